@@ -1,0 +1,30 @@
+"""Where the shell walk and the command catalogue meet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One simple command after expansion. `UNKNOWN` marks the text that could not be worked out."""
+
+    words: tuple[str, ...]
+    cwd: str | None
+    """Absolute, as the shell spells it; None when unknown."""
+    assignments: tuple[tuple[str, str], ...] = ()
+    """Variables set in front of this command."""
+    exported: Mapping[str, str] = field(default_factory=dict)
+    """Variables that the line put into the environment earlier."""
+    stdin: str | None = None
+    """The text on standard input, when the line spells it out."""
+    depth: int = 0
+    """How many wrappers and nested shells enclose it."""
+
+
+class Shell(Protocol):
+    def __call__(self, text: str, caller: Call, arguments: tuple[str, ...] = ()) -> None:
+        """Walk shell text in a new shell with the caller's directory, variables and input.
+
+        `arguments` are `$0`, `$1` and so on.
+        """

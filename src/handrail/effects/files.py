@@ -1,0 +1,166 @@
+"""The little that Handrail needs of a file system, real or in memory."""
+
+import os
+import posixpath
+import stat
+from collections.abc import Iterable, Mapping
+from enum import Enum, auto
+from typing import Protocol
+
+MAX_LINK_HOPS = 40
+
+
+class Kind(Enum):
+    FILE = auto()
+    DIRECTORY = auto()
+    LINK = auto()
+
+
+class FileSystem(Protocol):
+    """Paths are absolute. No method raises: what cannot be seen is absent."""
+
+    @property
+    def ignores_case(self) -> bool: ...
+
+    def kind(self, path: str) -> Kind | None:
+        """What is at a path, without following a link in its last segment."""
+
+    def link_target(self, path: str) -> str | None: ...
+
+    def entries(self, directory: str) -> Mapping[str, Kind]: ...
+
+    def text(self, path: str, limit: int) -> str | None:
+        """A regular file's content, or None if it is longer than `limit` bytes."""
+
+
+def normalise(path: str) -> str:
+    """Fold `.`, `..` and repeated slashes of an absolute path, by its text alone."""
+    return "/" + posixpath.normpath(path).lstrip("/")
+
+
+def resolve(files: FileSystem, path: str, *, follow_last: bool = True) -> str | None:
+    """Where the kernel would end up, even if nothing is there yet. None if links loop."""
+    pending = path.split("/")[::-1]
+    resolved = ""
+    hops = 0
+    while pending:
+        name = pending.pop()
+        if name in ("", "."):
+            continue
+        if name == "..":
+            resolved = resolved.rpartition("/")[0]
+            continue
+        target = files.link_target(f"{resolved}/{name}") if pending or follow_last else None
+        if target is None:
+            resolved = f"{resolved}/{name}"
+            continue
+        hops += 1
+        if hops > MAX_LINK_HOPS:
+            return None
+        if target.startswith("/"):
+            resolved = ""
+        pending += target.split("/")[::-1]
+    return resolved or "/"
+
+
+class RealFiles:
+    def __init__(self, workspace: str) -> None:
+        self.ignores_case = _ignores_case(workspace)
+
+    def kind(self, path: str) -> Kind | None:
+        try:
+            mode = os.lstat(path).st_mode
+        except (OSError, ValueError):
+            return None
+        return _kind(link=stat.S_ISLNK(mode), directory=stat.S_ISDIR(mode))
+
+    def link_target(self, path: str) -> str | None:
+        try:
+            return os.readlink(path)
+        except (OSError, ValueError):
+            return None
+
+    def entries(self, directory: str) -> Mapping[str, Kind]:
+        try:
+            with os.scandir(directory) as scan:
+                return {
+                    entry.name: _kind(
+                        link=entry.is_symlink(), directory=entry.is_dir(follow_symlinks=False)
+                    )
+                    for entry in scan
+                }
+        except (OSError, ValueError):
+            return {}
+
+    def text(self, path: str, limit: int) -> str | None:
+        try:
+            if not os.path.isfile(path) or os.path.getsize(path) > limit:
+                return None
+            with open(path, encoding="utf-8", errors="replace") as file:
+                return file.read(limit)
+        except (OSError, ValueError):
+            return None
+
+
+class MemoryFiles:
+    """A fixed tree. A name that ends in `/` is a directory; parents are implied."""
+
+    def __init__(
+        self,
+        files: Iterable[str] | Mapping[str, str] = (),
+        links: Mapping[str, str] | None = None,
+        *,
+        ignores_case: bool = False,
+    ) -> None:
+        self.ignores_case = ignores_case
+        self._kinds = {"/": Kind.DIRECTORY}
+        self._entries: dict[str, dict[str, Kind]] = {}
+        self._links = {self._key(path): target for path, target in (links or {}).items()}
+        contents = files if isinstance(files, Mapping) else {}
+        self._texts = {self._key(path): text for path, text in contents.items()}
+        for path in files:
+            self._add(normalise(path), _kind(link=False, directory=path.endswith("/")))
+        for path in links or ():
+            self._add(normalise(path), Kind.LINK)
+
+    def kind(self, path: str) -> Kind | None:
+        return self._kinds.get(self._key(resolve(self, path, follow_last=False) or path))
+
+    def link_target(self, path: str) -> str | None:
+        return self._links.get(self._key(path))
+
+    def entries(self, directory: str) -> Mapping[str, Kind]:
+        return self._entries.get(self._key(resolve(self, directory) or directory), {})
+
+    def text(self, path: str, limit: int) -> str | None:
+        text = self._texts.get(self._key(resolve(self, path) or path))
+        return text if text is not None and len(text) <= limit else None
+
+    def _key(self, path: str) -> str:
+        return normalise(path).lower() if self.ignores_case else normalise(path)
+
+    def _add(self, path: str, kind: Kind) -> None:
+        while path != "/":
+            parent, name = posixpath.split(path)
+            if kind is Kind.FILE:
+                kind = self._kinds.get(self._key(path), kind)
+            self._kinds[self._key(path)] = kind
+            self._entries.setdefault(self._key(parent), {})[name] = kind
+            path, kind = parent, Kind.DIRECTORY
+
+
+def _kind(*, link: bool, directory: bool) -> Kind:
+    return Kind.LINK if link else Kind.DIRECTORY if directory else Kind.FILE
+
+
+def _ignores_case(directory: str) -> bool:
+    """Whether some name in or of the directory also answers in the other case."""
+    try:
+        paths = [os.path.join(directory, name) for name in os.listdir(directory)]
+        for parent, name in map(os.path.split, [*paths, directory]):
+            if name.isascii() and name != name.swapcase():
+                twins = (os.lstat(os.path.join(parent, n)) for n in (name, name.swapcase()))
+                return os.path.samestat(*twins)
+    except OSError:
+        pass
+    return False

@@ -1,0 +1,147 @@
+"""What an action does, in the form that OPA judges."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from handrail.model.vocabulary import Subject
+
+UNKNOWN = "\ufffd"
+"""Stands, inside a word, for text that is only known at run time.
+
+A word that is nothing else stands for any number of words. An expansion that the shell may split
+is therefore followed by such a word: `v$X` is `("v\ufffd", "\ufffd")`.
+"""
+
+Json = dict[str, Any]
+
+
+class Option(NamedTuple):
+    names: tuple[str, ...]
+    """As written, then every alias. A variable set for the command counts as an option too."""
+    value: str | None = None
+    guessed: bool = False
+    """One of several ways to read a word: a rule may match it, but a pattern never demands it."""
+
+
+class Operand(NamedTuple):
+    text: str
+    after: str | None = None
+    """The option before it, when the catalogue cannot say whether this is that option's value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """One simple command, in its literal reading and its generous one."""
+
+    spellings: tuple[tuple[str, ...], ...]
+    """Word lists for the literal reading: first as written, last with harmless dressing removed."""
+    programs: tuple[str, ...]
+    """The program's bare name, then its other names and the path by which it was called."""
+    operands: tuple[Operand, ...] = ()
+    options: tuple[Option, ...] = ()
+    dressing: tuple[str, ...] = ()
+    """Variables (`PATH`) and options (`-c`) that defeat an allow which does not spell them."""
+    classes: tuple[str, ...] = ()
+    """What the catalogue adds to `process_spawn`."""
+    possible_classes: tuple[str, ...] = ()
+    """What an unknown word could add."""
+    name: str = ""
+    """The program and its catalogued subcommand, never an argument: safe to log."""
+    cwd: str | None = None
+    """Where it runs, links resolved; None when unknown."""
+    plumbing: bool = False
+    protected: bool = False
+    """It changes the guardrails."""
+    runner: int | None = None
+    """The effect, such as `uv run` or `python -m`, that launches it on the user's behalf."""
+
+    def to_json(self) -> Json:
+        options = [
+            name if option.value is None else f"{name}={option.value}"
+            for option in self.options
+            for name in option.names
+        ]
+        options += [f"{after}={text}" for text, after in self.operands if after]
+        return {
+            "kind": "command",
+            "spellings": self.spellings,
+            "programs": self.programs,
+            "operands": [("?" if after else "=") + text for text, after in self.operands],
+            "options": options,
+            **_present(
+                dressing=self.dressing,
+                classes=self.classes,
+                possible_classes=self.possible_classes,
+                name=self.name,
+                cwd=self.cwd,
+                plumbing=self.plumbing,
+                protected=self.protected,
+                runner=self.runner,
+            ),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class PathAccess:
+    kind: Subject
+    path: str | None
+    """Absolute and normalised; None when unknown."""
+    cause: int | None = None
+    """The position, in the action's effects, of the command that causes this one."""
+    ignored: bool = False
+    """It lies in a git-ignored directory that is deleted whole."""
+    inexact: bool = False
+    """It stands for paths that were not all seen, so it is never pre-approved."""
+
+    def to_json(self) -> Json:
+        extras = _present(cause=self.cause, ignored=self.ignored, inexact=self.inexact)
+        return {"kind": self.kind.value, "path": self.path, **extras}
+
+
+@dataclass(frozen=True, slots=True)
+class HostAccess:
+    host: str | None
+    """Lower case, in IDNA form; None when unknown."""
+    port: int | None = None
+    cause: int | None = None
+
+    def to_json(self) -> Json:
+        return {"kind": "network", "host": self.host, **_present(port=self.port, cause=self.cause)}
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    tool: str
+
+    def to_json(self) -> Json:
+        return {"kind": "tool", "tool": self.tool}
+
+
+@dataclass(frozen=True, slots=True)
+class ClassUse:
+    """Classes with no target, as in a what-if request or a web search."""
+
+    classes: tuple[str, ...]
+
+    def to_json(self) -> Json:
+        return {"kind": "action", "classes": self.classes}
+
+
+@dataclass(frozen=True, slots=True)
+class Opaque:
+    reason: str
+    """What cannot be known. It reaches the audit log, so it never quotes the command line."""
+
+    def to_json(self) -> Json:
+        return {"kind": "opaque", "reason": self.reason}
+
+
+Effect = Command | PathAccess | HostAccess | ToolCall | ClassUse | Opaque
+
+
+def _present(**fields: object) -> Json:
+    return {
+        key: value
+        for key, value in fields.items()
+        if value is not None and value is not False and value not in ((), "")
+    }

@@ -1,0 +1,76 @@
+"""JSON Schemas, and their complaints in plain words."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jsonschema import Draft202012Validator, ValidationError
+
+from handrail.model.documents import closest
+from handrail.model.effects import Json
+
+_TYPE_NAMES = {
+    "string": "text",
+    "array": "a list",
+    "object": "a mapping",
+    "boolean": "true or false",
+    "integer": "a whole number",
+    "null": "empty",
+}
+
+
+class Violation(NamedTuple):
+    path: tuple[str | int, ...]
+    message: str
+
+
+class Schema:
+    def __init__(self, document: Json) -> None:
+        self.document = document
+        self._validator = Draft202012Validator(document)
+
+    def violations(self, value: object) -> Iterator[Violation]:
+        for error in self._validator.iter_errors(value):
+            yield from _explain(error)
+
+
+@cache
+def load_schema(path: Path) -> Schema:
+    return Schema(json.loads(path.read_text(encoding="utf-8")))
+
+
+def _explain(error: ValidationError) -> Iterator[Violation]:
+    path = tuple(error.absolute_path)
+    schema: Any = error.schema
+    expected: Any = error.validator_value
+    found: Any = error.instance
+    key = next((f"`{step}`" for step in reversed(path) if isinstance(step, str)), "this")
+    if path and isinstance(path[-1], int):
+        key = f"each item of {key}"
+    match error.validator:
+        case "additionalProperties" if "patternProperties" not in schema:
+            known = schema.get("properties", {})
+            for name in (name for name in found if name not in known):
+                yield Violation((*path, name), f"unknown key `{name}`; {_hint(name, known)}")
+        case "enum":
+            choices = [str(choice) for choice in expected]
+            yield Violation(path, f"{key} cannot be `{found}`; {_hint(found, choices)}")
+        case "type":
+            types = [expected] if isinstance(expected, str) else expected
+            wanted = " or ".join(_TYPE_NAMES.get(name, name) for name in types)
+            quote = "; put it in quotes" if "string" in types and found is not None else ""
+            yield Violation(path, f"{key} must be {wanted}{quote}")
+        case "required":
+            for name in (name for name in expected if name not in found):
+                yield Violation(path, f"`{name}` is missing")
+        case "minItems" | "minLength" if expected == 1:
+            yield Violation(path, f"{key} is empty")
+        case _:
+            yield Violation(path, schema.get("errorMessage") or f"{key}: {error.message[:200]}")
+
+
+def _hint(found: object, choices: Any) -> str:
+    guess = closest(str(found), choices)
+    return f"did you mean `{guess}`?" if guess else f"expected one of {', '.join(choices)}"

@@ -1,0 +1,101 @@
+"""Decisions, classes, modes and the dial. Rego, the schemas and the docs read them from here."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+FORMAT_VERSION = 1
+"""Of the bundle's data and of the input that is sent to OPA."""
+
+
+class Decision(StrEnum):
+    ALLOW = "allow"
+    ASK = "ask"
+    DENY = "deny"
+
+    @property
+    def strictness(self) -> int:
+        return _STRICTNESS[self]
+
+
+_STRICTNESS = {decision: rank for rank, decision in enumerate(Decision)}
+
+
+class Source(StrEnum):
+    """Where a verdict comes from. Among equally strict results, the earliest here is reported."""
+
+    PINNED = "pinned"
+    SPACE = "space"
+    AGENT = "agent"
+    WORKSPACE = "workspace"
+    PROTECTED = "protected"
+    PRESET = "preset"
+    DEFAULT = "default"
+    AUTONOMY = "autonomy"
+    NO_APPROVER = "no_approver"
+    ERROR = "error"
+
+
+class Subject(StrEnum):
+    """What a rule is about."""
+
+    COMMAND = "command"
+    WRITE = "write"
+    DELETE = "delete"
+    READ = "read"
+    NETWORK = "network"
+    TOOL = "tool"
+    ACTION = "action"
+    OPAQUE = "opaque"
+
+
+PATH_SUBJECTS = (Subject.WRITE, Subject.DELETE, Subject.READ)
+
+
+class Dial(StrEnum):
+    PROPOSE_ONLY = "propose_only"
+    ACT_WITH_APPROVAL = "act_with_approval"
+    ACT_FREELY = "act_freely"
+
+
+class ActionClass(NamedTuple):
+    default: Decision
+    preset: Decision | None
+    """What a read-only mode makes of it; None leaves the default."""
+    meaning: str
+
+
+CLASSES = {
+    "file_delete": ActionClass(Decision.ASK, Decision.DENY, "deleting files or discarding work"),
+    "write_outside_worktree": ActionClass(
+        Decision.ALLOW, Decision.DENY, "writing outside the workspace"
+    ),
+    "git_commit": ActionClass(Decision.ALLOW, Decision.DENY, "making a commit"),
+    "git_push": ActionClass(Decision.ASK, Decision.DENY, "pushing to a remote"),
+    "pr_create": ActionClass(Decision.ASK, Decision.DENY, "opening a pull request"),
+    "pr_publish": ActionClass(Decision.ASK, Decision.DENY, "merging or reviewing a pull request"),
+    "tracker_write": ActionClass(Decision.ASK, Decision.DENY, "writing to an issue tracker"),
+    "network_egress": ActionClass(Decision.ALLOW, None, "reaching the network"),
+    "secret_access": ActionClass(Decision.ALLOW, None, "reading credentials"),
+    "package_install": ActionClass(Decision.ALLOW, Decision.DENY, "installing packages"),
+    "process_spawn": ActionClass(Decision.ALLOW, Decision.DENY, "running a command"),
+    "workspace_mutation": ActionClass(
+        Decision.ALLOW, Decision.DENY, "changing the worktree or the repository's set-up"
+    ),
+    "enclosure_control": ActionClass(Decision.ALLOW, Decision.DENY, "controlling containers"),
+}
+
+
+class Mode(NamedTuple):
+    read_only: bool
+    pinned_verb: str | None = None
+    """The tool by which the mode delivers its result; no rule can take it away."""
+
+
+MODES = {
+    "chat": Mode(read_only=False),
+    "plan": Mode(read_only=True, pinned_verb="submit_plan"),
+    "review": Mode(read_only=True),
+    "orchestrate": Mode(read_only=True, pinned_verb="propose_orchestration"),
+}
+DEFAULT_MODE = "chat"
+PINNED_VERBS = frozenset(mode.pinned_verb for mode in MODES.values() if mode.pinned_verb)

@@ -1,0 +1,107 @@
+"""YAML that is checked against a schema and can say on which line each value stands."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from handrail.model.documents import read_text
+from handrail.model.errors import InputError
+from handrail.model.schema import Schema
+
+MAX_DEPTH = 64
+MAX_ALIASED_VALUES = 1_000_000
+
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+@dataclass(frozen=True)
+class Document:
+    value: Any
+    root: yaml.Node
+
+    def node(self, *path: str | int) -> yaml.Node:
+        """The node at a path, or the last one on the way to it."""
+        node = self.root
+        for step in path:
+            if isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+                node = node.value[step]
+            elif isinstance(node, yaml.MappingNode):
+                node = next((value for key, value in node.value if key.value == step), node)
+        return node
+
+    def line(self, *path: str | int) -> int:
+        return int(self.node(*path).start_mark.line) + 1
+
+
+def load_documents(path: Path, schema: Schema) -> list[Document]:
+    """Every non-empty document of a file. All of the schema's complaints are raised together."""
+    text = read_text(path)
+    try:
+        _check_shape(text)
+        documents = _parse(text)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        problem = ", ".join(part for part in (error.context, error.problem) if part)
+        raise InputError(f"{path}:{line}: {problem}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{path}: not valid YAML: {error}") from None
+    complaints = [
+        f"{path}:{document.line(*violation.path)}: {violation.message}"
+        for document in documents
+        for violation in schema.violations(document.value)
+    ]
+    if complaints:
+        raise InputError("\n".join(dict.fromkeys(complaints)))
+    return documents
+
+
+def _parse(text: str) -> list[Document]:
+    loader = _Loader(text)
+    documents = []
+    while loader.check_node():
+        root: Any = loader.get_node()
+        _refuse_repeated_keys(root)
+        if (value := loader.construct_document(root)) is not None:
+            documents.append(Document(value, root))
+    return documents
+
+
+def _check_shape(text: str) -> None:
+    """Measure nesting and alias expansion on the event stream, before anything is built."""
+    sizes: dict[str | None, int] = {}
+    open_collections: list[tuple[str | None, int]] = []
+    values = aliased = 0
+    for event in yaml.parse(text, Loader=_Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_collections.append((event.anchor, values))
+            sizes[event.anchor] = MAX_ALIASED_VALUES + 1  # until it closes, an alias is a loop
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = open_collections.pop()
+            sizes[anchor] = values - start
+        elif isinstance(event, yaml.AliasEvent):
+            values += sizes.get(event.anchor, 0)
+            aliased += sizes.get(event.anchor, 0)
+        values += 1
+        if aliased > MAX_ALIASED_VALUES:
+            raise _problem(f"aliases expand past the limit of {MAX_ALIASED_VALUES:,} values", event)
+        if len(open_collections) > MAX_DEPTH:
+            raise _problem(f"nesting is past the limit of {MAX_DEPTH} levels", event)
+
+
+def _refuse_repeated_keys(node: yaml.Node) -> None:
+    if isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            _refuse_repeated_keys(item)
+    elif isinstance(node, yaml.MappingNode):
+        seen = set()
+        for key, value in node.value:
+            if str(key.value) in seen:
+                raise _problem(f"the key `{key.value}` is repeated", key)
+            seen.add(str(key.value))
+            _refuse_repeated_keys(value)
+
+
+def _problem(message: str, where: Any) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=message, problem_mark=where.start_mark)
