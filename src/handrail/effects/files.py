@@ -149,6 +149,44 @@ class MemoryFiles:
             path, kind = parent, Kind.DIRECTORY
 
 
+class PlannedFiles:
+    """A file system with what an action's earlier steps will have created. Nothing is removed."""
+
+    def __init__(self, base: FileSystem) -> None:
+        self.ignores_case = base.ignores_case
+        self._base = base
+        self._entries: dict[str, dict[str, Kind]] = {}
+        self._links: dict[str, str] = {}
+
+    def create(self, path: str, kind: Kind, link_target: str | None = None) -> None:
+        path = resolve(self, path, follow_last=False) or path
+        if link_target is not None:
+            self._links[path] = link_target
+        while path != "/" and (kind is Kind.LINK or self.kind(path) is None):
+            parent, name = posixpath.split(path)
+            self._entries.setdefault(parent, {})[name] = kind
+            path, kind = parent, Kind.DIRECTORY
+
+    def kind(self, path: str) -> Kind | None:
+        if not self._entries:
+            return self._base.kind(path)
+        path = resolve(self, path, follow_last=False) or path
+        parent, name = posixpath.split(path)
+        return self._entries.get(parent, {}).get(name) or self._base.kind(path)
+
+    def link_target(self, path: str) -> str | None:
+        return self._links.get(path) or self._base.link_target(path)
+
+    def entries(self, directory: str) -> Mapping[str, Kind]:
+        if not self._entries:
+            return self._base.entries(directory)
+        directory = resolve(self, directory) or directory
+        return {**self._base.entries(directory), **self._entries.get(directory, {})}
+
+    def text(self, path: str, limit: int) -> str | None:
+        return self._base.text(resolve(self, path) or path, limit)
+
+
 def _kind(*, link: bool, directory: bool) -> Kind:
     return Kind.LINK if link else Kind.DIRECTORY if directory else Kind.FILE
 

@@ -55,19 +55,23 @@ class Command:
     runner: int | None = None
     """The effect, such as `uv run` or `python -m`, that launches it on the user's behalf."""
 
-    def to_json(self) -> Json:
-        options = [
+    @property
+    def option_texts(self) -> list[str]:
+        """Each option under each of its names, as `name` or `name=value`."""
+        certain = [
             name if option.value is None else f"{name}={option.value}"
             for option in self.options
             for name in option.names
         ]
-        options += [f"{after}={text}" for text, after in self.operands if after]
+        return certain + [f"{after}={text}" for text, after in self.operands if after]
+
+    def to_json(self) -> Json:
         return {
             "kind": "command",
             "spellings": self.spellings,
             "programs": self.programs,
             "operands": [("?" if after else "=") + text for text, after in self.operands],
-            "options": options,
+            "options": self.option_texts,
             **_present(
                 dressing=self.dressing,
                 classes=self.classes,

@@ -1,0 +1,184 @@
+"""The effects of one action, gathered as they are found."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+from handrail.effects.files import Kind, PlannedFiles, normalise, resolve
+from handrail.effects.ignore import IgnoreRules
+from handrail.effects.walk import MAX_ENTRIES, Overrun, Reach, Walker
+from handrail.effects.watch import Cursor, Stake
+from handrail.effects.world import World
+from handrail.model.effects import UNKNOWN, Effect, HostAccess, Opaque, PathAccess
+from handrail.model.vocabulary import Subject
+from handrail.patterns.hosts import endpoints
+
+MAX_PATH_LENGTH = 4096
+_LISTED_IN_FULL = 32
+"""Past this many paths for one command, only those that the policy can tell apart are kept."""
+
+_NOT_A_FILE = re.compile(
+    r"/dev/(null|zero|full|u?random|tty|std(in|out|err))|/(dev|proc/self)/fd/[0-9]+"
+)
+# These lead elsewhere for the command than for the process that judges it.
+_PER_PROCESS = re.compile(r"/dev/fd/|/proc/[^/]+/(task/[^/]+/)?(cwd|root|fd)(/|$)")
+
+
+class Ledger:
+    """A `cause` is what `add` returned for the command that has the effect."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.files = PlannedFiles(world.files)
+        self._positions: dict[Effect, int] = {}
+        self._listed: Counter[int | None] = Counter()
+        self._signatures: set[object] = set()
+        self._walker: Walker | None = None
+
+    @property
+    def effects(self) -> list[Effect]:
+        return list(self._positions)
+
+    def add(self, effect: Effect) -> int:
+        return self._positions.setdefault(effect, len(self._positions))
+
+    def opaque(self, reason: str) -> None:
+        self.add(Opaque(reason))
+
+    def host(self, target: str, cause: int | None = None, *, port: int | None = None) -> None:
+        """A URL or `host[:port]` is reached. `port` applies when the target implies none."""
+        for host, named_port in endpoints(target):
+            self.add(HostAccess(host, (named_port or port) if host else None, cause))
+
+    def path(
+        self,
+        subject: Subject,
+        text: str,
+        cwd: str | None,
+        cause: int | None = None,
+        *,
+        reach: Reach | None = None,
+        follow: bool | None = None,
+    ) -> None:
+        """A path is read, written or deleted, and with a `reach`, so is what lies under it.
+
+        `follow` says whether a link in the last segment is followed: by default, except to delete.
+        """
+        follow = subject is not Subject.DELETE if follow is None else follow
+        places = self._access(subject, text, cwd, cause, follow=follow)
+        if reach and places:
+            self._walk(places[-1], [(subject, place) for place in places], reach, cause)
+
+    def transfer(
+        self,
+        source: str,
+        destination: str,
+        cwd: str | None,
+        cause: int | None = None,
+        *,
+        reach: Reach | None = None,
+        move: bool = False,
+    ) -> None:
+        """`source` is copied or moved to exactly `destination`, not into it."""
+        accesses = (Subject.READ, Subject.WRITE) if move else (Subject.READ,)
+        views = [
+            (subject, place)
+            for subject in accesses
+            for place in self._access(subject, source, cwd, cause, follow=not move)
+        ]
+        targets = self._access(Subject.WRITE, destination, cwd, cause, follow=not move)
+        if not views:
+            if reach and targets:  # an unknown tree may hold any name
+                self.add(PathAccess(Subject.WRITE, None, cause))
+            return
+        origin = views[-1][1]
+        if reach:
+            self._walk(origin, views + [(Subject.WRITE, place) for place in targets], reach, cause)
+        if targets and (kind := self.files.kind(origin)):
+            self.files.create(targets[-1], kind, self.files.link_target(origin))
+
+    def absolute(self, text: str, cwd: str | None) -> str | None:
+        """The path from the root, with nothing folded. None when it cannot be known."""
+        if not text.startswith("/"):
+            text = f"{cwd or UNKNOWN}/{text}"
+        return None if UNKNOWN in text or "\0" in text or len(text) > MAX_PATH_LENGTH else text
+
+    def kind(self, text: str, cwd: str | None) -> Kind | None:
+        """What is, or by now will be, at a path, with links followed."""
+        path = self.absolute(text, cwd)
+        resolved = path and resolve(self.files, path)
+        return self.files.kind(resolved) if resolved else None
+
+    def _access(
+        self, subject: Subject, text: str, cwd: str | None, cause: int | None, *, follow: bool
+    ) -> list[str]:
+        """Record a path as written and as resolved, and return those places."""
+        path = self.absolute(text, cwd)
+        written = path and normalise(path)
+        if written and follow and _NOT_A_FILE.fullmatch(written) and ".." not in text:
+            return []
+        resolved = None
+        if path and written and not _PER_PROCESS.match(written):
+            resolved = resolve(self.files, path, follow_last=follow)
+        if not (written and resolved):
+            self.add(PathAccess(subject, None, cause))
+            return []
+        places = [written] if written == resolved else [self._unalias(written), resolved]
+        if follow and _NOT_A_FILE.fullmatch(resolved):
+            places.pop()
+        for place in dict.fromkeys(places):
+            self._listed[cause] += 1
+            if self._listed[cause] <= _LISTED_IN_FULL:
+                self.add(PathAccess(subject, _composed(place), cause))
+            else:
+                self._sample(subject, self.world.watchlist.at(subject, place), cause)
+        return list(dict.fromkeys(places))
+
+    def _unalias(self, path: str) -> str:
+        """Respell a path that comes to the workspace, or else to home, by way of a link."""
+        ends = [match.start() for match in re.finditer("/|$", path)][1:]
+        for root in (self.world.workspace, self.world.home):
+            for end in ends:
+                if resolve(self.files, path[:end]) == root:
+                    return normalise(root + path[end:])
+        return path
+
+    def _walk(
+        self, directory: str, views: Sequence[tuple[Subject, str]], reach: Reach, cause: int | None
+    ) -> None:
+        if self.files.kind(directory) is not Kind.DIRECTORY:
+            return
+        subject = views[0][0]
+        ignored = (
+            subject is Subject.DELETE
+            and reach == Reach()
+            and IgnoreRules(self.files, self.world.workspace).hides(directory)
+        )
+        self._walker = self._walker or Walker(self.files, self.world.watchlist)
+        least = Stake.ALWAYS if ignored else Stake.ADVISORY
+        for seen, place in views:
+            self._signatures.add(
+                (seen, cause, False, self.world.watchlist.at(seen, place).signature)
+            )
+        try:
+            for seen, cursor in self._walker.walk(directory, views, reach, least):
+                self._sample(seen, cursor, cause, ignored=ignored)
+        except Overrun as overrun:
+            if overrun.stake is Stake.ADVISORY:
+                self.add(PathAccess(subject, _composed(directory), cause, inexact=True))
+            else:
+                self.opaque(f"it reaches over {MAX_ENTRIES:,} files, too many to check")
+
+    def _sample(
+        self, subject: Subject, cursor: Cursor, cause: int | None, *, ignored: bool = False
+    ) -> None:
+        """Record a path unless one that the same patterns match is there already."""
+        signature = (subject, cause, ignored, cursor.signature)
+        if signature not in self._signatures:
+            self._signatures.add(signature)
+            self.add(PathAccess(subject, _composed(cursor.path or "/"), cause, ignored))
+
+
+def _composed(path: str) -> str:
+    return unicodedata.normalize("NFC", path)

@@ -1,0 +1,1 @@
+"""Path, host, tool and command patterns: what each matches, and which contains which."""

@@ -1,0 +1,172 @@
+"""Command patterns, in their literal and their generous reading.
+
+The catalogue describes a pattern's words just as it does a command's, with each wildcard as
+unknown text. That description is the pattern's most general instance, so containment is matching.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from handrail.model.effects import Command, Operand
+from handrail.patterns import glob
+from handrail.patterns.glob import WILD, PatternError
+
+MAX_DOUBTFUL_OPERANDS = 6
+
+# In the text that Rego matches, a NUL comes before each word. An operand then has `=`, or `?` if
+# it may be an option's value instead, and so may be skipped.
+_IN_WORD = r"[^\x00]*"
+_ANY_WORDS = r"(\x00[^\x00]*)*"
+_SKIP_DOUBTFUL = r"(\x00\?[^\x00]*)*"
+
+
+class Reading(NamedTuple):
+    """What a generous pattern demands of a command."""
+
+    program: str
+    operands: tuple[str, ...]
+    options: tuple[str, ...]
+    """`name`, or `name=value`."""
+
+    def matches(self, command: Command) -> bool:
+        present = command.option_texts
+        return all(
+            any(
+                glob.matches(f"{option}={WILD}", text) or glob.matches(option, text)
+                for text in present
+            )
+            for option in self.options
+        ) and any(
+            _ends((self.program, *self.operands), (Operand(program), *command.operands))
+            for program in command.programs
+        )
+
+    def regex(self) -> str:
+        """Over the program and the operands."""
+        words = [self.program, *self.operands]
+        while words[-1:] == [WILD]:
+            words.pop()
+        parts = [
+            _ANY_WORDS if word == WILD else r"\x00[=?]" + glob.regex(word, _IN_WORD)
+            for word in words
+        ]
+        return "^" + _SKIP_DOUBTFUL.join(parts) + r"(\x00|$)"
+
+    def option_regexes(self) -> list[str]:
+        return [f"(?s)^{glob.regex(option, '.*')}(=|$)" for option in self.options]
+
+
+@dataclass(frozen=True)
+class CommandPattern:
+    words: tuple[str, ...]
+    """Globs; one that is only a wildcard stands for any number of words."""
+    instances: tuple[Command, ...]
+    """The catalogue's description of the words: one command, or one for each refspec of a push."""
+    generous: bool
+
+    def __post_init__(self) -> None:
+        doubts = max(sum(bool(after) for _, after in each.operands) for each in self.instances)
+        if self.generous and doubts > MAX_DOUBTFUL_OPERANDS:
+            raise PatternError(
+                "limit",
+                f"over {MAX_DOUBTFUL_OPERANDS} of these options may or may not take a value",
+                "write them as `--option=value`, or describe the program in a catalogue file",
+            )
+
+    @cached_property
+    def literals(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(dict.fromkeys(instance.spellings[0] for instance in self.instances))
+
+    @cached_property
+    def readings(self) -> tuple[Reading, ...]:
+        instances = self.instances if self.generous else ()
+        return tuple(dict.fromkeys(r for instance in instances for r in _readings(instance)))
+
+    @property
+    def dressing(self) -> tuple[str, ...]:
+        """The dressing that it spells, which therefore does not defeat it."""
+        return self.instances[0].dressing
+
+    @property
+    def names_program(self) -> bool:
+        """Only such a pattern matches shell plumbing."""
+        return WILD not in self.instances[0].programs[0]
+
+    def matches(self, command: Command) -> bool:
+        if command.plumbing and not self.names_program:
+            return False
+        if any(reading.matches(command) for reading in self.readings):
+            return True
+        return (self.generous or set(command.dressing) <= set(self.dressing)) and any(
+            _spells(literal, words) for literal in self.literals for words in command.spellings
+        )
+
+    def contains(self, other: "CommandPattern") -> bool:
+        """Whether this, in its own reading, matches all that the other spells out."""
+        return all(map(self.matches, other.instances))
+
+    def literal_regex(self) -> str:
+        """Over a spelling's words."""
+        return "|".join(f"^{_literal_regex(literal)}$" for literal in self.literals)
+
+    def __str__(self) -> str:
+        return " ".join(glob.show(word) or '""' for word in self.words)
+
+
+def _readings(instance: Command) -> Iterator[Reading]:
+    """One for each way to settle the operands that may be an option's value."""
+    program = instance.programs[0]
+    path = next((name for name in instance.programs if "/" in name), None)
+    if path and WILD in program:  # `./scripts/*` is not every program
+        program = WILD + path.removeprefix(".")
+    options = [
+        option.names[0] if option.value in (None, WILD) else f"{option.names[0]}={option.value}"
+        for option in instance.options
+        if not option.guessed
+    ]
+    choices = [
+        (False, True) if after and text != WILD else (False,) for text, after in instance.operands
+    ]
+    for is_value in itertools.product(*choices):
+        settled = list(zip(instance.operands, is_value, strict=True))
+        values = [f"{after}={text}" for (text, after), value in settled if value]
+        operands = tuple(text for (text, _), value in settled if not value)
+        yield Reading(program, operands, tuple(dict.fromkeys(options + values)))
+
+
+def _ends(globs: Sequence[str], words: Sequence[Operand]) -> set[int]:
+    """After how many words a match of the globs, from the first word on, can end."""
+    ends = {0}
+    for pattern in globs:
+        if pattern == WILD:
+            ends = set(range(min(ends), len(words) + 1))
+            continue
+        for at, word in enumerate(words):
+            if at in ends and word.after:
+                ends.add(at + 1)
+        ends = {at + 1 for at in ends if at < len(words) and glob.matches(pattern, words[at].text)}
+        if not ends:
+            break
+    return ends
+
+
+def _spells(literal: tuple[str, ...], words: tuple[str, ...]) -> bool:
+    if _is_bare_program(literal[0]) and "/" in words[0]:
+        return False
+    return len(words) in _ends(literal, [Operand(word) for word in words])
+
+
+def _is_bare_program(word: str) -> bool:
+    return word != WILD and "/" not in word and "=" not in word
+
+
+def _literal_regex(literal: tuple[str, ...]) -> str:
+    wildcards = [r"[^/\x00]*" if _is_bare_program(literal[0]) else _IN_WORD]
+    wildcards += [_IN_WORD] * (len(literal) - 1)
+    return "".join(
+        _ANY_WORDS if word == WILD else r"\x00" + glob.regex(word, wildcard)
+        for word, wildcard in zip(literal, wildcards, strict=True)
+    )

@@ -1,0 +1,63 @@
+"""Text with wildcards, the stuff of every pattern.
+
+A glob is a plain string in which `WILD` stands for any run of characters. No literal text may hold
+that character, so a glob is also its own most general instance: one glob contains another exactly
+when it matches the other's text.
+"""
+
+import re
+
+from handrail.model.effects import UNKNOWN
+
+WILD = UNKNOWN
+
+_REGEX_SYNTAX = re.compile(r"[\\.+*?()|\[\]{}^$]")
+
+
+class PatternError(ValueError):
+    """A pattern that could never match what its author meant."""
+
+    def __init__(self, code: str, message: str, help: str) -> None:
+        super().__init__(message)
+        self.code, self.message, self.help = code, message, help
+
+
+def matches(glob: str, text: str) -> bool:
+    if WILD not in glob:
+        return glob == text
+    first, *middle, last = glob.split(WILD)
+    start, end = len(first), len(text) - len(last)
+    if start > end or not text.startswith(first) or not text.endswith(last):
+        return False
+    for part in middle:
+        start = text.find(part, start, end)
+        if start < 0:
+            return False
+        start += len(part)
+    return True
+
+
+def regex(glob: str, wildcard: str) -> str:
+    """The glob in RE2 syntax, unanchored."""
+    return _REGEX_SYNTAX.sub(r"\\\g<0>", glob).replace(WILD, wildcard)
+
+
+def collapse(glob: str) -> str:
+    """`**` within a word means no more than `*`."""
+    return re.sub(f"{WILD}+", WILD, glob)
+
+
+def show(glob: str) -> str:
+    """The glob as a policy would spell it."""
+    return WILD.join(map(_quote, glob.split(WILD))).replace(WILD, "*")
+
+
+def _quote(literal: str) -> str:
+    if not re.search(r"""[\s*{}"'#\\$|&;<>`“”‘’]""", literal):
+        return literal
+    return "'\"'".join(f'"{part}"' if part else "" for part in literal.split('"'))
+
+
+def fold_case(text: str) -> str:
+    """Lower case, a character at a time, which is how Rego's `lower` does it."""
+    return text.lower() if text.isascii() else "".join(char.lower()[0] for char in text)

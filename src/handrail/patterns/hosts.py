@@ -1,0 +1,157 @@
+"""Host patterns, and the hosts that a URL names."""
+
+import ipaddress
+import re
+import socket
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import unquote
+
+import idna
+
+from handrail.model.effects import UNKNOWN
+from handrail.patterns import glob
+from handrail.patterns.glob import WILD, PatternError
+
+Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+DEFAULT_PORTS = {
+    "http": 80,
+    "https": 443,
+    "ws": 80,
+    "wss": 443,
+    "ftp": 21,
+    "ssh": 22,
+    "sftp": 22,
+    "scp": 22,
+    "git": 9418,
+    "rsync": 873,
+}
+
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*)://|(https?|wss?|ftp):[/\\]+|//", re.IGNORECASE)
+_HOST_AND_PORT = re.compile(r"(\[[^\]]*\]|[^:]*)(?::([^:]*))?")
+_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
+_NUMERIC = re.compile(r"(0x[0-9a-f]+|[0-9]+)(\.(0x[0-9a-f]+|[0-9]+)){0,3}")
+_MAX_NAME = 253
+
+
+class Endpoint(NamedTuple):
+    host: str | None
+    """None when it is unknown, or is no host name at all."""
+    port: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class HostPattern:
+    hosts: str | Network
+    """A glob (`*`, `*.name` or `name`), or a range of addresses."""
+    port: int | None = None
+
+    def contains(self, other: "HostPattern") -> bool:
+        if self.port not in (None, other.port):
+            return False
+        mine, theirs = self.hosts, other.hosts
+        if isinstance(mine, str):
+            return mine == WILD or (isinstance(theirs, str) and glob.matches(mine, theirs))
+        return not isinstance(theirs, str) and theirs[0] in mine and theirs[-1] in mine
+
+    def __str__(self) -> str:
+        hosts = self.hosts
+        if isinstance(hosts, str):
+            text = glob.show(hosts)
+        else:
+            text = str(hosts[0] if hosts.num_addresses == 1 else hosts)
+        if self.port is None:
+            return text
+        return f"[{text}]:{self.port}" if ":" in text else f"{text}:{self.port}"
+
+
+def endpoints(target: str) -> list[Endpoint]:
+    """Where a URL or `host[:port]` leads: two places if clients disagree on how to read it."""
+    target = re.sub(r"[\t\r\n]", "", target.strip())
+    prefix = _SCHEME.match(target)
+    scheme = (prefix[1] or prefix[2] or "").lower().rpartition("+")[2] if prefix else ""
+    rest = target[prefix.end() :].lstrip("/") if prefix else target
+    # Browsers end the authority at a backslash; curl and Python read on.
+    authorities = dict.fromkeys(
+        re.split(ends, rest, maxsplit=1)[0] for ends in (r"[/?#]", r"[/?#\\]")
+    )
+    return [_endpoint(authority, DEFAULT_PORTS.get(scheme)) for authority in authorities]
+
+
+def parse_host(text: str) -> HostPattern:
+    name, port = _split_port(text)
+    hosts = _hosts(name)
+    if hosts is not None and (port is None or _port(port)):
+        return HostPattern(hosts, _port(port) if port else None)
+    raise _explain(text)
+
+
+def canonical_host(name: str) -> str | None:
+    """One spelling for each host: lower case, IDNA, no trailing dot, addresses as usual."""
+    try:
+        if ":" in name:
+            address = ipaddress.IPv6Address(name.partition("%")[0])
+            return str(address.ipv4_mapped or address)
+        labels = idna.uts46_remap(unquote(name), std3_rules=False).removesuffix(".").split(".")
+        name = ".".join(part if part.isascii() else idna.alabel(part).decode() for part in labels)
+        if _NUMERIC.fullmatch(name):
+            return socket.inet_ntoa(socket.inet_aton(name))
+    except (ValueError, OSError):
+        return None
+    return name if len(name) <= _MAX_NAME and _NAME.fullmatch(name) else None
+
+
+def _endpoint(authority: str, default_port: int | None) -> Endpoint:
+    name, port = _split_port(authority.rpartition("@")[2])
+    # Unknown text anywhere in the authority could hold a `/` or an `@`, and so move the host.
+    if UNKNOWN in authority or (port and not _port(port)):
+        return Endpoint(None)
+    return Endpoint(canonical_host(name), _port(port) if port else default_port)
+
+
+def _split_port(text: str) -> tuple[str, str | None]:
+    parts = _HOST_AND_PORT.fullmatch(text)
+    return (parts[1].removeprefix("[").removesuffix("]"), parts[2]) if parts else (text, None)
+
+
+def _port(text: str) -> int | None:
+    return int(text) if re.fullmatch("[0-9]{1,9}", text) and 0 < int(text) < 65536 else None
+
+
+def _hosts(name: str) -> str | Network | None:
+    if name == WILD:
+        return WILD
+    if name.startswith(f"{WILD}."):
+        parent = canonical_host(name[2:])
+        return f"{WILD}.{parent}" if parent and not _network(parent) else None
+    if "/" in name:
+        return _network(name)
+    host = canonical_host(name)
+    return host and (_network(host) or host)
+
+
+def _network(text: str) -> Network | None:
+    if not (text[:1].isdigit() or ":" in text):
+        return None
+    try:
+        return ipaddress.ip_network(text, strict=False)
+    except ValueError:
+        return None
+
+
+def _explain(text: str) -> PatternError:
+    shown = text.replace(WILD, "*")
+    prefix = _SCHEME.match(text)
+    authority = re.split("[/?#]", text[prefix.end() if prefix else 0 :])[0].rpartition("@")[2]
+    if authority != text and isinstance(_hosts(_split_port(authority)[0]), str):
+        return PatternError(
+            "url-as-host",
+            "a network rule names a host, not a URL",
+            f"write `{authority.replace(WILD, '*')}`; the scheme and the path are not judged",
+        )
+    return PatternError(
+        "bad-host",
+        f"`{shown}` is not a host pattern",
+        "write `example.com`, `example.com:8443`, `*.example.com`, `10.0.0.0/8` or `*`",
+    )

@@ -1,0 +1,161 @@
+"""Path patterns: an anchor, then segments."""
+
+import itertools
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from handrail.patterns import glob
+from handrail.patterns.glob import WILD, PatternError
+
+DEEP = WILD * 2
+"""The segment `**`."""
+
+WORKSPACE, HOME, ROOT, ANYWHERE, OUTSIDE = ".", "~", "/", "**", "../**"
+"""Anchors. The rest are `..`, `../..` and so on: beside the workspace, never in it."""
+
+_MAX_INSTANCES = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class PathPattern:
+    anchor: str
+    segments: tuple[str, ...]
+    """Globs. Under `ANYWHERE` and `OUTSIDE` the first is `DEEP`."""
+    covers: bool = True
+    """Matching a directory covers all that is in it."""
+
+    @property
+    def floats(self) -> bool:
+        return self.anchor in (ANYWHERE, OUTSIDE)
+
+    @property
+    def fixed(self) -> tuple[str, ...]:
+        """The segments before the first wildcard."""
+        return tuple(itertools.takewhile(lambda segment: WILD not in segment, self.segments))
+
+    @property
+    def is_tree(self) -> bool:
+        """Whether it matches one directory and everything in it."""
+        return not self.floats and self.segments[len(self.fixed) :] in ((), (DEEP,))
+
+    def contains(self, other: "PathPattern") -> bool:
+        """Whether this matches all that the other spells out, wherever the workspace is."""
+        if not _anchor_contains(self.anchor, other.anchor):
+            return False
+        longest_gap = self.segments.count(WILD) + 1
+        if (longest_gap + 1) ** other.segments.count(DEEP) > _MAX_INSTANCES:
+            return self.matches(other.segments)
+        return all(map(self.matches, _instances(other.segments, longest_gap)))
+
+    def matches(self, names: Sequence[str]) -> bool:
+        """Whether it matches the path that has these segments below its anchor."""
+        ends = {0}
+        for segment in self.segments:
+            if segment == DEEP:
+                ends = set(range(min(ends), len(names) + 1))
+            else:
+                ends = {
+                    end + 1
+                    for end in ends
+                    if end < len(names) and names[end] != DEEP and glob.matches(segment, names[end])
+                }
+            if not ends:
+                return False
+        return self.covers or len(names) in ends
+
+    def regex(self) -> str:
+        """Over the path below the anchor, with a `/` before each segment."""
+        segments = self.segments
+        open_ended = self.covers or segments[-1:] == (DEEP,)
+        if segments[-1:] == (DEEP,):
+            segments = segments[:-1]
+        body = "".join(
+            "(/[^/]+)*" if segment == DEEP else "/" + glob.regex(segment, "[^/]*")
+            for segment in segments
+        )
+        return f"^{body}(/|$)" if open_ended else f"^{body}$"
+
+    def __str__(self) -> str:
+        start = {ANYWHERE: "", OUTSIDE: "../", ROOT: "/"}.get(self.anchor, f"{self.anchor}/")
+        return start + "/".join(map(glob.show, self.segments))
+
+
+def parse_path(text: str, *, allow: bool = False) -> PathPattern:
+    """Read a glob as a path pattern. An allow that ends in a single `*` covers no more."""
+    text = unicodedata.normalize("NFC", text)
+    first, *names = text.split("/")
+    names = [name for name in names if name not in ("", ".")]
+    if first == "":
+        anchor = ROOT
+    elif first in (WORKSPACE, HOME):
+        anchor = first
+    elif first == "..":
+        climb = list(itertools.takewhile("..".__eq__, names))
+        names = names[len(climb) :]
+        anchor = OUTSIDE if not climb and names[:1] == [DEEP] else "/".join(["..", *climb])
+    else:
+        _check_first_name(first, text)
+        anchor, names = ANYWHERE if first == DEEP else WORKSPACE, [first, *names]
+    _check_names(anchor, names)
+    segments = tuple(
+        name for at, name in enumerate(names) if not (at and name == DEEP == names[at - 1])
+    )
+    top_level_only = allow and bool(segments) and WILD in segments[-1] and segments[-1] != DEEP
+    return PathPattern(anchor, segments, covers=not top_level_only)
+
+
+def _check_first_name(first: str, text: str) -> None:
+    if first.startswith("~"):
+        raise PatternError(
+            "bad-anchor",
+            "`~` stands only for the user's own home",
+            f"write `~/…` or an absolute path, or `./{glob.show(text)}` for a file of that name",
+        )
+    if "/" not in text and first != DEEP:
+        name = glob.show(glob.collapse(text))
+        raise PatternError(
+            "bare-name",
+            f"`{glob.show(text)}` does not say where it is",
+            f"write `./{name}` for the top of the workspace, or `**/{name}` for any depth",
+        )
+
+
+def _check_names(anchor: str, names: list[str]) -> None:
+    if anchor == ROOT and names[:1] in ([], [DEEP]):
+        anywhere = glob.show("/".join(names or [DEEP]))
+        raise PatternError(
+            "bad-anchor",
+            "a pattern cannot start with `/**`",
+            f"write `{anywhere}` for everywhere, or `./{anywhere}` for the workspace",
+        )
+    if ".." in names:
+        raise PatternError(
+            "dot-dot",
+            "`..` can only begin a pattern",
+            "paths are judged with `..` folded away; name the place that it leads to",
+        )
+    for name in names:
+        if DEEP in name and name != DEEP:
+            single = glob.show(glob.collapse(name))
+            raise PatternError(
+                "double-star",
+                "`**` must be a whole segment",
+                f"write `**/{single}` for any depth, `{single}` for one, or put `/` before `**`",
+            )
+
+
+def _anchor_contains(wide: str, narrow: str) -> bool:
+    if wide == OUTSIDE:
+        return narrow not in (WORKSPACE, ANYWHERE)
+    return wide in (ANYWHERE, narrow)
+
+
+def _instances(segments: tuple[str, ...], longest_gap: int) -> Iterator[list[str]]:
+    """Each `**` as none to `longest_gap` unknown names: no pattern can tell longer gaps apart."""
+    choices = [
+        [(WILD,) * length for length in range(longest_gap + 1)] if name == DEEP else [(name,)]
+        for name in segments
+    ]
+    for choice in itertools.product(*choices):
+        yield list(itertools.chain.from_iterable(choice))

@@ -1,0 +1,30 @@
+"""Tool patterns: a name with wildcards."""
+
+from dataclasses import dataclass
+
+from handrail.patterns import glob
+from handrail.patterns.glob import PatternError
+
+
+@dataclass(frozen=True, slots=True)
+class ToolPattern:
+    name: str
+
+    def contains(self, other: "ToolPattern") -> bool:
+        return glob.matches(self.name, other.name)
+
+    def regex(self) -> str:
+        return f"(?s)^{glob.regex(self.name, '.*')}$"
+
+    def __str__(self) -> str:
+        return glob.show(self.name)
+
+
+def parse_tool(text: str) -> ToolPattern:
+    if not text or "*" in text:
+        raise PatternError(
+            "bad-tool",
+            "no tool has such a name",
+            "name the tool, and leave `*` outside the quotes if it is a wildcard",
+        )
+    return ToolPattern(glob.collapse(text))
