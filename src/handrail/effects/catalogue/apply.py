@@ -1,0 +1,159 @@
+"""From a reading of a command to what it does, by its entry."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+
+from handrail.effects.catalogue import roles
+from handrail.effects.catalogue.entries import REST_ROLES, Entry
+from handrail.effects.catalogue.findings import Use
+from handrail.effects.catalogue.parse import Parsed
+from handrail.effects.catalogue.readers import READERS, VALUE_READERS
+from handrail.model.effects import UNKNOWN
+from handrail.model.vocabulary import CLASSES
+
+ROLES = roles.ROLES | VALUE_READERS
+
+_DELETES = frozenset({"delete", "delete-tree"})
+_WRITES = frozenset({"write", "write-tree", "output", "new-file", "new-directory", "in-place"})
+_RUNS = frozenset({"shell", "helper", "program"})
+_KEPT_IN_DRY_RUN = frozenset({"network_egress", "secret_access"})
+
+
+def traits_of(parsed: Parsed) -> set[str]:
+    """The words of the entry and of the options that were given."""
+    if _only_asks_for_help(parsed):
+        return {"help"}
+    words = set(parsed.entry.does)
+    for given in parsed.given:
+        milder = "dry-run" in given.spec.does
+        if not milder or parsed.stands(given):
+            words.update(given.spec.does)
+    return words
+
+
+def classes_of(parsed: Parsed, traits: set[str]) -> tuple[set[str], set[str]]:
+    """Those that it has, and those that an unknown word could add."""
+    classes = traits & CLASSES.keys()
+    possible: set[str] = set()
+    if parsed.open:
+        possible |= classes | _implied(parsed.entry.option_words)
+    if parsed.entry.commands and any(UNKNOWN in word for word in parsed.arguments[:1]):
+        possible |= _classes_below(parsed.entry)
+        classes &= {*parsed.entry.always, *(w for g in parsed.given for w in g.spec.does)}
+    if "dry-run" in traits:
+        classes &= _KEPT_IN_DRY_RUN
+    return classes, possible
+
+
+def apply(use: Use) -> None:
+    parsed = use.parsed
+    if "help" in use.traits:
+        return
+    for given in parsed.given:
+        if "directory" in given.spec.does and given.values:
+            use.cwd = use.locate(given.values[-1])
+    use.found.protected |= "protected" in use.traits
+    if "opaque" in use.traits:
+        use.opaque("does things that its command line does not show")
+    if use.call.assignments or use.call.exported:
+        _apply_variables(use)
+    _apply_fixed(use, parsed.entry.does)
+    for given in parsed.given:
+        _apply_fixed(use, given.spec.does)
+        for role in given.spec.does if given.values else ():
+            if role in ROLES:
+                ROLES[role](use, given.values[-1])
+    for value in parsed.unlisted_values:
+        roles.mention(use, value)
+    _apply_operands(use)
+    if parsed.entry.reader:
+        READERS[parsed.entry.reader](use)
+
+
+def _only_asks_for_help(parsed: Parsed) -> bool:
+    rest = parsed.words[parsed.start :]
+    alone = len(parsed.options) == 1 and not parsed.arguments
+    return alone and (rest == ("--help",) or parsed.words[1:] == ("--version",))
+
+
+def _apply_variables(use: Use) -> None:
+    call, options = use.call, use.parsed.entry.options
+    variables = {**call.exported, **dict(call.assignments)}
+    known = {name: options[f"${name}"].does for name in variables if f"${name}" in options}
+    if not known:
+        return
+    # What a variable runs is judged without it, or `PAGER='git log'` would never end.
+    bare = replace(
+        call,
+        assignments=tuple(pair for pair in call.assignments if pair[0] not in known),
+        exported={name: value for name, value in call.exported.items() if name not in known},
+    )
+    for name, does in known.items():
+        use.found.protected |= "protected" in does
+        for role in does:
+            if role in ROLES:
+                ROLES[role](replace(use, call=bare, traits=set()), variables[name])
+
+
+def _apply_fixed(use: Use, words: Iterable[str]) -> None:
+    """`write:~/.gitconfig`: a role whose text the entry supplies."""
+    for word in words:
+        role, colon, text = word.partition(":")
+        if colon and not _is_spared(use, role):
+            home = use.ledger.world.home
+            ROLES[role](
+                use, home + text[1:] if text.startswith("~/") else text.replace("?", UNKNOWN)
+            )
+
+
+def _apply_operands(use: Use) -> None:
+    parsed = use.parsed
+    shape, arguments = parsed.shape, parsed.arguments
+    if parsed.entry.default and len(arguments) < max(len(shape.first) + bool(shape.between), 1):
+        if shape.between not in REST_ROLES or len(arguments) < len(shape.first):
+            arguments = [*arguments, parsed.entry.default]
+    for joined, text in _cast(parsed, arguments):
+        for role in joined.split("+"):
+            if role in CLASSES:
+                (use.found.possible if text == UNKNOWN else use.found.classes).add(role)
+            elif not _is_spared(use, role):
+                ROLES[role](use, text)
+    if shape.between in REST_ROLES and (rest := arguments[len(shape.first) :]):
+        roles.REST[shape.between](use, rest)
+
+
+def _cast(parsed: Parsed, arguments: list[str]) -> Iterator[tuple[str, str]]:
+    first, between, last = parsed.shape
+    yield from zip(first, arguments, strict=False)
+    rest = arguments[len(first) :]
+    split = max(len(rest) - len(last), 0)
+    if between and between not in REST_ROLES:
+        yield from ((between, text) for text in rest[:split])
+    yield from zip(last, rest[split:], strict=False)
+
+
+def _is_spared(use: Use, role: str) -> bool:
+    return "dry-run" in use.traits and (role in _WRITES or role in _DELETES)
+
+
+@cache
+def _implied(words: frozenset[str]) -> frozenset[str]:
+    """The classes that some words stand for, were their paths unknown."""
+    classes = set(words & CLASSES.keys())
+    if words & _DELETES:
+        classes.add("file_delete")
+    if words & (_WRITES | _RUNS):
+        classes.add("write_outside_worktree")
+    return frozenset(classes)
+
+
+def _classes_below(entry: Entry, depth: int = 4) -> frozenset[str]:
+    if entry.classes_below is None:
+        first, between, last = entry.operands
+        operands = "+".join((*first, between or "", *last)).split("+")
+        children = filter(None, map(entry.command, entry.commands if depth else ()))
+        entry.classes_below = _implied(entry.option_words.union(entry.does, operands)).union(
+            *(_classes_below(child, depth - 1) for child in children)
+        )
+    return entry.classes_below

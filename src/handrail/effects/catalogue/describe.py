@@ -1,0 +1,97 @@
+"""A call as command rules see it."""
+
+import posixpath
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from handrail.effects.call import Call
+from handrail.effects.catalogue.parse import Parsed
+from handrail.effects.catalogue.respell import RESPELLINGS, View
+from handrail.effects.catalogue.variables import is_harmless
+from handrail.model.effects import UNKNOWN, Command, Option
+
+SYSTEM_DIRECTORIES = frozenset(
+    {"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"}
+)
+
+
+class Program(NamedTuple):
+    word: str
+    """As written, with a path folded."""
+    name: str
+    genuine: bool
+    """It is named bare or by a system path."""
+
+    @staticmethod
+    def of(word: str) -> "Program":
+        if "/" not in word:
+            return Program(word, word, True)
+        directory, _, name = word.rpartition("/")
+        if UNKNOWN in word and (word[0] == UNKNOWN or ".." in word):
+            return Program(word, name, False)
+        folded = posixpath.normpath(word)
+        folded = folded if folded.startswith(("/", "../")) else f"./{folded}"
+        system = posixpath.normpath(directory) in SYSTEM_DIRECTORIES and ".." not in directory
+        return Program(folded, name, system)
+
+
+class Traits(NamedTuple):
+    """The fields of a `Command` that come from what it does, not from how it is spelled."""
+
+    classes: tuple[str, ...]
+    possible_classes: tuple[str, ...]
+    cwd: str | None
+    plumbing: bool
+    protected: bool
+    runner: int | None = None
+
+
+def commands(
+    call: Call, program: Program, names: Sequence[str], parsed: Parsed, traits: Traits
+) -> tuple[Command, ...]:
+    variables = {**call.exported, **dict(call.assignments)}
+    dressing = [name for name, value in variables.items() if not is_harmless(name, value)]
+    dressing += [given.spec.names[0] for given in parsed.given if "dressing" in given.spec.does]
+    respell = RESPELLINGS.get(parsed.entry.respell or "")
+    views = respell(parsed) if respell else [View(parsed.words, parsed.operands, parsed.options)]
+    return tuple(
+        Command(
+            _spellings(call, program, view.words, parsed.harmless),
+            (*names, program.word) if "/" in program.word else tuple(names),
+            tuple(view.operands),
+            (*view.options, *(Option((name,), value) for name, value in variables.items())),
+            tuple(dict.fromkeys(dressing)),
+            traits.classes,
+            traits.possible_classes,
+            _loggable(program.name, parsed),
+            traits.cwd,
+            traits.plumbing,
+            traits.protected,
+            traits.runner,
+        )
+        for view in views
+    )
+
+
+def _spellings(
+    call: Call, program: Program, words: Sequence[str], harmless: set[int]
+) -> tuple[tuple[str, ...], ...]:
+    prefixes: list[tuple[str, ...]] = [()]
+    if call.assignments:
+        written = tuple(f"{name}={value}" for name, value in call.assignments)
+        telling = tuple(f"{n}={v}" for n, v in call.assignments if not is_harmless(n, v))
+        prefixes = [written, telling, ()]
+    programs = (program.word, program.name) if program.genuine else (program.word,)
+    tails = [tuple(words[1:])]
+    if harmless:
+        tails.append(tuple(word for at, word in enumerate(words) if at and at not in harmless))
+    return tuple(
+        dict.fromkeys(
+            (*prefix, name, *tail) for prefix in prefixes for name in programs for tail in tails
+        )
+    )
+
+
+def _loggable(name: str, parsed: Parsed) -> str:
+    subcommand = parsed.entry.title.partition(" ")[2]
+    return f"{name} {subcommand}".strip() if UNKNOWN not in name else ""

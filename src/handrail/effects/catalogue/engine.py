@@ -1,0 +1,137 @@
+"""The catalogue's two questions: what is this command, and what does it do?"""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from handrail.effects.call import Call, Shell
+from handrail.effects.catalogue import roles
+from handrail.effects.catalogue.apply import apply, classes_of, traits_of
+from handrail.effects.catalogue.describe import Program, Traits, commands
+from handrail.effects.catalogue.entries import REST_ROLES, Entry
+from handrail.effects.catalogue.findings import Findings, Use
+from handrail.effects.catalogue.library import BUILT_IN, Library
+from handrail.effects.catalogue.parse import UNLISTED, Parsed, other_readings, parse
+from handrail.effects.catalogue.variables import loads_code
+from handrail.effects.ledger import Ledger
+from handrail.model.effects import UNKNOWN, Command, Json
+
+MAX_DEPTH = 64
+MAX_READINGS = 16
+MAX_WRAPPED_WORDS = 200_000
+"""Over all the commands that one command runs, however they nest."""
+
+
+class Catalogue:
+    """The built-in programs and a team's.
+
+    A team's entry for a built-in program adds to it. The command is then read both with and
+    without the addition, so no effect can be lost.
+    """
+
+    def __init__(self, additions: Sequence[Json] = ()) -> None:
+        self._library = Library(additions) if additions else BUILT_IN
+
+    def describe(self, call: Call) -> tuple[Command, ...]:
+        """The command alone: no file is looked at and nothing is unwrapped."""
+        words = call.words or ("",)
+        program = Program.of(words[0])
+        entry, names = self._library.find(program.name)
+        parsed = parse(words, entry or UNLISTED)
+        does = traits_of(parsed)
+        classes, possible = classes_of(parsed, does)
+        plumbing = program.genuine and "plumbing" in does
+        traits = Traits(*_sorted(classes, possible), call.cwd, plumbing, "protected" in does)
+        return commands(call, program, names, parsed, traits)
+
+    def run(self, call: Call, ledger: Ledger, shell: Shell) -> None:
+        """Add the command, all that it does, and all that it runs."""
+        if call.words:
+            _Run(self._library, ledger, shell).judge(call, None, wrapped=False)
+
+
+class _Run:
+    def __init__(self, library: Library, ledger: Ledger, shell: Shell) -> None:
+        self._library, self._ledger, self._shell = library, ledger, shell
+        self._words = 0
+
+    def _launch(self, call: Call, runner: int | None) -> None:
+        self._words += len(call.words) + 10
+        if self._words > MAX_WRAPPED_WORDS:
+            self._ledger.opaque("it runs too many commands to check")
+        else:
+            self.judge(call, runner, wrapped=True)
+
+    def judge(self, call: Call, runner: int | None, *, wrapped: bool) -> None:
+        if call.depth > MAX_DEPTH:
+            self._ledger.opaque(f"commands are nested over {MAX_DEPTH} deep")
+            return
+        program = Program.of(call.words[0])
+        entry, names = self._library.find(program.name)
+        found = Findings()
+        use = self._read(call, parse(call.words, entry or UNLISTED), found, runner)
+        if entry:
+            self._read_otherwise(use, entry, program)
+        if UNKNOWN in program.word:
+            found.steps.append(
+                lambda _: self._ledger.opaque("the program to run is only known at run time")
+            )
+        if found.names_host:  # the host then carries the class
+            found.classes.discard("network_egress")
+        plumbing = program.genuine and _is_plumbing(use, wrapped=wrapped)
+        classes = _sorted(found.classes, found.possible)
+        traits = Traits(*classes, use.locate("."), plumbing, found.protected, runner)
+        causes = [self._ledger.add(c) for c in commands(call, program, names, use.parsed, traits)]
+        for step in found.steps:
+            step(causes[0])
+
+    def _read(self, call: Call, parsed: Parsed, found: Findings, runner: int | None) -> Use:
+        traits = traits_of(parsed)
+        classes, possible = classes_of(parsed, traits)
+        found.classes |= classes
+        found.possible |= possible
+        use = Use(
+            call, parsed, self._ledger, found, self._launch, self._shell, call.cwd, traits, runner
+        )
+        apply(use)
+        return use
+
+    def _read_otherwise(self, use: Use, entry: Entry, program: Program) -> None:
+        """Add what the command does if the first reading of it is the wrong one."""
+        call, parsed, found = use.call, use.parsed, use.found
+        if not program.genuine and use.traits & {"plumbing", "transparent", "none"}:
+            roles.REST["rest"](use, call.words[1:])  # `./ls` may be any program
+        built_in, _ = BUILT_IN.find(program.name) if self._library is not BUILT_IN else (None, ())
+        if built_in and built_in.layers != entry.layers:
+            self._read(call, parse(call.words, built_in), found, use.runner)
+        if not _doubts_matter(parsed):
+            return
+        certain = set(found.classes)
+        readings = other_readings(parsed, entry)
+        for reading in islice(readings, MAX_READINGS):
+            self._read(call, reading, found, use.runner)
+        found.possible |= found.classes
+        found.classes = certain
+        if next(readings, None) and (parsed.entry.commands or parsed.shape.between in REST_ROLES):
+            use.opaque("has too many options that the catalogue lacks to tell what it runs")
+
+
+def _doubts_matter(parsed: Parsed) -> bool:
+    """Whether taking a doubtful word for a value could give another word a different role."""
+    if not parsed.doubts:
+        return False
+    shape, entry = parsed.shape, parsed.entry
+    positional = shape.first or shape.last or shape.between in REST_ROLES or entry.default
+    return bool(positional or entry.reader or entry.commands or parsed.doubts[0] < parsed.start)
+
+
+def _is_plumbing(use: Use, *, wrapped: bool) -> bool:
+    call, builtin = use.call, "plumbing" in use.parsed.entry.does
+    if builtin and not wrapped:
+        return True
+    if not (builtin or use.found.transparent) or use.found.classes:
+        return False
+    return not loads_code([*call.exported, *(name for name, _ in call.assignments)])
+
+
+def _sorted(classes: set[str], possible: set[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    return tuple(sorted(classes)), tuple(sorted(possible - classes))

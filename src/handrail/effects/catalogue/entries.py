@@ -1,0 +1,155 @@
+"""A catalogue entry, made ready for use the first time that it is needed.
+
+In a key, `|` joins the names of one thing, and a space separates things that are described alike.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from handrail.model.effects import Json
+
+REST_ROLES = frozenset({"command", "launch", "package-command", "line", "rest"})
+"""These take all the remaining words, so the program's own options end where they start."""
+
+_ARITIES = {"==": 2, "=": 1}
+
+
+class Shape(NamedTuple):
+    """The roles of a command's operands: so many first, any number between, so many last."""
+
+    first: tuple[str, ...] = ()
+    between: str | None = None
+    last: tuple[str, ...] = ()
+
+    @staticmethod
+    def parse(text: str) -> "Shape":
+        roles = text.split()
+        for at, role in enumerate(roles):
+            if role.endswith("...") or role in REST_ROLES:
+                return Shape(tuple(roles[:at]), role.removesuffix("..."), tuple(roles[at + 1 :]))
+        return Shape(tuple(roles))
+
+
+class OptionSpec(NamedTuple):
+    names: tuple[str, ...]
+    values: int = 0
+    """How many words it takes."""
+    attached: bool = False
+    """It takes a value only in its own word, as in `--color=never`."""
+    does: tuple[str, ...] = ()
+    operands: Shape | None = None
+    means: tuple[str, ...] = ()
+
+
+class Entry:
+    """A program or a subcommand. Later layers add to earlier ones."""
+
+    def __init__(
+        self,
+        names: tuple[str, ...],
+        layers: Sequence[Json],
+        borrow: Callable[[str], Sequence[Json]],
+        parent: "Entry | None" = None,
+    ) -> None:
+        self.names, self._borrow = names, borrow
+        self.layers = [
+            each
+            for layer in layers
+            for each in (*(borrow(layer["like"]) if "like" in layer else ()), layer)
+        ]
+        self.title: str = f"{parent.title} {names[0]}" if parent else names[0]
+        self.syntax: frozenset[str] = frozenset(self._words("syntax")) | (
+            parent.syntax - {"private", "ordered"} if parent else frozenset()
+        )
+        self.always: tuple[str, ...] = (*(parent.always if parent else ()), *self._words("always"))
+        self.does = (*self.always, *self._words("does"))
+        self.reader: str | None = self._latest("reader")
+        self.respell: str | None = self._latest("respell")
+        self.default: str | None = self._latest("default")
+        self.operands = Shape.parse(self._latest("operands") or "")
+        self.classes_below: frozenset[str] | None = None
+        """What it or a subcommand can have; filled in when first needed."""
+        self._parent = parent
+        self._children: dict[str, Entry] = {}
+
+    @cached_property
+    def options(self) -> dict[str, OptionSpec]:
+        """By each name, inherited ones included. Variables are here too, as `$NAME`."""
+        own: dict[str, OptionSpec] = {}
+        for layer in self.layers:
+            declared = [(key, {}) for key in _listed(layer.get("options", ()))]
+            for key, body in [*declared, *layer.get("with", {}).items()]:
+                for spec in _option_specs(key, as_mapping(body)):
+                    spec = _added(next((own[n] for n in spec.names if n in own), None), spec)
+                    own.update(dict.fromkeys(spec.names, spec))
+        parent = self._parent
+        if parent is None:
+            return own
+        private = "private" in parent.syntax
+        return {n: s for n, s in parent.options.items() if not private or n[0] == "$"} | own
+
+    @cached_property
+    def commands(self) -> dict[str, tuple[tuple[str, ...], list[Json]]]:
+        return index([layer.get("commands", {}) for layer in self.layers])
+
+    def command(self, word: str) -> "Entry | None":
+        if word not in self._children and word in self.commands:
+            self._children[word] = Entry(*self.commands[word], self._borrow, self)
+        return self._children.get(word)
+
+    @cached_property
+    def option_words(self) -> frozenset[str]:
+        """All that its options can do."""
+        return frozenset(
+            word for name, spec in self.options.items() if name[0] != "$" for word in spec.does
+        )
+
+    def _words(self, key: str) -> list[str]:
+        return [word for layer in self.layers for word in layer.get(key, "").split()]
+
+    def _latest(self, key: str) -> Any:
+        return next((layer[key] for layer in reversed(self.layers) if key in layer), None)
+
+
+def index(tables: Sequence[Json]) -> dict[str, tuple[tuple[str, ...], list[Json]]]:
+    """For each name in some `programs` or `commands` tables, all its names and its layers."""
+    found: dict[str, tuple[tuple[str, ...], list[Json]]] = {}
+    for table in tables:
+        for key, body in table.items():
+            for group in key.split():
+                names = tuple(group.split("|"))
+                known, layers = next((found[n] for n in names if n in found), ((), []))
+                names = tuple(dict.fromkeys(known + names))
+                found.update(dict.fromkeys(names, (names, [*layers, as_mapping(body)])))
+    return found
+
+
+def as_mapping(body: Json | str) -> Json:
+    """Plain text is short for `does`."""
+    return {"does": body} if isinstance(body, str) else body
+
+
+def _listed(value: str | Sequence[str]) -> Sequence[str]:
+    return [value] if isinstance(value, str) else value
+
+
+def _option_specs(key: str, body: Json) -> Iterator[OptionSpec]:
+    does, means = (tuple(body.get(field, "").split()) for field in ("does", "means"))
+    operands = Shape.parse(body["operands"]) if "operands" in body else None
+    for declaration in key.split():
+        names, sign, suffix = declaration.partition("=")
+        values = _ARITIES.get(sign + suffix, 0)
+        yield OptionSpec(tuple(names.split("|")), values, suffix == "~", does, operands, means)
+
+
+def _added(old: OptionSpec | None, new: OptionSpec) -> OptionSpec:
+    """An option that is declared again keeps its syntax and gains names and effects."""
+    if old is None:
+        return new
+    return old._replace(
+        names=tuple(dict.fromkeys(old.names + new.names)),
+        does=old.does + new.does,
+        operands=new.operands or old.operands,
+        means=old.means + new.means,
+    )

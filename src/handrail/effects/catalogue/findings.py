@@ -1,0 +1,127 @@
+"""What one command is found to do.
+
+Its classes must be known before it enters the ledger, and its other effects need its position
+there. So they wait here as steps.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from handrail.effects.call import Call, Shell
+from handrail.effects.catalogue.parse import Parsed
+from handrail.effects.files import Kind, resolve
+from handrail.effects.ledger import Ledger
+from handrail.effects.walk import Reach
+from handrail.model.effects import UNKNOWN
+from handrail.model.vocabulary import Subject
+
+
+class Launch(Protocol):
+    def __call__(self, call: Call, runner: int | None) -> None: ...
+
+
+@dataclass(slots=True)
+class Findings:
+    classes: set[str] = field(default_factory=set)
+    possible: set[str] = field(default_factory=set)
+    protected: bool = False
+    transparent: bool = False
+    """All that it does is run something else, which is judged."""
+    names_host: bool = False
+    steps: list[Callable[[int], None]] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Use:
+    """One reading of a call, and the means to note what it does."""
+
+    call: Call
+    parsed: Parsed
+    ledger: Ledger
+    found: Findings
+    launch: Launch
+    run_shell: Shell
+    cwd: str | None
+    traits: set[str]
+    runner: int | None = None
+
+    def later(self, step: Callable[[int], None]) -> None:
+        self.found.steps.append(step)
+
+    def opaque(self, reason: str) -> None:
+        """The reason reaches the audit log, so it never holds an argument."""
+        self.later(lambda _: self.ledger.opaque(f"`{self.parsed.entry.title}` {reason}"))
+
+    def path(
+        self, subject: Subject, text: str, reach: Reach | None = None, *, follow: bool | None = None
+    ) -> None:
+        cwd = self.cwd
+        if text:
+            self.later(
+                lambda cause: self.ledger.path(
+                    subject, text, cwd, cause, reach=reach, follow=follow
+                )
+            )
+
+    def read(self, text: str, reach: Reach | None = None) -> None:
+        if text != "-":
+            self.path(Subject.READ, text, reach)
+
+    def write(self, text: str, reach: Reach | None = None) -> None:
+        self.path(Subject.WRITE, text, reach)
+
+    def delete(self, text: str, reach: Reach | None = None) -> None:
+        self.path(Subject.DELETE, text, reach)
+
+    def create(self, text: str, kind: Kind, link_target: str | None = None) -> None:
+        """Let the later commands of the line see something new."""
+        if path := self.ledger.absolute(text, self.cwd):
+            self.later(lambda _: self.ledger.files.create(path, kind, link_target))
+
+    def host(self, target: str, port: int | None = None) -> None:
+        self.found.names_host |= UNKNOWN not in target
+        self.later(lambda cause: self.ledger.host(target, cause, port=port))
+
+    def kind(self, text: str) -> Kind | None:
+        return self.ledger.kind(text, self.cwd)
+
+    def locate(self, text: str) -> str | None:
+        """The absolute path, with links resolved."""
+        path = self.ledger.absolute(text, self.cwd)
+        return path and resolve(self.ledger.files, path)
+
+    def text(self, name: str, limit: int = 1 << 22) -> str | None:
+        """What a file, or standard input, holds."""
+        if name in ("-", "/dev/stdin"):
+            return self.call.stdin
+        path = self.locate(name)
+        return self.ledger.files.text(path, limit) if path else None
+
+    def within(self, directory: str) -> "Use":
+        return replace(self, cwd=self.locate(directory))
+
+    def run(
+        self, words: Sequence[str], *assignments: tuple[str, str], on_behalf: bool = False
+    ) -> None:
+        """Another program is run. `on_behalf`: a rule for this command covers that one."""
+        if not words:
+            return
+        call = self._inner(tuple(words), assignments)
+        passed = self.runner if "transparent" in self.traits else None
+        self.found.transparent |= "transparent" in self.traits
+        self.later(lambda cause: self.launch(call, cause if on_behalf else passed))
+
+    def shell(self, text: str, arguments: Sequence[str] = ()) -> None:
+        call = self._inner(self.call.words, ())
+        self.found.transparent |= "transparent" in self.traits
+        self.later(lambda _: self.run_shell(text, call, tuple(arguments)))
+
+    def _inner(self, words: tuple[str, ...], assignments: tuple[tuple[str, str], ...]) -> Call:
+        return replace(
+            self.call,
+            words=words,
+            cwd=self.cwd,
+            assignments=self.call.assignments + assignments,
+            depth=self.call.depth + 1,
+        )

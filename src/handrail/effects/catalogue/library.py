@@ -1,0 +1,91 @@
+"""Finding a program's entry among the built-in files and a team's."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from handrail.effects.catalogue.entries import Entry, index
+from handrail.model.effects import Json
+
+PROGRAMS = Path(__file__).with_name("programs")
+SCHEMA = Path(__file__).with_name("catalogue.schema.json")
+
+_PROGRAM_KEY = re.compile(r'^  "?([^\s#"].*?)"?:(?: |$)', re.MULTILINE)
+_VERSION = re.compile(r"[-.]?[0-9]+$")
+
+
+class Library:
+    def __init__(self, additions: Sequence[Json] = ()) -> None:
+        self._added = index([document["programs"] for document in additions])
+        self._entries: dict[str, Entry] = {}
+        self._borrowing: set[str] = set()
+
+    def find(self, program: str) -> tuple[Entry | None, tuple[str, ...]]:
+        """A program's entry, and the names it also goes by: `python3.12` is `python3`."""
+        names = [program]
+        for _ in range(5):
+            if entry := self.entry(names[-1]):
+                return entry, tuple(dict.fromkeys((*names, *entry.names)))
+            # Where the file system ignores case, `GIT` runs git.
+            plainer = _VERSION.sub("", names[-1]) if names[-1].islower() else names[-1].lower()
+            if plainer == names[-1]:
+                break
+            names.append(plainer)
+        return None, (program,)
+
+    def entry(self, name: str) -> Entry | None:
+        if name not in self._entries and (name in self._added or name in families()):
+            names, layers = self._layers(name)
+            self._entries[name] = Entry(names, layers, self._borrow)
+        return self._entries.get(name)
+
+    def _layers(self, name: str) -> tuple[tuple[str, ...], list[Json]]:
+        spellings = self._added[name][0] if name in self._added else (name,)
+        built_in = next((each for each in spellings if each in families()), None)
+        names, layers = family(families()[built_in])[built_in] if built_in else ((), [])
+        added = next((self._added[n] for n in (name, *names) if n in self._added), ((), []))
+        return tuple(dict.fromkeys(names + added[0])), layers + added[1]
+
+    def _borrow(self, title: str) -> Sequence[Json]:
+        """The layers of the entry that a `like` names. A circle of them adds nothing."""
+        if title in self._borrowing:
+            return ()
+        self._borrowing.add(title)
+        program, *path = title.split()
+        entry = self.entry(program)
+        for word in path:
+            entry = entry and entry.command(word)
+        self._borrowing.remove(title)
+        return entry.layers if entry else ()
+
+
+@cache
+def families() -> dict[str, Path]:
+    """Which built-in file describes each program. Scanning the keys saves parsing every file."""
+    return {
+        name: path
+        for path in sorted(PROGRAMS.glob("*.yaml"))
+        for key in _PROGRAM_KEY.findall(path.read_text(encoding="utf-8"))
+        for name in key.replace("|", " ").split()
+    }
+
+
+@cache
+def family(path: Path) -> dict[str, tuple[tuple[str, ...], list[Json]]]:
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    return index([yaml.load(path.read_bytes(), loader)["programs"]])
+
+
+BUILT_IN = Library()
+
+
+def read_catalogue(path: Path) -> list[Json]:
+    """The documents of a team's catalogue file."""
+    # The validator is slow to import, and judging a command never needs it.
+    from handrail.model.schema import load_schema
+    from handrail.model.yamlfile import load_documents
+
+    return [document.value for document in load_documents(path, load_schema(SCHEMA))]

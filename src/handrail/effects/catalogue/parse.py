@@ -1,0 +1,276 @@
+"""Sorting a command's words into subcommand, options and operands."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from handrail.effects.catalogue.entries import REST_ROLES, Entry, OptionSpec, Shape
+from handrail.model.effects import UNKNOWN, Operand, Option
+
+UNLISTED = Entry(("",), [{"operands": "file..."}], lambda _: ())
+"""Stands in for a program that the catalogue lacks."""
+
+MAX_CLUSTER = 32
+_ANY_OPTION = Option((UNKNOWN,), guessed=True)
+
+
+class Given(NamedTuple):
+    """A catalogued option, as the command gives it."""
+
+    spec: OptionSpec
+    values: tuple[str, ...]
+    doubtful: bool = False
+    """It may be the value of the option before it, so it makes nothing milder."""
+
+
+@dataclass(slots=True)
+class Parsed:
+    words: tuple[str, ...]
+    entry: Entry
+    shape: Shape
+    options: list[Option] = field(default_factory=list)
+    operands: list[Operand] = field(default_factory=list)
+    given: list[Given] = field(default_factory=list)
+    arguments: list[str] = field(default_factory=list)
+    """The operands after the subcommand."""
+    places: list[int] = field(default_factory=list)
+    """Which word each argument is."""
+    start: int = 1
+    """The first word after the subcommand."""
+    dashes: int | None = None
+    """How many arguments come before `--`."""
+    harmless: set[int] = field(default_factory=set)
+    doubts: list[int] = field(default_factory=list)
+    """The words that may be the value of an option that the catalogue lacks."""
+    unlisted_values: list[str] = field(default_factory=list)
+    open: bool = False
+    """An unknown word may be an option."""
+
+    def has(self, *names: str) -> bool:
+        return any(name in given.spec.names for given in self.given for name in names)
+
+    def surely(self, *names: str) -> bool:
+        """Whether an option that makes the command milder is beyond doubt in force."""
+        return any(
+            n in given.spec.names and self.stands(given) for given in self.given for n in names
+        )
+
+    def stands(self, given: Given) -> bool:
+        negated = ("--" + word[5:] for word in self.words if word.startswith("--no-"))
+        return not (
+            given.doubtful
+            or (not given.spec.values and given.values[:1] in (("false",), ("0",), ("none",)))
+            or any(name.startswith(prefix) for prefix in negated for name in given.spec.names)
+        )
+
+    def values(self, *names: str) -> list[str]:
+        return [
+            value
+            for given in self.given
+            if any(name in given.spec.names for name in names)
+            for value in given.values
+        ]
+
+    def value(self, *names: str) -> str | None:
+        return next(reversed(self.values(*names)), None)
+
+
+def parse(words: tuple[str, ...], entry: Entry, taken: frozenset[int] = frozenset()) -> Parsed:
+    """`taken` says which of the doubtful words to read as values."""
+    return _Parser(words, entry, taken).run()
+
+
+def other_readings(first: Parsed, entry: Entry) -> Iterator[Parsed]:
+    """Each other way to settle the doubts, those that change least first."""
+    pending = [(frozenset[int](), first)]
+    for taken, parsed in pending:
+        for place in parsed.doubts:
+            if place > max(taken, default=0):
+                reading = parse(first.words, entry, taken | {place})
+                pending.append((taken | {place}, reading))
+                yield reading
+
+
+class _Parser:
+    def __init__(self, words: tuple[str, ...], entry: Entry, taken: frozenset[int]) -> None:
+        self.words, self.taken = words, taken
+        self.parsed = Parsed(words, entry, entry.operands)
+        self.at = 1
+        self.after: str | None = None
+        self.choosing = bool(entry.commands)
+        self.ended = False
+
+    def run(self) -> Parsed:
+        parsed, words = self.parsed, self.words
+        if "bundled" in parsed.entry.syntax and words[1:] and words[1].isalpha():
+            self._bundle()
+        while self.at < len(words):
+            word, after = words[self.at], self.after
+            self.at, self.after = self.at + 1, None
+            if after and self.at - 1 in self.taken:
+                parsed.unlisted_values.append(word)
+            elif parsed.dashes is not None:
+                self._operand(word, None)
+            elif word == "--":
+                parsed.dashes = len(parsed.arguments)
+            elif self._is_option(word):
+                self._option(word, doubtful=bool(after))
+            else:
+                self._operand(word, after)
+            if self.ended:
+                self._rest()
+        return parsed
+
+    def _is_option(self, word: str) -> bool:
+        options = self.parsed.entry.options
+        return (word[:1] == "-" and word != "-") or (word[:1] in "+-" and word in options)
+
+    def _operand(self, word: str, after: str | None) -> None:
+        parsed = self.parsed
+        if self.choosing and (child := parsed.entry.command(word)):
+            if after:
+                parsed.doubts.append(self.at - 1)
+            parsed.operands.append(Operand(child.names[0], after))
+            parsed.entry, parsed.shape, parsed.start = child, child.operands, self.at
+            parsed.arguments, parsed.places, parsed.dashes = [], [], None
+            self.choosing = bool(child.commands)
+            return
+        if after:
+            parsed.doubts.append(self.at - 1)
+        self.choosing = self.choosing and bool(after)
+        if word[:1] == UNKNOWN and parsed.dashes is None:
+            self._could_be_option()
+        parsed.operands.append(Operand(word, after))
+        parsed.arguments.append(word)
+        parsed.places.append(self.at - 1)
+        shape = parsed.shape
+        self.ended = not self.choosing and (
+            "ordered" in parsed.entry.syntax
+            or (shape.between in REST_ROLES and len(parsed.arguments) > len(shape.first))
+        )
+
+    def _could_be_option(self) -> None:
+        if not self.parsed.open:
+            self.parsed.options.append(_ANY_OPTION)
+        self.parsed.open = True
+
+    def _rest(self) -> None:
+        """The remaining words are another program's. Rules may still speak of them."""
+        parsed, words = self.parsed, self.words[self.at :]
+        parsed.arguments += words
+        parsed.places += range(self.at, len(self.words))
+        self.at = len(self.words)
+        if parsed.dashes is None:
+            rest = parse(("", *words), UNLISTED)
+            parsed.options += rest.options
+            parsed.operands += rest.operands
+        else:
+            parsed.operands += map(Operand, words)
+
+    def _option(self, word: str, *, doubtful: bool) -> None:
+        entry, first = self.parsed.entry, self.at - 1
+        name, equals, value = word.partition("=")
+        count = len(self.parsed.given)
+        if UNKNOWN in name and not self._takes_rest_of(word):
+            self._could_be_option()
+            self.parsed.options.append(Option((name,), value if equals else None))
+        elif word[1:2] == "-" or "words" in entry.syntax or (name[2:] and name in entry.options):
+            self._named(name, value if equals else None, doubtful)
+        elif word[1:].isdigit() and word not in entry.options:
+            self.parsed.options.append(Option((word,)))
+        else:
+            self._cluster(word, doubtful)
+        added = self.parsed.given[count:]
+        if len(added) == 1 and "harmless" in added[0].spec.does and not self.parsed.operands:
+            alone = (
+                word[1:2] == "-" or name in added[0].spec.names or word[:2] in added[0].spec.names
+            )
+            if alone and not doubtful and (added[0].values or word in added[0].spec.names):
+                self.parsed.harmless.update(range(first, self.at))
+
+    def _takes_rest_of(self, word: str) -> bool:
+        """Whether the unknown text in a cluster is all in one option's value."""
+        specs = (self.parsed.entry.options.get("-" + c) for c in word[1 : word.index(UNKNOWN)])
+        return word[1] != "-" and any(spec and (spec.values or spec.attached) for spec in specs)
+
+    def _named(self, name: str, value: str | None, doubtful: bool) -> None:
+        if spec := self._look_up(name):
+            self._give(name, spec, value, doubtful)
+            return
+        names = (name, _other_dashes(name)) if "words" in self.parsed.entry.syntax else (name,)
+        self.parsed.options.append(Option(names, value))
+        if value is None:
+            self.after = name
+        else:
+            self.parsed.unlisted_values.append(value)
+
+    def _look_up(self, name: str) -> OptionSpec | None:
+        entry = self.parsed.entry
+        if name in entry.options:
+            return entry.options[name]
+        if "words" in entry.syntax:
+            return entry.options.get(_other_dashes(name))
+        if "abbreviations" in entry.syntax and len(name) > 2:
+            specs = {spec for known, spec in entry.options.items() if known.startswith(name)}
+            return specs.pop() if len(specs) == 1 else None
+        return None
+
+    def _cluster(self, word: str, doubtful: bool) -> None:
+        parsed, sure = self.parsed, True
+        for at in range(1, len(word)):
+            name, rest = word[0] + word[at], word[at + 1 :]
+            spec = parsed.entry.options.get(name)
+            if spec and (spec.values or spec.attached or rest[:1] == "="):
+                value = rest.removeprefix("=") if rest else None
+                self._give(name, spec, value, doubtful or not sure)
+                return
+            if spec:
+                self._give(name, spec, None, doubtful or not sure)
+                continue
+            if rest[:1] == "=" or not word[at].isalnum() or at > MAX_CLUSTER:
+                value = rest[1:] if rest[:1] == "=" else None
+                parsed.options.append(Option((name if value is not None else word,), value))
+                parsed.unlisted_values += [value or word[2:]]
+                return
+            parsed.options.append(Option((name,)))
+            if rest and sure:
+                parsed.options += [Option((name,), rest, True), Option((word,), None, True)]
+                parsed.unlisted_values.append(rest)
+            sure = False
+            self.after = None if rest else name
+
+    def _bundle(self) -> None:
+        """`tar czf a.tgz`: letters with no dash, whose values follow in order."""
+        self.at = 2
+        for name in ("-" + letter for letter in self.words[1]):
+            self._give(
+                name, self.parsed.entry.options.get(name) or OptionSpec((name,)), None, False
+            )
+
+    def _give(self, written: str, spec: OptionSpec, value: str | None, doubtful: bool) -> None:
+        parsed = self.parsed
+        values = () if value is None else (value,)
+        following = self.words[self.at : self.at + max(spec.values - len(values), 0)]
+        self.at += len(following)
+        values += following
+        if "any-case" in spec.does:
+            values = tuple(each.upper() for each in values)
+        names = (written, *(name for name in spec.names if name != written))
+        if "words" in parsed.entry.syntax:
+            names = tuple(dict.fromkeys((*names, *map(_other_dashes, names))))
+        # A macro is its parts: a rule for `-D` matches `-d -f`, as one for `-d` matches `-D`.
+        macro = len(spec.means) > 1
+        parsed.options.append(Option(names, values[0] if values else None, guessed=macro))
+        parsed.given.append(Given(spec, values, doubtful))
+        for part in spec.means:
+            name, equals, meant = part.partition("=")
+            known = parsed.entry.options.get(name) or OptionSpec((name,))
+            parsed.options.append(Option(known.names, meant if equals else None, guessed=not macro))
+            parsed.given.append(Given(known, (meant,) if equals else (), doubtful))
+        if spec.operands and parsed.stands(Given(spec, values, doubtful)):
+            parsed.shape = spec.operands
+        self.ended = self.ended or "last" in spec.does
+
+
+def _other_dashes(name: str) -> str:
+    return name[1:] if name.startswith("--") else "-" + name

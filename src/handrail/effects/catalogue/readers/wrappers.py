@@ -1,0 +1,74 @@
+"""Programs that build another command line."""
+
+import re
+from dataclasses import replace
+
+from handrail.effects.catalogue import roles
+from handrail.effects.catalogue.findings import Use
+from handrail.model.effects import UNKNOWN
+
+MAX_RUNS = 256
+_DELIMITERS = {"\\n": "\n", "\\t": "\t", "\\0": "\0"}
+
+
+def shell(use: Use) -> None:
+    parsed = use.parsed
+    arguments = parsed.arguments[parsed.arguments[:1] == ["-"] :]
+    if parsed.has("--rcfile", "-i"):  # start-up files run too
+        use.traits.discard("transparent")
+    if parsed.surely("-n") and not parsed.has("+n", "+o", "-i"):
+        roles.REST["rest"](use, arguments)
+    elif parsed.has("-c"):
+        use.shell(arguments[0] if arguments else "", arguments[1:])
+    elif parsed.has("-s") or not arguments:
+        roles.shell_script(use, "-", arguments)
+    else:
+        roles.shell_script(use, arguments[0], arguments[1:])
+        roles.REST["rest"](use, arguments[1:])
+
+
+def env(use: Use) -> None:
+    """`env -S 'git push'` splits its value into more words for itself."""
+    if (text := use.parsed.value("-S")) is not None:
+        words = roles.split_words(re.sub(r"\$\{\w+\}", UNKNOWN, text).replace("\\_", " "))
+        use.run(["env", *words, *use.parsed.arguments])
+
+
+def xargs(use: Use) -> None:
+    parsed = use.parsed
+    words, items = parsed.arguments or ["echo"], _items(use)
+    use = replace(use, call=replace(use.call, stdin=None))
+    if parsed.has("-I", "-i", "-J"):
+        mark = parsed.value("-I", "-i", "-J") or "{}"
+        for item in items if 0 < len(items) <= MAX_RUNS else [UNKNOWN]:
+            use.run([word.replace(mark, item) for word in words])
+        return
+    size = parsed.value("-n") or ""
+    step = int(size) if re.fullmatch("[1-9][0-9]{0,5}", size) else len(items) or 1
+    if len(items) > MAX_RUNS * step or (parsed.has("-L", "-l", "-s") and len(items) > 1):
+        items = [UNKNOWN]
+    for start in range(0, len(items) or 1, step):
+        use.run([*words, *items[start : start + step]])
+
+
+def _items(use: Use) -> list[str]:
+    parsed = use.parsed
+    text = use.text(parsed.value("-a") or "-", roles.MAX_LIST_BYTES)
+    if text is None or UNKNOWN in text:
+        return [UNKNOWN]
+    delimiter = "\0" if parsed.has("-0") else parsed.value("-d")
+    if delimiter:
+        delimiter = _DELIMITERS.get(delimiter, delimiter)
+        return (
+            [item for item in text.split(delimiter) if item] if len(delimiter) == 1 else [UNKNOWN]
+        )
+    if parsed.has("-I", "-i"):
+        return [" ".join(roles.split_words(line)) for line in text.splitlines() if line.strip()]
+    return roles.split_words(text)
+
+
+def python(use: Use) -> None:
+    """`python -m pip` is `pip`."""
+    if module := use.parsed.value("-m"):
+        program = module.removesuffix(".__main__")
+        use.run([program, *use.parsed.arguments], on_behalf=True)

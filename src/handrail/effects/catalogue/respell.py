@@ -1,0 +1,91 @@
+"""Operands that have several spellings, brought to the one that rules are matched against."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from handrail.effects.catalogue.parse import Parsed
+from handrail.model.effects import Operand, Option
+
+MAX_VIEWS = 64
+
+_RESOURCES = {
+    spelling: names.split("|")[0]
+    for names in """
+        namespace|namespaces|ns pod|pods|po service|services|svc node|nodes|no secret|secrets
+        deployment|deployments|deploy replicaset|replicasets|rs statefulset|statefulsets|sts
+        daemonset|daemonsets|ds job|jobs cronjob|cronjobs|cj configmap|configmaps|cm
+        ingress|ingresses|ing persistentvolume|persistentvolumes|pv event|events|ev
+        persistentvolumeclaim|persistentvolumeclaims|pvc serviceaccount|serviceaccounts|sa
+        customresourcedefinition|customresourcedefinitions|crd|crds role|roles endpoints|ep
+        rolebinding|rolebindings clusterrole|clusterroles clusterrolebinding|clusterrolebindings
+        networkpolicy|networkpolicies|netpol storageclass|storageclasses|sc
+        horizontalpodautoscaler|horizontalpodautoscalers|hpa resourcequota|resourcequotas|quota
+        poddisruptionbudget|poddisruptionbudgets|pdb replicationcontroller|replicationcontrollers|rc
+    """.split()
+    for spelling in names.split("|")
+}
+
+
+class View(NamedTuple):
+    """What one `Command` is made from."""
+
+    words: Sequence[str]
+    operands: Sequence[Operand]
+    options: Sequence[Option]
+
+
+def refspecs(parsed: Parsed) -> list[View]:
+    """`git push`: each refspec alone, as its destination."""
+    places = parsed.places[1:]
+    if not places:
+        return [View(parsed.words, parsed.operands, parsed.options)]
+    leading, every = parsed.operands[: -len(places)], set(places)
+    others = [(at, word) for at, word in enumerate(parsed.words) if at not in every]
+    views = []
+    for place, operand in zip(places, parsed.operands[-len(places) :], strict=True):
+        plus = "+" if operand.text.startswith("+") else ""
+        source, colon, destination = operand.text.removeprefix("+").rpartition(":")
+        deletes = bool(colon and destination and not source)
+        destination = destination or source or colon
+        spelled = plus + (":" if deletes else "") + destination
+        implied = ["--force"] * bool(plus) + ["--delete"] * deletes
+        branch = destination.removeprefix("refs/").removeprefix("heads/")
+        views.append(
+            View(
+                [word for _, word in sorted([*others, (place, spelled)])],
+                [
+                    *leading,
+                    Operand(branch if "heads/" in destination else destination, operand.after),
+                ],
+                [*parsed.options, *(Option(parsed.entry.options[name].names) for name in implied)],
+            )
+        )
+    return views
+
+
+def resources(parsed: Parsed) -> list[View]:
+    """`kubectl`: `ns shop`, `ns/shop` and `pods,ns shop` all name the kind `namespace`."""
+    count = len(parsed.arguments)
+    leading = parsed.operands[: len(parsed.operands) - count]
+    arguments = parsed.operands[len(leading) :]
+    if not arguments or arguments[0].after:
+        named = [Operand(_kind(text), after) for text, after in arguments]
+        return [View(parsed.words, [*leading, *named], parsed.options)]
+    if "/" in arguments[0].text:
+        pairs = [text.partition("/") for text, _ in arguments]
+        targets = [[Operand(_kind(kind)), Operand(name)] for kind, _, name in pairs]
+    else:
+        kinds = arguments[0].text.split(",")
+        names = [[name] for name in arguments[1:]] or [[]]
+        targets = [[Operand(_kind(kind)), *name] for kind in kinds[:MAX_VIEWS] for name in names]
+    return [View(parsed.words, [*leading, *target], parsed.options) for target in targets]
+
+
+def _kind(text: str) -> str:
+    return _RESOURCES.get(text.lower().partition(".")[0], text)
+
+
+RESPELLINGS: dict[str, Callable[[Parsed], list[View]]] = {
+    "refspecs": refspecs,
+    "resources": resources,
+}

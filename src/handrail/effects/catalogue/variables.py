@@ -1,0 +1,54 @@
+"""Which environment variables change what a command is."""
+
+import re
+from collections.abc import Iterable
+
+from handrail.model.effects import UNKNOWN
+
+
+def _any_of(names: str) -> re.Pattern[str]:
+    return re.compile("|".join(names.replace("*", r"\w*").split()))
+
+
+_HARMLESS = _any_of("""
+    CI NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE COLORTERM PY_COLORS TERM COLUMNS LINES
+    LANG LANGUAGE LC_* TZ DEBIAN_FRONTEND DO_NOT_TRACK SOURCE_DATE_EPOCH
+    RUST_BACKTRACE RUST_LIB_BACKTRACE RUST_LOG RUST_TEST_THREADS CARGO_TERM_COLOR CARGO_INCREMENTAL
+    PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONHASHSEED PYTHONIOENCODING PYTHONUTF8
+    PYTHONFAULTHANDLER PIP_DISABLE_PIP_VERSION_CHECK PIP_NO_INPUT UV_NO_PROGRESS
+    NODE_NO_WARNINGS NODE_DISABLE_COLORS NO_UPDATE_NOTIFIER NEXT_TELEMETRY_DISABLED GOMAXPROCS
+    GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS GIT_MERGE_AUTOEDIT GH_PROMPT_DISABLED
+    GH_NO_UPDATE_NOTIFIER HOMEBREW_NO_AUTO_UPDATE HOMEBREW_NO_ANALYTICS TF_IN_AUTOMATION
+    OMP_NUM_THREADS
+""")
+_NAMES_A_HELPER = _any_of("""
+    PAGER GIT_PAGER GH_PAGER MANPAGER AWS_PAGER SYSTEMD_PAGER
+    EDITOR VISUAL GIT_EDITOR GIT_SEQUENCE_EDITOR
+""")
+IDLE_HELPERS = frozenset({"", "cat", "true", "false", ":", "less", "more"})
+"""As a pager or an editor, these do nothing of note."""
+
+_LOADS_CODE = _any_of("PATH LD_* DYLD_* BASH_ENV ENV ZDOTDIR BASH_FUNC_.* SHELLOPTS PS4 GCONV_PATH")
+_WATCHED = _any_of("""
+    HOME SHELL TMPDIR XDG_* *PAGER EDITOR VISUAL BROWSER LESSOPEN LESSCLOSE SSH_* GIT_* GH_*
+    GITHUB_TOKEN NODE_* NPM_CONFIG_* npm_config_* PYTHON* PIP_* UV_* VIRTUAL_ENV CONDA_PREFIX
+    CARGO_* RUSTC* RUSTUP_* RUSTFLAGS GOFLAGS GOPATH GOPROXY GOROOT PERL5* RUBY* GEM_*
+    JAVA_* CLASSPATH MAKEFLAGS MAKEFILES CC CXX KUBECONFIG DOCKER_* AWS_* CLOUDSDK_* TF_*
+    HANDRAIL_* RIPGREP_CONFIG_PATH TAR_OPTIONS *_PROXY *_proxy SSL_CERT_*
+""")
+
+
+def watches_variable(name: str) -> bool:
+    """Whether it is normally exported already, so that a plain assignment reaches later commands."""
+    return bool(_LOADS_CODE.fullmatch(name) or _WATCHED.fullmatch(name))
+
+
+def is_harmless(name: str, value: str) -> bool:
+    if _NAMES_A_HELPER.fullmatch(name):
+        return value in IDLE_HELPERS
+    return bool(_HARMLESS.fullmatch(name))
+
+
+def loads_code(names: Iterable[str]) -> bool:
+    """Whether one of the variables can put other code in the place of any program."""
+    return any(UNKNOWN in name or _LOADS_CODE.fullmatch(name) for name in names)
