@@ -1,10 +1,10 @@
 """Path patterns: an anchor, then segments."""
 
 import itertools
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from handrail.model.text import composed
 from handrail.patterns import glob
 from handrail.patterns.glob import WILD, PatternError
 
@@ -83,7 +83,7 @@ class PathPattern:
 
 def parse_path(text: str, *, allow: bool = False) -> PathPattern:
     """Read a glob as a path pattern. An allow that ends in a single `*` covers no more."""
-    text = unicodedata.normalize("NFC", text)
+    text = composed(text)
     first, *names = text.split("/")
     names = [name for name in names if name not in ("", ".")]
     if first == "":

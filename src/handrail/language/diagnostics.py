@@ -1,0 +1,118 @@
+"""What is wrong with a policy: one line, the underlined text, and a help."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from rich.cells import cell_len
+
+from handrail.language.syntax import Span
+from handrail.model.documents import closest
+from handrail.model.effects import Json
+from handrail.model.errors import InputError
+from handrail.model.text import printable
+from handrail.patterns.glob import PatternError
+
+_CONTEXT = 80
+"""How many characters of a long line are shown on either side of the underlined text."""
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    span: Span
+    code: str
+    message: str
+    help: str
+    severity: Severity = Severity.ERROR
+    example: Json | None = None
+    """A request that shows the problem."""
+
+    @property
+    def file(self) -> str:
+        return shown_path(self.span.file.path)
+
+    @property
+    def line(self) -> int:
+        return self.span.line + self.span.file.offset
+
+    def render(self) -> str:
+        source, start, end = self.span.source_line, self.span.start, self.span.end
+        end = min(end, start + 2 * _CONTEXT)
+        before, marked, after = (
+            printable(part.replace("\t", " "))
+            for part in (source[:start][-_CONTEXT:], source[start:end], source[end:][:_CONTEXT])
+        )
+        gutter = " " * len(str(self.line))
+        headline = f"{self.file}:{self.line}:{start + 1}: {self.severity}[{self.code}]"
+        return "\n".join(
+            [
+                printable(f"{headline}: {self.message}"),
+                f"  {self.line} | {before}{marked}{after}".rstrip(),
+                f"  {gutter} | {' ' * cell_len(before)}{'^' * max(1, cell_len(marked))}",
+                printable(f"  help: {self.help}"),
+            ]
+        )
+
+    def to_json(self) -> Json:
+        return {
+            "file": self.file,
+            "line": self.line,
+            "column": self.span.start + 1,
+            "end_column": self.span.end + 1,
+            "severity": self.severity.value,
+            "code": self.code,
+            "message": self.message,
+            "text": self.span.text,
+            "help": self.help,
+            "example": self.example,
+        }
+
+
+class PolicyError(InputError):
+    """One bad line fails the whole policy, and every bad line is here."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = sorted(
+            {(d.file, d.line, d.span.start, d.code): d for d in diagnostics}.values(),
+            key=lambda d: (d.file, d.line, d.span.start),
+        )
+
+    def __str__(self) -> str:
+        return "\n\n".join(diagnostic.render() for diagnostic in self.diagnostics)
+
+
+def error(span: Span, code: str, message: str, help: str) -> PolicyError:
+    return PolicyError([Diagnostic(span, code, message, help)])
+
+
+@contextmanager
+def reporting(diagnostics: list[Diagnostic], span: Span) -> Iterator[None]:
+    """Note the error, if there is one, and carry on. A pattern's error underlines `span`."""
+    try:
+        yield
+    except PolicyError as failure:
+        diagnostics += failure.diagnostics
+    except PatternError as failure:
+        diagnostics.append(Diagnostic(span, failure.code, failure.message, failure.help))
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    choices = list(choices)
+    guess = closest(word, choices)
+    return f"did you mean `{guess}`?" if guess else f"the choices are {', '.join(choices)}"
+
+
+def shown_path(path: Path) -> str:
+    """From the current directory if it lies there, so that editors can open it."""
+    absolute = Path(os.path.abspath(path))
+    here = Path.cwd()
+    return str(absolute.relative_to(here) if absolute.is_relative_to(here) else absolute)

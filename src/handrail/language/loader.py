@@ -1,0 +1,163 @@
+"""From a policy's text to the resolved policy, or to all that is wrong with it."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from handrail.effects.catalogue import Catalogue
+from handrail.language import subjects
+from handrail.language.diagnostics import Diagnostic, PolicyError, error, reporting, suggest
+from handrail.language.imports import MAX_RULES, Gathering, Locate, scope_name, too_many_rules
+from handrail.language.parser import source_file
+from handrail.language.policy import Declaration, Policy, Rule, Scope
+from handrail.language.syntax import Autonomy, Declare, RuleStatement, Span
+from handrail.language.words import count_alternatives, unquote
+from handrail.model.documents import read_text
+from handrail.model.errors import InputError
+from handrail.model.vocabulary import Decision, Dial, Source
+from handrail.patterns.paths import parse_path
+
+POLICY_FILE = "policy.handrail"
+
+_Placed = tuple[Scope, RuleStatement | Declare | Autonomy]
+
+
+def nearest_policy(*starts: Path | None) -> Path | None:
+    """At or above the first of these folders that has one."""
+    folders = [Path(os.path.abspath(start)) for start in starts if start]
+    candidates = (each / POLICY_FILE for folder in folders for each in (folder, *folder.parents))
+    # A dangling link is a broken policy, not a reason to obey the one above it.
+    return next(filter(os.path.lexists, candidates), None)
+
+
+def find_policy(start: Path, *others: Path | None) -> Path:
+    if path := nearest_policy(start, *others):
+        return path
+    raise InputError(
+        f"there is no {POLICY_FILE} in {start} or above it; "
+        "name one with --policy, or write one with `handrail init`"
+    )
+
+
+def load_policy(path: Path | str, *, locate: Locate = Path) -> Policy:
+    path = Path(path)
+    return parse_policy(read_text(locate(path)), path, locate=locate)
+
+
+def parse_policy(
+    text: str, path: Path = Path(POLICY_FILE), *, offset: int = 0, locate: Locate = Path
+) -> Policy:
+    """Resolve text as if it stood in the file at `path`, after `offset` other lines."""
+    gathered = Gathering(locate)
+    gathered.gather(source_file(text, path.name, path, offset))
+    diagnostics = gathered.diagnostics
+    additions = tuple(each for documents in gathered.catalogues.values() for each in documents)
+    catalogue = Catalogue(additions)
+
+    rules: list[Rule] = []
+    declarations: list[Declaration] = []
+    dials: dict[tuple[str, str], tuple[Dial, Span]] = {}
+    for scope, statement in _within_limits(gathered.statements, diagnostics):
+        with reporting(diagnostics, _pattern_span(statement)):
+            if isinstance(statement, RuleStatement):
+                rules += _rules(scope, statement, catalogue)
+            elif isinstance(statement, Declare):
+                declarations += _declarations(scope, statement, diagnostics)
+            else:
+                _set_dial(scope, statement, dials)
+    if diagnostics:
+        raise PolicyError(diagnostics)
+
+    return Policy(
+        rules=tuple(sorted(rules, key=lambda rule: (rule.span.file.name, rule.span.line))),
+        declarations=tuple(declarations),
+        dials={key: dial for key, (dial, _) in dials.items()},
+        scopes=tuple(sorted(gathered.scopes, key=lambda s: (s.kind != Source.WORKSPACE, s))),
+        catalogue=catalogue,
+        catalogue_additions=additions,
+        modules=tuple(gathered.modules.values()),
+        files=(*gathered.modules, *gathered.catalogues),
+        guarded_imports=tuple(
+            parse_path(name if name.startswith(("/", "../")) else f"./{name}")
+            for name in sorted(gathered.names)
+            if not name.endswith(".handrail")
+        ),
+    )
+
+
+def _within_limits(statements: list[_Placed], diagnostics: list[Diagnostic]) -> list[_Placed]:
+    """Count every alternative before any is spelled out."""
+    kept: list[_Placed] = []
+    total = 0
+    for scope, statement in statements:
+        words = _pattern_words(statement)
+        with reporting(diagnostics, statement.span):
+            total += count_alternatives(words) if "{" in statement.span.text else 1
+            kept.append((scope, statement))
+        if total > MAX_RULES:
+            raise too_many_rules(statement.span)
+    return kept
+
+
+def _pattern_words(statement: RuleStatement | Declare | Autonomy) -> tuple[Span, ...]:
+    if isinstance(statement, Autonomy):
+        return ()
+    return (statement.tool,) if isinstance(statement, Declare) else statement.words
+
+
+def _pattern_span(statement: RuleStatement | Declare | Autonomy) -> Span:
+    words = _pattern_words(statement)
+    return words[0].through(words[-1]) if words else statement.span
+
+
+def _rules(scope: Scope, rule: RuleStatement, catalogue: Catalogue) -> Iterator[Rule]:
+    if rule.locked and rule.decision is Decision.ALLOW:
+        help = "a lock is a floor that no scope lifts; drop `locked`, or ask or deny"
+        raise error(rule.locked, "locked-allow", "an allow cannot be locked", help)
+    for pattern in subjects.patterns(rule, catalogue):
+        yield Rule(
+            scope=scope,
+            subject=rule.subject,
+            pattern=pattern,
+            decision=rule.decision,
+            locked=rule.locked is not None,
+            reason=rule.reason,
+            next_step=rule.next_step,
+            span=rule.span,
+        )
+
+
+def _declarations(
+    scope: Scope, statement: Declare, diagnostics: list[Diagnostic]
+) -> Iterator[Declaration]:
+    classes = set()
+    for word in statement.classes:
+        with reporting(diagnostics, word):
+            if word.text.lower() != "none":
+                classes.add(subjects.class_name(unquote(word)))
+            elif len(statement.classes) > 1:
+                message = "`none` says that the tool has no class"
+                raise error(word, "none-and-class", message, "keep either `none` or the classes")
+    for pattern in subjects.declared_tools(statement.tool):
+        yield Declaration(scope, pattern, tuple(sorted(classes)), statement.span)
+
+
+def _set_dial(
+    scope: Scope, statement: Autonomy, dials: dict[tuple[str, str], tuple[Dial, Span]]
+) -> None:
+    if scope.kind is not Source.SPACE and (scope.name or scope.kind is Source.WORKSPACE):
+        message = "the dial is set for an agent in a space"
+        raise error(statement.span, "dial-outside-space", message, "move it into `space NAME { }`")
+    written = unquote(statement.dial)
+    if written.lower() not in set(Dial):
+        message = f"the dial has no setting `{written}`"
+        raise error(statement.dial, "unknown-dial", message, suggest(written, Dial))
+    dial, agent = Dial(written.lower()), scope_name(statement.agent)
+    earlier, where = dials.setdefault((scope.name, agent), (dial, statement.span))
+    if earlier is not dial:
+        raise error(
+            statement.span,
+            "conflicting-dial",
+            f"`{agent}` already has the autonomy `{earlier}` in this space",
+            f"delete this line, or line {where.line} of {where.file.name}",
+        )

@@ -1,0 +1,87 @@
+"""Syntax errors, told as the mistake that the author most likely made."""
+
+import re
+
+from lark import UnexpectedInput
+
+from handrail.language.diagnostics import PolicyError, error, suggest
+from handrail.language.syntax import Span
+from handrail.model.documents import closest
+from handrail.model.vocabulary import Decision
+
+_RULES = {
+    "read": "read path PATTERN",
+    "write": "write path PATTERN",
+    "delete": "delete path PATTERN",
+    "command": "command WORDS",
+    "network": "network HOST",
+    "tool": "tool NAME",
+    "action": "action CLASS",
+    "opaque": "opaque",
+}
+_FORMS = {
+    **{keyword: f"`{form} allow|ask|deny`" for keyword, form in _RULES.items()},
+    "locked": "`locked` before a rule that asks or denies",
+    "import": '`import "FILE"`',
+    "use": "`use PACK`, one pack a line",
+    "declare": "`declare TOOL CLASS…`, or `declare TOOL none` for a tool with no effects",
+    "autonomy": "`autonomy AGENT propose_only|act_with_approval|act_freely`",
+    "agent": "`agent NAME {`, then one statement a line, then `}`",
+    "space": "`space NAME {`, then one statement a line, then `}`",
+}
+_WORD = re.compile(r"\S+")
+_CODE = re.compile(r"""(?:"[^"]*"|'[^']*'|(?<=\S)#|[^"'#])*""")
+_DECISIONS = "end the rule with `allow`, `ask` or `deny`, then `: reason` if you like"
+
+
+def explain_syntax_error(line: Span, failure: UnexpectedInput) -> PolicyError:
+    code = _CODE.match(line.text)
+    end = code.end() if code else 0
+    words = [line.within(*word.span()) for word in _WORD.finditer(line.text)]
+    if len(words) > 1 and words[0].text.lower() == "locked" and words[1].text.lower() not in _FORMS:
+        return _unknown_statement(words[1])
+    if len(words) > 1 and words[0].text.lower() == "locked" and words[1].text.lower() in _RULES:
+        del words[0]
+    keyword = words[0].text.lower()
+    if keyword not in _FORMS:
+        return _unknown_statement(words[0])
+    if line.text[end : end + 1] in ('"', "'") and (failure.pos_in_stream or 0) >= end:
+        help = "close it; to use a quote as text, put it inside the other kind"
+        return error(line._replace(start=end), "unclosed-quote", "this quote is never closed", help)
+    words = [word for word in words if word.start < end]
+    if keyword in _RULES:
+        return _bad_rule(keyword, words)
+    message = f"this `{keyword}` line is incomplete, or has too much"
+    return error(words[0].through(words[-1]), "syntax", message, f"write {_FORMS[keyword]}")
+
+
+def _unknown_statement(word: Span) -> PolicyError:
+    if word.text.lower().rstrip(":") in set(Decision):
+        help = "the decision comes last, as in `command git push * ask`"
+    elif word.text.startswith(("//", ";", "--")):
+        help = "a comment starts with `#`"
+    elif word.text.startswith(("{", "}")):
+        help = "`{` ends the line that names the block, and `}` stands on a line of its own"
+    else:
+        help = suggest(word.text, _FORMS)
+    return error(word, "unknown-statement", f"no statement starts with `{word.text[:40]}`", help)
+
+
+def _bad_rule(keyword: str, words: list[Span]) -> PolicyError:
+    form = f"write {_FORMS[keyword]}"
+    rest = words[1:]
+    if " path " in _RULES[keyword]:
+        if not rest or rest[0].text.lower() != "path":
+            return error(words[0], "syntax", f"`{keyword}` must be followed by `path`", form)
+        rest = rest[1:]
+    if rest and rest[0].text.lower().partition(":")[0] in set(Decision) and keyword != "opaque":
+        return error(rest[0], "missing-pattern", "the decision needs a pattern before it", form)
+    # A reason's colon shows where the decision was meant to be.
+    last = next((word for word in rest if word.text.endswith(":")), words[-1])
+    if stated := [word for word in rest if word.text.lower() in set(Decision)]:
+        last, help = stated[-1], f"if `{stated[-1].text}` is the decision, end the line or add `:`"
+    elif guess := closest(last.text.rstrip(":"), Decision):
+        help = f"did you mean `{guess}`?"
+    else:
+        help = _DECISIONS
+    return error(last, "missing-decision", "this rule has no decision: allow, ask or deny", help)

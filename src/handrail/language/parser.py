@@ -1,0 +1,185 @@
+"""Text to syntax tree."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedInput
+
+from handrail.language.diagnostics import Diagnostic, error, reporting
+from handrail.language.mistakes import explain_syntax_error
+from handrail.language.syntax import (
+    Autonomy,
+    Block,
+    Declare,
+    Import,
+    Module,
+    RuleStatement,
+    SourceFile,
+    Span,
+    Statement,
+    Use,
+)
+from handrail.model.assets import ASSETS
+from handrail.model.effects import UNKNOWN
+from handrail.model.vocabulary import Decision, Source, Subject
+
+MAX_LINE_LENGTH = 65_536
+
+_NEWLINE = re.compile(r"\r\n|\r|\n")
+_NOT_PLAIN_ASCII = re.compile(r"[^\t -~]")
+_JOINERS = "\u200c\u200d"
+_BLANK_LETTERS = "\u034f\u115f\u1160\u2800\u3164\uffa0"
+_SECOND_DECISION = re.compile(r":\S.*\s(allow|ask|deny)(\s*:.*)?$", re.IGNORECASE)
+
+
+def source_file(text: str, name: str, path: Path, offset: int = 0) -> SourceFile:
+    # Joining files leaves byte order marks at the starts of lines.
+    lines = _NEWLINE.split(text.replace("\u00a0", " "))
+    return SourceFile(name, path, tuple(line.lstrip("\ufeff") for line in lines), offset)
+
+
+def parse(file: SourceFile, diagnostics: list[Diagnostic]) -> Module:
+    """The tree of the good lines. What is wrong with the others is added to `diagnostics`."""
+    flat: list[Statement | Block | Span] = []
+    comments: dict[int, Span] = {}
+    for number, text in enumerate(file.lines, start=1):
+        if not text or text.isspace():
+            continue
+        line = Span(file, number, 0, len(text))
+        item, comment = _stand_in(line), None
+        with reporting(diagnostics, line):
+            item, comment = _parse_line(line)
+        if item:
+            flat.append(item)
+        if comment:
+            comments[number] = comment
+    return Module(file, _pair_braces(flat, diagnostics), comments)
+
+
+@cache
+def _parser() -> Lark:
+    grammar = (ASSETS / "grammar" / "handrail.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", start="line")
+
+
+def _parse_line(line: Span) -> tuple[Statement | Block | Span | None, Span | None]:
+    """A line's statement and its comment. A closing brace is just its span."""
+    if line.end > MAX_LINE_LENGTH:
+        message = f"this line is over the limit of {MAX_LINE_LENGTH:,} characters"
+        raise error(line, "limit", message, "split it into several rules")
+    try:
+        tree: Any = _parser().parse(line.text)
+    except UnexpectedInput as failure:
+        _refuse_invisible(line)
+        raise explain_syntax_error(line, failure) from None
+    statement, comment = tree.children
+    return statement and _build(line, statement), comment and _span(line, comment)
+
+
+def _build(line: Span, tree: Any) -> Statement | Block | Span:
+    if tree.data == "rule":
+        return _rule(line, *tree.children)
+    spans = [_span(line, token) for token in tree.children]
+    whole = spans[0].through(spans[-1])
+    _refuse_invisible(whole)
+    match tree.data:
+        case "import_":
+            return Import(whole, spans[1])
+        case "use":
+            return Use(whole, spans[1])
+        case "declare":
+            return Declare(whole, spans[1], tuple(spans[2:]))
+        case "autonomy":
+            return Autonomy(whole, spans[1], spans[2])
+        case "open":
+            return Block(whole, Source(spans[0].text.casefold()), spans[1])
+        case _:
+            return whole
+
+
+def _rule(
+    line: Span, locked: Token | None, subject: Any, decision: Token, explanation: Tree[Any] | None
+) -> RuleStatement:
+    keyword, *words = subject.children
+    _, reason, next_step = prose = explanation.children if explanation else (None, None, None)
+    code = _span(line, locked or keyword).through(_span(line, decision))
+    last: Any = next((token for token in reversed(prose) if token), decision)
+    span = code._replace(end=last.start_pos + len(last.rstrip()))
+    _refuse_invisible(code)
+    if _SECOND_DECISION.match(span.source_line, code.end, span.end):
+        raise error(
+            _span(line, decision),
+            "two-decisions",
+            f"`{decision}` could be the decision or a part of the pattern",
+            "put the word in quotes if it is a part of the pattern, or a space after the colon",
+        )
+    return RuleStatement(
+        span=span,
+        locked=_span(line, locked) if locked else None,
+        subject=Subject(keyword.casefold()),
+        words=tuple(_span(line, word) for word in words),
+        decision=Decision(decision.casefold()),
+        reason=str(reason or "").strip(),
+        next_step=str(next_step or "").removeprefix("->").strip(),
+    )
+
+
+def _span(line: Span, token: Any) -> Span:
+    return Span(line.file, line.line, token.start_pos, token.end_pos)
+
+
+def _refuse_invisible(span: Span) -> None:
+    """A character that nobody can see makes a rule that nobody can see is dead."""
+    for match in _NOT_PLAIN_ASCII.finditer(span.text):
+        char, before = match[0], span.text[: match.start()][-1:]
+        if char in _JOINERS and not before.isascii():  # part of an emoji, or of a script
+            continue
+        if unicodedata.category(char) in ("Cc", "Cf", "Cs") or char in UNKNOWN + _BLANK_LETTERS:
+            name = unicodedata.name(char, "a control character").lower()
+            raise error(
+                span.within(*match.span()),
+                "invisible-character",
+                f"there is a U+{ord(char):04X} ({name}) here",
+                "delete it, and make sure that the file is saved as UTF-8",
+            )
+
+
+def _stand_in(line: Span) -> Statement | Block | Span | None:
+    """What a bad line does to the nesting, so that its partner is not reported too."""
+    code = line.text.partition(" #")[0].strip()
+    if code.endswith("{"):
+        return Block(line, Source.AGENT, line.within(0, 0))
+    return line if code.startswith("}") else None
+
+
+def _pair_braces(
+    flat: list[Statement | Block | Span], diagnostics: list[Diagnostic]
+) -> tuple[Statement | Block, ...]:
+    items: list[Statement | Block] = []
+    opened: list[Block] = []
+    body: list[Statement] = []
+    for item in flat:
+        if isinstance(item, Block):
+            if opened:
+                help = f"close the block on line {opened[0].span.line} with `}}` first"
+                diagnostics.append(
+                    Diagnostic(item.span, "nested-block", "blocks do not nest", help)
+                )
+            opened.append(item)
+        elif not isinstance(item, Span):
+            (body if opened else items).append(item)
+        elif not opened:
+            message, help = "this `}` closes nothing", "delete it, or open a block above it"
+            diagnostics.append(Diagnostic(item, "stray-brace", message, help))
+        elif (block := opened.pop()) and not opened:
+            items.append(replace(block, body=tuple(body), close=item))
+            body = []
+    if opened:
+        message, help = "this block is never closed", "end it with `}` on a line of its own"
+        diagnostics.append(Diagnostic(opened[0].span, "unclosed-block", message, help))
+        items.append(replace(opened[0], body=tuple(body)))
+    return tuple(items)

@@ -1,0 +1,68 @@
+"""A resolved policy: imports joined, alternatives spelled out, every pattern understood."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from handrail.effects.catalogue import Catalogue
+from handrail.language.syntax import Module, Span
+from handrail.model.effects import Json
+from handrail.model.vocabulary import Decision, Dial, Source, Subject
+from handrail.patterns.commands import CommandPattern
+from handrail.patterns.hosts import HostPattern
+from handrail.patterns.paths import PathPattern
+from handrail.patterns.tools import ToolPattern
+
+Pattern = CommandPattern | PathPattern | HostPattern | ToolPattern
+
+
+class Scope(NamedTuple):
+    kind: Source
+    name: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}" if self.name else self.kind.value
+
+
+WORKSPACE = Scope(Source.WORKSPACE)
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    scope: Scope
+    subject: Subject
+    pattern: Pattern | str
+    """For an `action` rule, the class; for an `opaque` rule, empty."""
+    decision: Decision
+    locked: bool
+    reason: str
+    next_step: str
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    scope: Scope
+    pattern: ToolPattern
+    classes: tuple[str, ...]
+    span: Span
+
+
+@dataclass(frozen=True)
+class Policy:
+    rules: tuple[Rule, ...]
+    """By file, then line."""
+    declarations: tuple[Declaration, ...]
+    dials: Mapping[tuple[str, str], Dial]
+    """By space and agent."""
+    scopes: tuple[Scope, ...]
+    """The workspace, and every agent and space that has a block."""
+    catalogue: Catalogue
+    catalogue_additions: tuple[Json, ...]
+    modules: tuple[Module, ...]
+    """The main file first."""
+    files: tuple[Path, ...]
+    """Every file that it was read from."""
+    guarded_imports: tuple[PathPattern, ...]
+    """The imported files that are not protected by their name alone."""

@@ -1,0 +1,109 @@
+"""The inside of a word: quotes, wildcards and `{a,b}`."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from handrail.language.diagnostics import error
+from handrail.language.syntax import Span
+from handrail.patterns.glob import WILD
+
+MAX_ALTERNATIVES = 1024
+MAX_PATTERN_LENGTH = 4096
+MAX_BRACE_DEPTH = 16
+
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
+_PIECE = re.compile(r""""[^"]*"|'[^']*'|[{},]|[^"'{},]+""")
+_RANGE = re.compile(r"\w+\.\.\w+")
+
+
+@dataclass(frozen=True, slots=True)
+class _Choice:
+    options: tuple["_Parts", ...]
+
+
+_Parts = tuple[str | _Choice, ...]
+
+
+def unquote(word: Span) -> str:
+    return _QUOTED.sub(lambda quoted: quoted[0][1:-1], word.text)
+
+
+def bare(word: Span) -> str:
+    """The word with its quoted parts blanked out, column for column."""
+    return _QUOTED.sub(lambda quoted: " " * len(quoted[0]), word.text)
+
+
+def count_alternatives(words: Sequence[Span]) -> int:
+    count = math.prod(_count(_parse(word)) for word in words)
+    if count > MAX_ALTERNATIVES:
+        raise error(
+            words[0].through(words[-1]),
+            "limit",
+            f"this rule has over {MAX_ALTERNATIVES:,} alternatives, which is the limit",
+            "use a wildcard, or split it into several rules",
+        )
+    return count
+
+
+def alternatives(words: Sequence[Span]) -> Iterator[tuple[str, ...]]:
+    """The words as globs, once for each choice of alternatives. An empty alternative is no word."""
+    choices = [
+        [(text,) if text or "{" not in bare(word) else () for text in _expand(_parse(word))]
+        for word in words
+    ]
+    for choice in dict.fromkeys(itertools.product(*choices)):
+        globs = tuple(itertools.chain.from_iterable(choice))
+        if sum(map(len, globs)) > MAX_PATTERN_LENGTH:
+            message = f"this pattern is over the limit of {MAX_PATTERN_LENGTH:,} characters"
+            raise error(words[0].through(words[-1]), "limit", message, "use a wildcard")
+        yield globs
+
+
+def _parse(word: Span) -> _Parts:
+    # One frame for each open brace; a frame is its alternatives so far.
+    frames: list[list[list[str | _Choice]]] = [[[]]]
+    for piece in _PIECE.findall(word.text):
+        if piece == "{":
+            frames.append([[]])
+        elif piece == "}" and len(frames) > 1:
+            closed = _close(word, frames.pop())
+            frames[-1][-1] += closed
+        elif piece == "," and len(frames) > 1:
+            frames[-1].append([])
+        elif piece == "}":
+            break
+        else:
+            frames[-1][-1].append(piece[1:-1] if piece[0] in "\"'" else piece.replace("*", WILD))
+        if len(frames) > MAX_BRACE_DEPTH:
+            message = f"braces are nested past the limit of {MAX_BRACE_DEPTH}"
+            raise error(word, "limit", message, "split it into several rules")
+    else:
+        if len(frames) == 1:
+            return tuple(frames[0][0])
+    help = "write alternatives with no spaces, as in `{a,b}`; put a literal brace in quotes"
+    raise error(word, "unbalanced-brace", "the braces in this word do not pair up", help)
+
+
+def _close(word: Span, options: list[list[str | _Choice]]) -> list[str | _Choice]:
+    """Braces with no comma are ordinary text, as in `stash@{0}`."""
+    if len(options) > 1:
+        return [_Choice(tuple(map(tuple, options)))]
+    if any(isinstance(part, str) and _RANGE.fullmatch(part) for part in options[0]):
+        help = "list the alternatives, as in `{1,2,3}`"
+        raise error(word, "brace-range", "braces do not count through a range", help)
+    return ["{", *options[0], "}"]
+
+
+def _count(parts: _Parts) -> int:
+    return math.prod(sum(map(_count, p.options)) for p in parts if isinstance(p, _Choice))
+
+
+def _expand(parts: _Parts) -> list[str]:
+    choices = [
+        [part] if isinstance(part, str) else [t for each in part.options for t in _expand(each)]
+        for part in parts
+    ]
+    return ["".join(choice) for choice in itertools.product(*choices)]

@@ -1,0 +1,8 @@
+"""The folders that ship beside the code: `grammar` and `rego`."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+_IN_WHEEL = _PACKAGE / "_assets"
+
+ASSETS = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent.parent

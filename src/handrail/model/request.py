@@ -1,0 +1,60 @@
+"""One request shape for probe flags, JSON Lines and test cases."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from handrail.model import schemas
+from handrail.model.effects import Json
+from handrail.model.errors import InputError
+from handrail.model.schema import Schema
+from handrail.model.vocabulary import DEFAULT_MODE
+
+_SCHEMA = Schema(schemas.REQUEST)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    """Who acts, where, and whether a person is there to ask."""
+
+    agent: str | None = None
+    space: str | None = None
+    mode: str = DEFAULT_MODE
+    approver: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request(Context):
+    command: str | None = None
+    write: str | None = None
+    read: str | None = None
+    delete: str | None = None
+    network: str | None = None
+    tool: str | None = None
+    action: tuple[str, ...] = ()
+    cwd: str = "."
+    """Relative to the workspace."""
+
+    @classmethod
+    def parse(cls, value: object) -> "Request":
+        """From users' data, which is checked."""
+        if complaints := [violation.message for violation in _SCHEMA.violations(value)]:
+            raise InputError("; ".join(complaints))
+        assert isinstance(value, Mapping)
+        return cls.from_json(value)
+
+    @classmethod
+    def from_json(cls, value: Mapping[str, Any]) -> "Request":
+        """From checked data. Keys that are not a request's are left out."""
+        given = {field.name: value[field.name] for field in fields(cls) if field.name in value}
+        action = given.pop("action", ())
+        return cls(**given, action=(action,) if isinstance(action, str) else tuple(action))
+
+    def to_json(self) -> Json:
+        """The action first, and only what differs from the defaults."""
+        defaults = {field.name: field.default for field in fields(self)}
+        keys = (*schemas.ACTION_KEYS, *schemas.CONTEXT_KEYS)
+        given = {key: getattr(self, key) for key in keys if getattr(self, key) != defaults[key]}
+        if self.action:
+            given["action"] = self.action[0] if len(self.action) == 1 else list(self.action)
+        return given

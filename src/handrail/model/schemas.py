@@ -1,0 +1,176 @@
+"""The JSON Schemas of requests, of OPA's input and of its verdict, built from the vocabulary."""
+
+from collections.abc import Iterable
+
+from handrail.model.effects import Json
+from handrail.model.vocabulary import (
+    CLASSES,
+    FORMAT_VERSION,
+    MODES,
+    PATH_SUBJECTS,
+    Decision,
+    Source,
+)
+
+TEXT: Json = {"type": "string"}
+NAME: Json = {"type": "string", "minLength": 1}
+FLAG: Json = {"type": "boolean"}
+COUNT: Json = {"type": "integer", "minimum": 0}
+
+
+def one_of(choices: Iterable[str]) -> Json:
+    return {"type": "string", "enum": [str(choice) for choice in choices]}
+
+
+def list_of(item: Json, *, at_least: int = 0) -> Json:
+    return {"type": "array", "items": item, **({"minItems": at_least} if at_least else {})}
+
+
+def record(required: Json, optional: Json | None = None) -> Json:
+    return {
+        "type": "object",
+        "properties": {**required, **(optional or {})},
+        "required": list(required),
+        "additionalProperties": False,
+    }
+
+
+def published(title: str, schema: Json) -> Json:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": title, **schema}
+
+
+def _or_null(schema: Json) -> Json:
+    return {**schema, "type": [schema["type"], "null"]}
+
+
+DECISION = one_of(Decision)
+SOURCE = one_of(Source)
+CLASS_LIST = list_of(one_of(CLASSES))
+
+ACTION_KEYS: Json = {
+    "command": TEXT,
+    "write": NAME,
+    "read": NAME,
+    "delete": NAME,
+    "network": NAME,
+    "tool": NAME,
+    "action": {"if": TEXT, "then": one_of(CLASSES), "else": list_of(one_of(CLASSES), at_least=1)},
+}
+CONTEXT_KEYS: Json = {
+    "agent": NAME,
+    "space": NAME,
+    "mode": one_of(MODES),
+    "approver": FLAG,
+    "cwd": NAME,
+}
+HAS_ACTION: Json = {
+    "anyOf": [{"required": [key]} for key in ACTION_KEYS],
+    "errorMessage": f"there is no action; give one of {', '.join(ACTION_KEYS)}",
+}
+REQUEST = published("Handrail request", {**record({}, ACTION_KEYS | CONTEXT_KEYS), **HAS_ACTION})
+
+_PATH: Json = {"type": "string", "pattern": r"^/$|^(/(?!\.{1,2}(/|$))[^/\u0000]+)+$"}
+_WORD: Json = {"type": "string", "pattern": r"^[^\u0000]*$"}
+_WORDS = list_of(_WORD, at_least=1)
+_HOST: Json = {
+    "type": "string",
+    "pattern": r"^([a-z0-9_-]+(\.[a-z0-9_-]+)*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*)$",
+}
+
+EFFECTS: dict[str, Json] = {
+    kind: record({"kind": one_of([kind]), **required}, optional)
+    for kind, required, optional in [
+        (
+            "command",
+            {
+                "spellings": list_of(_WORDS, at_least=1),
+                "programs": _WORDS,
+                "operands": list_of({"type": "string", "pattern": r"^[=?][^\u0000]*$"}),
+                "options": list_of(_WORD),
+            },
+            {
+                "dressing": list_of(TEXT),
+                "classes": CLASS_LIST,
+                "possible_classes": CLASS_LIST,
+                "name": TEXT,
+                "cwd": _PATH,
+                "plumbing": FLAG,
+                "protected": FLAG,
+                "runner": COUNT,
+            },
+        ),
+        *(
+            (
+                kind.value,
+                {"path": _or_null(_PATH)},
+                {"cause": COUNT, "ignored": FLAG, "inexact": FLAG},
+            )
+            for kind in PATH_SUBJECTS
+        ),
+        ("network", {"host": _or_null(_HOST)}, {"port": COUNT, "cause": COUNT}),
+        ("tool", {"tool": NAME}, {}),
+        ("action", {"classes": CLASS_LIST}, {}),
+        ("opaque", {"reason": NAME}, {}),
+    ]
+}
+
+INPUT = published(
+    "Input of data.handrail.decision",
+    record(
+        {
+            "format": {"type": "integer", "const": FORMAT_VERSION},
+            "workspace": _PATH,
+            "home": _PATH,
+            "effects": list_of({"oneOf": list(EFFECTS.values())}),
+        },
+        {
+            "agent": TEXT,
+            "space": TEXT,
+            "mode": one_of(MODES),
+            "approver": FLAG,
+            "ignore_case": FLAG,
+            "guardrails": list_of(_PATH),
+            "explain": FLAG,
+        },
+    ),
+)
+
+_CITATION = record({"file": TEXT, "line": COUNT, "text": TEXT})
+_LOSS = record(
+    {
+        "rule": _CITATION,
+        "source": SOURCE,
+        "why": one_of(["scope", "narrower", "stricter", "equal", "set_aside"]),
+        "by": _or_null(_CITATION),
+    }
+)
+_FINDING: Json = {
+    "decision": DECISION,
+    "source": SOURCE,
+    "rule": _or_null(_CITATION),
+    "reason": TEXT,
+    "classes": CLASS_LIST,
+}
+VERDICT = published(
+    "Result of data.handrail.decision",
+    record(
+        {
+            **_FINDING,
+            "resolved": DECISION,
+            "next_step": TEXT,
+            "asks": CLASS_LIST,
+            "preapproved": FLAG,
+            "effects": list_of(
+                record(
+                    {
+                        "kind": one_of(EFFECTS),
+                        "target": _or_null(TEXT),
+                        **_FINDING,
+                        "lost": list_of(_LOSS),
+                    }
+                )
+            ),
+            "revision": TEXT,
+        }
+    ),
+)

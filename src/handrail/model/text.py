@@ -1,0 +1,20 @@
+"""Small things done to users' text."""
+
+import re
+import unicodedata
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """On one line, with nothing in it that a terminal would obey."""
+    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def composed(text: str) -> str:
+    """One spelling for `é`, however the editor or the file system stored it."""
+    return unicodedata.normalize("NFC", text)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
