@@ -5,11 +5,11 @@ This decides nothing. It only follows the policy's path patterns down a tree, a 
 
 import posixpath
 import re
-import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
+from handrail.model.text import composed
 from handrail.model.vocabulary import Subject
 from handrail.patterns import glob, wellknown
 from handrail.patterns.glob import WILD
@@ -141,7 +141,7 @@ class Watchlist:
         return [name for name in posixpath.normpath(base).split("/") if name]
 
     def _fold(self, name: str) -> str:
-        name = unicodedata.normalize("NFC", name)
+        name = composed(name)
         return glob.fold_case(name) if self._ignores_case else name
 
 

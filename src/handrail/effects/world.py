@@ -1,11 +1,15 @@
 """Where an action happens."""
 
+import itertools
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
-from handrail.effects.files import FileSystem, MemoryFiles
+from handrail.effects.files import FileSystem, MemoryFiles, RealFiles
 from handrail.effects.watch import Stake, Watched, Watchlist
+from handrail.model.folders import cache_folder, state_folder
 from handrail.model.vocabulary import Subject
 from handrail.patterns.paths import ROOT, PathPattern
 
@@ -25,6 +29,13 @@ class World:
     """Protected files and folders that are not known by name, such as the policy's imports."""
     watched: Iterable[Watched] = ()
 
+    @classmethod
+    def real(cls, workspace: Path, policy_files: Iterable[Path] = ()) -> "World":
+        """This machine. Handrail's own folders are guarded along with the policy."""
+        root = os.path.realpath(workspace)
+        guarded = map(os.path.realpath, (*policy_files, state_folder(), cache_folder()))
+        return cls(RealFiles(root), root, os.path.realpath(Path.home()), tuple(guarded))
+
     @cached_property
     def watchlist(self) -> Watchlist:
         guarded = [
@@ -32,7 +43,7 @@ class World:
             for path in self.guardrails
         ]
         return Watchlist(
-            [*self.watched, *guarded],
+            itertools.chain(self.watched, guarded),
             self.workspace,
             self.home,
             ignores_case=self.files.ignores_case,

@@ -1,0 +1,1 @@
+"""From a resolved policy to an OPA bundle: a fixed Rego library, and the rules as indexed data."""

@@ -1,0 +1,121 @@
+"""The standard OPA bundle. The same policy always gives the same bytes."""
+
+import gzip
+import hashlib
+import io
+import json
+import os
+import secrets
+import shutil
+import tarfile
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from handrail.compiler.data import policy_data
+from handrail.compiler.profile import Profile
+from handrail.compiler.vocabulary import vocabulary
+from handrail.language.policy import Policy
+from handrail.model.assets import ASSETS
+from handrail.model.documents import write_atomically
+from handrail.model.errors import InputError
+from handrail.model.vocabulary import FORMAT_VERSION
+
+MANIFEST = ".manifest"
+POLICY_DATA = "handrail/policy/data.json"
+VOCABULARY_DATA = "handrail/vocabulary/data.json"
+_ARCHIVE_SUFFIXES = (".tar.gz", ".tgz")
+
+
+@dataclass(frozen=True)
+class Bundle:
+    files: Mapping[str, bytes]
+    profile: Profile
+
+    @property
+    def revision(self) -> str:
+        return self.profile.revision
+
+    def with_files(self, files: Mapping[str, bytes]) -> "Bundle":
+        return replace(self, files={**self.files, **files})
+
+    def archive(self) -> bytes:
+        buffer = io.BytesIO()
+        with (
+            gzip.GzipFile(fileobj=buffer, mode="wb", compresslevel=6, mtime=0) as compressed,
+            tarfile.open(fileobj=compressed, mode="w") as tar,
+        ):
+            for name, content in sorted(self.files.items()):
+                member = tarfile.TarInfo(name)
+                member.size = len(content)
+                tar.addfile(member, io.BytesIO(content))
+        return buffer.getvalue()
+
+    def write(self, path: Path) -> None:
+        """As an archive if the name says so, else as a directory. Whole, or not at all."""
+        if path.name.endswith(_ARCHIVE_SUFFIXES):
+            write_atomically(path, self.archive())
+            return
+        try:
+            self._write_directory(Path(os.path.realpath(path)))
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+    def _write_directory(self, path: Path) -> None:
+        if stranger := _stranger_in(path):
+            raise InputError(
+                f"{stranger} is not part of a Handrail bundle, and would be lost; "
+                "name an empty or new directory, or a file that ends in .tar.gz"
+            )
+        draft, old = (path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp") for _ in range(2))
+        try:
+            for name, content in self.files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(content)
+            if path.exists():
+                path.rename(old)
+            draft.rename(path)
+        finally:
+            if old.exists() and not path.exists():
+                old.rename(path)
+            for leftover in (draft, old):
+                shutil.rmtree(leftover, ignore_errors=True)
+
+
+def compile_policy(policy: Policy) -> Bundle:
+    data = policy_data(policy)
+    digest = hashlib.sha256(_encode(data))
+    for name, content in library().items():
+        digest.update(name.encode() + content)
+    data["revision"] = data["profile"]["revision"] = digest.hexdigest()[:16]
+    manifest = {
+        "revision": data["revision"],
+        "roots": ["handrail"],
+        "rego_version": 1,
+        "metadata": {"handrail": {"format": FORMAT_VERSION}},
+    }
+    files = {MANIFEST: _encode(manifest), **library(), POLICY_DATA: _encode(data)}
+    return Bundle(files, Profile.from_json(data["profile"]))
+
+
+@cache
+def library() -> Mapping[str, bytes]:
+    """The part of a bundle that is the same for every policy."""
+    root = ASSETS / "rego"
+    sources = sorted(p for p in root.rglob("*.rego") if not p.name.endswith("_test.rego"))
+    files = {path.relative_to(root).as_posix(): path.read_bytes() for path in sources}
+    return {**files, VOCABULARY_DATA: _encode(vocabulary())}
+
+
+def _encode(value: object) -> bytes:
+    return json.dumps(value, sort_keys=True, separators=(",", ":")).encode()
+
+
+def _stranger_in(path: Path) -> Path | None:
+    """Something that replacing the directory would destroy, other than an earlier bundle."""
+    if not path.is_dir():
+        return path if path.exists() else None
+    is_bundle = (path / MANIFEST).is_file() and (path / POLICY_DATA).is_file()
+    ours = {MANIFEST, "handrail", ".signatures.json"} if is_bundle else set()
+    return next((entry for entry in sorted(path.iterdir()) if entry.name not in ours), None)

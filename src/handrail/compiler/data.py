@@ -1,0 +1,144 @@
+"""A policy as the data that the Rego library reads as `data.handrail.policy`."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from handrail.compiler.index import CATCH_ALL, Index
+from handrail.compiler.matchers import matcher
+from handrail.compiler.naming import naming
+from handrail.compiler.narrowness import wider_rules
+from handrail.compiler.profile import profile_data
+from handrail.compiler.vocabulary import weight
+from handrail.language.policy import WORKSPACE, Declaration, Pattern, Policy, Rule, Scope
+from handrail.model.effects import Json
+from handrail.model.vocabulary import FORMAT_VERSION, Decision, Subject
+from handrail.patterns.commands import CommandPattern
+from handrail.patterns.glob import WILD
+from handrail.patterns.tools import ToolPattern
+
+_SUGGESTIONS = 3
+"""How many allowed patterns a derived next step lists."""
+
+
+def policy_data(policy: Policy) -> Json:
+    """A rule's id is its position in `rules`, as in `policy.rules`. Declarations come after."""
+    tables = _Tables(policy)
+    groups: dict[tuple[Scope, Subject], dict[int, Rule]] = defaultdict(dict)
+    for number, rule in enumerate(policy.rules):
+        groups[rule.scope, rule.subject][number] = rule
+    for scope in policy.scopes:
+        tables.add_declarations(scope)
+    for (scope, subject), rules in groups.items():
+        tables.add_rules(scope, subject, rules)
+
+    dials: dict[str, Json] = defaultdict(dict)
+    for (space, agent), dial in policy.dials.items():
+        dials[space][agent] = dial
+    return {
+        "format": FORMAT_VERSION,
+        "rules": tables.rules,
+        "index": tables.index,
+        "heads": {subject: sorted(sizes) for subject, sizes in tables.heads.items() if sizes},
+        "tails": {subject: sorted(sizes) for subject, sizes in tables.tails.items() if sizes},
+        "scopes": tables.scopes,
+        "dials": dials,
+        "imports": [matcher(pattern) for pattern in policy.guarded_imports],
+        "profile": profile_data(policy),
+    }
+
+
+class _Tables:
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._declared: dict[Scope, Index] = {}
+        self.rules = [_rule(number, rule) for number, rule in enumerate(policy.rules)]
+        self.rules += [{"classes": d.classes, **matcher(d.pattern)} for d in policy.declarations]
+        self.index: dict[str, Json] = {str(scope): {} for scope in policy.scopes}
+        self.scopes: dict[str, Json] = {scope: {"worst": {}, "allowed": {}} for scope in self.index}
+        self.heads: dict[str, set[int]] = defaultdict(set)
+        self.tails: dict[str, set[int]] = defaultdict(set)
+
+    def add_declarations(self, scope: Scope) -> None:
+        numbered = enumerate(self._policy.declarations, start=len(self._policy.rules))
+        patterns: dict[int, Pattern] = {n: d.pattern for n, d in numbered if d.scope == scope}
+        if patterns:
+            self._declared[scope] = self._file(scope, "declare", patterns)
+            self.scopes[str(scope)]["worst"]["declare"] = weight(Decision.ALLOW)
+
+    def add_rules(self, scope: Scope, subject: Subject, rules: dict[int, Rule]) -> None:
+        summary = self.scopes[str(scope)]
+        summary["worst"][subject] = max(weight(r.decision, firm=r.locked) for r in rules.values())
+        patterns = {n: r.pattern for n, r in rules.items() if not isinstance(r.pattern, str)}
+        if not patterns:
+            self.index[str(scope)][subject] = _grouped(
+                (str(r.pattern), n) for n, r in rules.items()
+            )
+            return
+        index = self._file(scope, subject, patterns)
+        for number, wider in wider_rules(patterns, index).items():
+            self._relate(number, wider, rules)
+        if subject is Subject.COMMAND:
+            self.index[str(scope)]["doubt"] = _grouped(_by_program(patterns))
+        else:
+            allowed = (str(r.pattern) for r in rules.values() if r.decision is Decision.ALLOW)
+            summary["allowed"][subject] = sorted(set(allowed), key=lambda p: (len(p), p))[
+                :_SUGGESTIONS
+            ]
+
+    def _file(self, scope: Scope, subject: str, patterns: dict[int, Pattern]) -> Index:
+        index = Index(patterns)
+        self.index[str(scope)][subject] = index.buckets
+        self.heads[subject] |= index.heads
+        self.tails[subject] |= index.tails
+        return index
+
+    def _relate(self, number: int, wider: list[int], rules: dict[int, Rule]) -> None:
+        rule, data = rules[number], self.rules[number]
+        if rule.decision is not Decision.DENY:
+            named = naming(rule, self._policy.catalogue, self._declarations_near(rule))
+            data |= {"names": sorted(named.classes)} if named.classes else {}
+            data |= {"runs": sorted(named.runs)} if named.runs else {}
+        if wider:
+            data["wider"] = wider
+        if rule.decision is Decision.ALLOW:
+            for other in (other for other in wider if rules[other].decision is Decision.DENY):
+                exceptions = self.rules[other].setdefault("exceptions", [])
+                if len(exceptions) < _SUGGESTIONS:
+                    exceptions.append(str(rule.pattern))
+
+    def _declarations_near(self, rule: Rule) -> Iterator[Declaration]:
+        """Those that are in play whenever a tool rule is, and might contain it."""
+        if isinstance(rule.pattern, ToolPattern):
+            for scope in {rule.scope, WORKSPACE} & self._declared.keys():
+                for number in self._declared[scope].candidates(rule.pattern.name):
+                    yield self._policy.declarations[number - len(self._policy.rules)]
+
+
+def _rule(number: int, rule: Rule) -> Json:
+    optional = {"locked": rule.locked, "reason": rule.reason, "next_step": rule.next_step}
+    return {
+        "id": number,
+        "source": rule.scope.kind,
+        "subject": rule.subject,
+        "decision": rule.decision,
+        "file": rule.span.file.name,
+        "line": rule.span.line,
+        "text": rule.span.text,
+        **{key: value for key, value in optional.items() if value},
+        **matcher(rule.pattern),
+    }
+
+
+def _by_program(patterns: dict[int, Pattern]) -> Iterator[tuple[str, int]]:
+    """An unknown word can hide any token, so the asks and denies are also filed by program."""
+    for number, pattern in patterns.items():
+        if isinstance(pattern, CommandPattern) and pattern.generous:
+            program = pattern.readings[0].program
+            yield CATCH_ALL if WILD in program else program, number
+
+
+def _grouped(pairs: Iterator[tuple[str, int]]) -> dict[str, list[int]]:
+    groups = defaultdict(list)
+    for key, number in pairs:
+        groups[key].append(number)
+    return groups

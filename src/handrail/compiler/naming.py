@@ -1,0 +1,86 @@
+"""Which classes a rule names: those that all it matches has, as far as its own words show."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from handrail.effects.call import Call
+from handrail.effects.catalogue import Catalogue
+from handrail.effects.ledger import Ledger
+from handrail.effects.world import World
+from handrail.language.policy import Declaration, Rule
+from handrail.language.subjects import pattern_call
+from handrail.model.effects import Command, Effect, HostAccess, PathAccess
+from handrail.model.vocabulary import Subject
+from handrail.patterns import wellknown
+from handrail.patterns.commands import CommandPattern
+from handrail.patterns.glob import WILD
+from handrail.patterns.paths import ROOT, PathPattern
+from handrail.patterns.tools import ToolPattern
+
+# No pattern names these places, so what lies in them does so by a relative path.
+_NOWHERE = World(workspace="/\x01/\x02", home="/\x03")
+_TILDE = re.compile("^~(?=/|$)")
+
+
+class Naming(NamedTuple):
+    classes: frozenset[str] = frozenset()
+    runs: frozenset[str] = frozenset()
+    """The programs that the pattern spells out after a runner such as `uv run`."""
+
+
+def naming(rule: Rule, catalogue: Catalogue, declarations: Iterable[Declaration]) -> Naming:
+    """`write_outside_worktree` hangs on where the workspace is, so Rego adds it for path rules."""
+    pattern = rule.pattern
+    if isinstance(pattern, CommandPattern):
+        return _command_naming(pattern, catalogue)
+    classes: Iterable[str] = ()
+    if isinstance(pattern, ToolPattern):
+        classes = (
+            c for each in declarations if each.pattern.contains(pattern) for c in each.classes
+        )
+    elif rule.subject is Subject.NETWORK:
+        classes = ["network_egress"]
+    elif rule.subject is Subject.DELETE:
+        classes = ["file_delete"]
+    elif isinstance(pattern, PathPattern) and rule.subject is Subject.READ:
+        classes = ["secret_access"] if wellknown.is_credential(pattern) else []
+    return Naming(frozenset(classes))
+
+
+def _command_naming(pattern: CommandPattern, catalogue: Catalogue) -> Naming:
+    ledger = Ledger(_NOWHERE)
+    words = [_TILDE.sub(_NOWHERE.home, word) for word in pattern.words]
+    catalogue.run(pattern_call(words, _NOWHERE.workspace), ledger, _no_shell)
+    effects = ledger.effects
+    return Naming(
+        frozenset({"process_spawn"}.union(*map(_classes, effects))),
+        frozenset(
+            effect.programs[0]
+            for effect in effects
+            if isinstance(effect, Command)
+            and effect.runner is not None
+            and WILD not in effect.programs[0]
+        ),
+    )
+
+
+def _no_shell(text: str, caller: Call, arguments: tuple[str, ...] = ()) -> None:
+    """Shell text in a pattern is judged by the rules for its own commands."""
+
+
+def _classes(effect: Effect) -> Iterable[str]:
+    if isinstance(effect, Command):
+        yield from effect.classes
+    elif isinstance(effect, HostAccess):
+        yield "network_egress"
+    elif isinstance(effect, PathAccess):
+        if effect.kind is Subject.DELETE:
+            yield "file_delete"
+        if effect.path is None:
+            return
+        if effect.kind is not Subject.READ:
+            if not f"{effect.path}/".startswith(f"{_NOWHERE.workspace}/"):
+                yield "write_outside_worktree"
+        elif wellknown.is_credential(PathPattern(ROOT, tuple(effect.path.split("/")[1:]))):
+            yield "secret_access"
