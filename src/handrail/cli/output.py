@@ -1,0 +1,37 @@
+"""Printing. Users' text is never markup, and colour appears only on a terminal."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+
+import typer
+
+from handrail.model.text import printable
+
+_COLOURS = {
+    "allow": "green",
+    "ask": "yellow",
+    "deny": "red",
+    "ok": "green",
+    "FAIL": "red",
+}
+
+
+def coloured(word: str, colour: str | None = None) -> str:
+    colour = colour or _COLOURS.get(word.strip())
+    wanted = colour and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    return typer.style(word, fg=colour, bold=True) if wanted else word
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def print_table(rows: Iterable[Sequence[str]], indent: str = "") -> None:
+    """In aligned columns. A cell that is a decision is coloured."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [min(60, max(map(len, column))) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (coloured(cell.ljust(width)) for cell, width in zip(row, widths, strict=True))
+        print((indent + "  ".join(padded)).rstrip())

@@ -1,0 +1,94 @@
+import json
+import sys
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from handrail.cli.options import (
+    AgentOption,
+    JsonOption,
+    ModeOption,
+    OpaUrlOption,
+    PolicyOption,
+    RootOption,
+    SpaceOption,
+)
+from handrail.cli.output import print_json
+from handrail.cli.verdicts import print_verdict
+from handrail.model.errors import InputError
+from handrail.model.request import Request
+from handrail.model.schemas import ACTION_KEYS
+from handrail.model.vocabulary import CLASSES, Source
+from handrail.opa.batch import decide_lines
+from handrail.opa.judge import Judge
+from handrail.opa.project import open_judge
+
+# Lists, so that a repeated flag is refused rather than silently dropped.
+_Once = list[str] | None
+
+
+def command(
+    command: Annotated[_Once, Option(help="A shell line. It is never run.")] = None,
+    write: Annotated[_Once, Option(help="A path that is written.")] = None,
+    read: Annotated[_Once, Option(help="A path that is read.")] = None,
+    delete: Annotated[_Once, Option(help="A path that is deleted.")] = None,
+    network: Annotated[_Once, Option(help="A host or URL that is reached.")] = None,
+    tool: Annotated[_Once, Option(help="A tool that is called.")] = None,
+    action: Annotated[
+        list[str] | None,
+        Option(help="A class; repeat it for several.", autocompletion=lambda: [*CLASSES]),
+    ] = None,
+    agent: AgentOption = None,
+    space: SpaceOption = None,
+    mode: ModeOption = None,
+    approver: Annotated[bool, Option(help="Whether a person is there to ask.")] = True,
+    cwd: Annotated[str | None, Option(help="Where it runs, from the workspace.")] = None,
+    explain: Annotated[bool, Option("--explain", help="Show the rules that lost.")] = False,
+    batch: Annotated[
+        bool, Option("--batch", help="Read JSON Lines requests; print one verdict a line.")
+    ] = False,
+    show_input: Annotated[
+        bool, Option("--show-input", help="Print what would be sent to OPA instead.")
+    ] = False,
+    policy: PolicyOption = None,
+    root: RootOption = None,
+    opa_url: OpaUrlOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Ask what would happen to an action."""
+    targets = dict(zip(ACTION_KEYS, (command, write, read, delete, network, tool), strict=False))
+    given: dict[str, object] = {key: _once(key, values) for key, values in targets.items()} | {
+        "action": action and [name.strip() for names in action for name in names.split(",")],
+        "agent": agent,
+        "space": space,
+        "mode": mode,
+        "approver": approver,
+        "cwd": cwd,
+    }
+    given = {key: value for key, value in given.items() if value is not None}
+    request = None if batch else Request.parse(given)
+    with open_judge(policy, root, opa_url) as judge:
+        if request is None:
+            _answer_lines(judge, given, explain=explain)
+        elif show_input:
+            print_json(judge.input_for(request))
+        elif as_json:
+            print_json(judge.decide(request, explain=explain).to_json())
+        else:
+            print_verdict(judge.decide(request, explain=explain))
+
+
+def _once(key: str, values: _Once) -> str | None:
+    if values and len(values) > 1:
+        raise InputError(f"--{key} is given more than once; use --batch for several requests")
+    return values[0] if values else None
+
+
+def _answer_lines(judge: Judge, defaults: dict[str, object], *, explain: bool) -> None:
+    sources = set()
+    for verdict in decide_lines(judge, sys.stdin.buffer, defaults, explain=explain):
+        print(json.dumps(verdict.to_json()), flush=True)
+        sources.add(verdict.source)
+    if Source.ERROR in sources:
+        raise typer.Exit(InputError.exit_code)

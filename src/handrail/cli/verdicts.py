@@ -1,0 +1,49 @@
+"""A verdict, for people."""
+
+from handrail.cli.output import coloured, print_table
+from handrail.model.text import printable
+from handrail.model.verdict import EffectVerdict, Loss, Verdict
+
+_WHY_LOST = {
+    "scope": "an earlier scope decides",
+    "narrower": "a narrower rule matches",
+    "stricter": "something stricter applies",
+    "equal": "it agrees, and another is reported first",
+    "set_aside": "a rule from an earlier scope names the class",
+}
+_LONGEST_TARGET = 100
+
+
+def print_verdict(verdict: Verdict) -> None:
+    print(coloured(verdict.decision))
+    gated = f" (the rules resolve to {verdict.resolved})" * (verdict.resolved != verdict.decision)
+    facts = {
+        "source": verdict.source + gated,
+        "rule": f"{verdict.rule}  {verdict.rule.text}" if verdict.rule else "",
+        "reason": verdict.reason,
+        "next step": verdict.next_step,
+        "classes": ", ".join(verdict.classes),
+        "asks": ", ".join(verdict.asks),
+        "preapproved": "yes" if verdict.preapproved else "",
+    }
+    print_table(((label, fact) for label, fact in facts.items() if fact), "  ")
+    if verdict.effects:
+        print("effects")
+        print_table(map(_effect_row, verdict.effects), "  ")
+    for effect in (effect for effect in verdict.effects if effect.lost):
+        print(printable(f"rules that matched {effect.kind} {_target(effect)} and lost"))
+        print_table(map(_loss_row, effect.lost), "  ")
+
+
+def _effect_row(effect: EffectVerdict) -> tuple[str, ...]:
+    return effect.decision, effect.kind, _target(effect), str(effect.rule or effect.source)
+
+
+def _loss_row(loss: Loss) -> tuple[str, ...]:
+    return str(loss.rule), loss.rule.text, _WHY_LOST[loss.why] + (f": {loss.by}" if loss.by else "")
+
+
+def _target(effect: EffectVerdict) -> str:
+    untargeted = {"action": ", ".join(effect.classes), "opaque": effect.reason}
+    target = effect.target or untargeted.get(effect.kind, "(unknown)")
+    return target if len(target) <= _LONGEST_TARGET else target[: _LONGEST_TARGET - 1] + "…"

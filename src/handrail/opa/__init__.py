@@ -1,0 +1,1 @@
+"""The real OPA: finding or fetching it, running it, and asking it for verdicts."""

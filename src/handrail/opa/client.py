@@ -1,0 +1,97 @@
+"""Queries to an OPA server. Whatever is not an answer is an `OpaError`."""
+
+import ipaddress
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+import requests
+from opa_client import OpaClient
+
+from handrail.model.effects import Json
+from handrail.model.errors import InputError, OpaError
+
+TIMEOUT_SECONDS = 10.0
+
+
+class Client:
+    def __init__(
+        self,
+        url: str,
+        *,
+        token: str | None = None,
+        ca_file: str | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+    ) -> None:
+        host, self.url = _split(url)
+        self._opa = OpaClient(token=token, retries=0, timeout=timeout)
+        self._opa.root_url = f"{self.url}/v1"
+        # The environment could send loopback through a proxy, or replace the token or the CA.
+        self._session: requests.Session = self._opa._session
+        self._session.trust_env = False
+        self._session.verify = ca_file or True
+        if not _is_loopback(host):
+            self._session.proxies = requests.utils.get_environ_proxies(self.url)
+
+    def query(self, package: str, rule: str, input: Json) -> Any:
+        with self._translating_failures():
+            answer = self._opa.query_rule(input, package, rule)
+        if not isinstance(answer, dict) or "result" not in answer:
+            raise OpaError(
+                f"OPA at {self.url} has no `data.{package}.{rule}`; is a Handrail bundle loaded?"
+            )
+        return answer["result"]
+
+    def put(self, path: str, content: bytes) -> None:
+        """Replace data with JSON that is already encoded."""
+        with self._translating_failures():
+            url = f"{self._opa.root_url}/data/{path}"
+            self._session.put(url, content, timeout=self._opa.timeout).raise_for_status()
+
+    def close(self) -> None:
+        self._opa.close_connection()
+
+    @contextmanager
+    def _translating_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError) as error:  # which all of `requests`' errors are
+            raise OpaError(f"OPA at {self.url} {self._describe(error)}") from None
+
+    def _describe(self, error: Exception) -> str:
+        match error:
+            case requests.HTTPError(response=response) if response is not None:
+                return f"answered {response.status_code} {response.reason}"
+            case requests.exceptions.SSLError():
+                return f"failed the TLS check: {error}"
+            case requests.Timeout():
+                return f"did not answer within {self._opa.timeout:g} s"
+            case requests.ConnectionError():
+                return "cannot be reached"
+            case requests.JSONDecodeError():
+                return "did not answer in JSON"
+            case requests.exceptions.InvalidHeader():  # its text would quote the token
+                return "cannot be sent this token"
+            case _:
+                return f"gave no answer: {error}"
+
+
+def _split(url: str) -> tuple[str, str]:
+    try:
+        parts = urlsplit(url if "://" in url else f"http://{url}")
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            if "@" in parts.netloc:
+                raise InputError("give OPA's token in HANDRAIL_OPA_TOKEN, not in its URL")
+            path = parts.path.rstrip("/").removesuffix("/v1")
+            return parts.hostname, f"{parts.scheme}://{parts.netloc}{path}"
+    except ValueError:
+        pass
+    raise InputError(f"`{url}` is not an address for OPA, such as http://127.0.0.1:8181")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

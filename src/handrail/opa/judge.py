@@ -1,0 +1,102 @@
+"""The one path from an action to a verdict, shared by probe, tests, page and hooks."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+from handrail.compiler.bundle import Bundle
+from handrail.compiler.profile import Profile
+from handrail.effects.catalogue import Catalogue
+from handrail.effects.ledger import Ledger
+from handrail.effects.requests import record_request
+from handrail.effects.world import World
+from handrail.model.effects import Effect, Json
+from handrail.model.errors import OpaError
+from handrail.model.request import Context, Request
+from handrail.model.text import composed
+from handrail.model.verdict import Verdict
+from handrail.model.vocabulary import FORMAT_VERSION
+from handrail.opa.servers import Opa
+
+Action = Callable[[Ledger, Catalogue], None]
+"""Records its effects. It may be called again, if the policy changes while it is being judged."""
+
+_IN_FLIGHT = 4
+
+
+class Judge:
+    def __init__(self, opa: Opa, bundle: Bundle | None, world: World | None = None) -> None:
+        """Without a bundle, OPA must have its own. The default world is the one suites see."""
+        self.opa, self.bundle, self.world = opa, bundle, world or World()
+        self._watching: tuple[Profile, World] | None = None
+
+    def decide(self, request: Request, *, explain: bool = False) -> Verdict:
+        return self.judge(_as_action(request), request, explain=explain)
+
+    def decide_all(
+        self, requests: Iterable[Request], *, explain: bool = False
+    ) -> Iterator[Verdict]:
+        """In order, with a few in flight so that OPA and Python work side by side."""
+        self.opa.serve(self.bundle)
+        with ThreadPoolExecutor(_IN_FLIGHT) as pool:
+            pending: deque[Future[Verdict]] = deque()
+            for request in requests:
+                pending.append(pool.submit(self.decide, request, explain=explain))
+                if len(pending) > _IN_FLIGHT:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+
+    def judge(self, action: Action, context: Context, *, explain: bool = False) -> Verdict:
+        return self.judge_with_effects(action, context, explain=explain)[0]
+
+    def judge_with_effects(
+        self, action: Action, context: Context, *, explain: bool = False
+    ) -> tuple[Verdict, list[Effect]]:
+        for _ in range(2):
+            profile = self.opa.serve(self.bundle)
+            effects = self._effects(action, profile)
+            verdict = self.opa.decide(opa_input(effects, context, self.world, explain=explain))
+            # The effects were worked out for one revision; another may care about other files.
+            if verdict.revision == profile.revision:
+                return verdict, effects
+        raise OpaError("OPA's policy kept changing while the action was being judged")
+
+    def input_for(self, request: Request) -> Json:
+        """What `decide` would send to OPA."""
+        profile = self.bundle.profile if self.bundle else self.opa.serve(None)
+        return opa_input(self._effects(_as_action(request), profile), request, self.world)
+
+    def _effects(self, action: Action, profile: Profile) -> list[Effect]:
+        watching = self._watching
+        if watching is None or watching[0] is not profile:
+            watching = self._watching = profile, replace(self.world, watched=profile)
+        ledger = Ledger(watching[1])
+        action(ledger, profile.catalogue)
+        return ledger.effects
+
+
+def opa_input(
+    effects: Sequence[Effect], context: Context, world: World, *, explain: bool = False
+) -> Json:
+    optional = {
+        "agent": context.agent,
+        "space": context.space,
+        "ignore_case": world.files.ignores_case,
+        "guardrails": [composed(path) for path in world.guardrails],
+        "explain": explain,
+    }
+    return {
+        "format": FORMAT_VERSION,
+        "workspace": composed(world.workspace),
+        "home": composed(world.home),
+        "mode": context.mode,
+        "approver": context.approver,
+        **{key: value for key, value in optional.items() if value},
+        "effects": [effect.to_json() for effect in effects],
+    }
+
+
+def _as_action(request: Request) -> Action:
+    return lambda ledger, catalogue: record_request(request, ledger, catalogue)

@@ -1,0 +1,105 @@
+"""A private OPA server on loopback, which never outlives this process."""
+
+import secrets
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+
+from handrail.model.errors import OpaError
+from handrail.opa.binary import find_opa
+
+START_SECONDS = 60
+
+# Any local process can reach the port, the agent's too, and OPA's API can rewrite the rules.
+_AUTHORIZATION = (
+    'package system.authz\n\ndefault allow := false\n\nallow if input.identity == "{}"\n'
+)
+
+# Its input is a pipe from this process, which closes however this process ends, even by SIGKILL.
+_WATCHDOG = 'read _; kill -9 "$1"; rm -rf "$2"'
+
+
+class OpaProcess:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        """Start on a bundle's files, and return once the port answers.
+
+        They are loaded as plain files, since OPA lets nothing replace the data of a `--bundle`.
+        """
+        binary = find_opa()
+        self.token = secrets.token_hex(16)
+        with ExitStack() as stack:
+            folder = Path(tempfile.mkdtemp(prefix="handrail-"))
+            stack.callback(shutil.rmtree, folder, ignore_errors=True)
+            authorization = {"system/authz.rego": _AUTHORIZATION.format(self.token).encode()}
+            for name, content in {**files, **authorization}.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(content)
+            self._start(binary, folder, stack)
+            self._cleanup = stack.pop_all()
+
+    @property
+    def pid(self) -> int:
+        return self._server.pid
+
+    @property
+    def running(self) -> bool:
+        return self._server.poll() is None
+
+    def stop(self) -> None:
+        self._cleanup.close()
+
+    def _start(self, binary: Path, folder: Path, stack: ExitStack) -> None:
+        port = _free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        with (folder / "log").open("wb") as log:
+            self._server = _spawn(
+                stack,
+                *(str(binary), "run", "--server", f"--addr=127.0.0.1:{port}"),
+                *("--authentication=token", "--authorization=basic"),
+                *("--skip-version-check", "--log-level=error", "."),
+                cwd=folder,
+                output=log.fileno(),
+            )
+        _spawn(stack, "/bin/sh", "-c", _WATCHDOG, "sh", str(self.pid), str(folder), cwd=Path("/"))
+        deadline = time.monotonic() + START_SECONDS
+        while not _listening(port):
+            if not self.running:
+                said = (folder / "log").read_text(errors="replace").strip()[-2000:]
+                raise OpaError(f"OPA stopped as it started: {said or 'it gave no reason'}")
+            if time.monotonic() > deadline:
+                raise OpaError(f"OPA did not start within {START_SECONDS} s")
+            time.sleep(0.005)
+
+
+def _spawn(
+    stack: ExitStack, *command: str, cwd: Path, output: int = subprocess.DEVNULL
+) -> "subprocess.Popen[bytes]":
+    try:
+        process = subprocess.Popen(
+            command,
+            cwd=cwd,
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise OpaError(f"cannot run {command[0]}: {error.strerror}") from None
+    stack.enter_context(process)
+    stack.callback(process.kill)
+    return process
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

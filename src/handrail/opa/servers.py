@@ -1,0 +1,115 @@
+"""The OPA that decides: one that Handrail starts, or one that is running already."""
+
+import os
+import threading
+from abc import ABC, abstractmethod
+from typing import Self
+
+from handrail.compiler.bundle import POLICY_DATA, Bundle
+from handrail.compiler.profile import Profile
+from handrail.model.effects import Json
+from handrail.model.errors import InputError, OpaError
+from handrail.model.verdict import Verdict
+from handrail.opa.client import TIMEOUT_SECONDS, Client
+from handrail.opa.process import OpaProcess
+
+
+class Opa(ABC):
+    client: Client
+
+    @abstractmethod
+    def serve(self, bundle: Bundle | None) -> Profile:
+        """Be ready to decide, by this bundle if it can be given one. Returns what is in force."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def decide(self, input: Json) -> Verdict:
+        return Verdict.from_json(self.client.query("handrail", "decision", input))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class LocalOpa(Opa):
+    """Starts when it is first given a bundle, and again if it has died."""
+
+    def __init__(self, *, timeout: float = TIMEOUT_SECONDS) -> None:
+        self.process: OpaProcess | None = None
+        self._timeout = timeout
+        self._bundle: Bundle | None = None
+        self._lock = threading.RLock()
+
+    def serve(self, bundle: Bundle | None) -> Profile:
+        if bundle is None:
+            raise InputError("there is no policy to decide by")
+        with self._lock:
+            current = self._bundle if self.process and self.process.running else None
+            if bundle is current:
+                return bundle.profile
+            self._bundle = None
+            if current and _library(current) == _library(bundle):
+                self.client.put("handrail/policy", bundle.files[POLICY_DATA])
+            else:
+                self.close()
+                self.process = OpaProcess(bundle.files)
+                self.client = Client(
+                    self.process.url, token=self.process.token, timeout=self._timeout
+                )
+            if self.client.query("handrail.policy", "revision", {}) != bundle.revision:
+                raise OpaError(f"OPA at {self.client.url} did not take the bundle")
+            self._bundle = bundle
+            return bundle.profile
+
+    def close(self) -> None:
+        with self._lock:
+            if self.process:
+                self.process.stop()
+                self.client.close()
+            self.process = self._bundle = None
+
+
+class RemoteOpa(Opa):
+    """Decides by the bundle that it has. Handrail never writes to it."""
+
+    def __init__(self, url: str, *, timeout: float = TIMEOUT_SECONDS) -> None:
+        self.client = Client(
+            url,
+            token=os.environ.get("HANDRAIL_OPA_TOKEN", "").strip(),
+            ca_file=os.environ.get("HANDRAIL_OPA_CA"),
+            timeout=timeout,
+        )
+        self._profile: Profile | None = None
+
+    def serve(self, bundle: Bundle | None) -> Profile:
+        profile = self._profile
+        if profile is None:
+            data = self.client.query("handrail.policy", "profile", {})
+            if not isinstance(data, dict):
+                raise OpaError(f"what OPA at {self.client.url} holds is not a Handrail bundle")
+            profile = self._profile = Profile.from_json(data)
+        return profile
+
+    def decide(self, input: Json) -> Verdict:
+        verdict = super().decide(input)
+        if self._profile and verdict.revision != self._profile.revision:
+            self._profile = None
+        return verdict
+
+    def close(self) -> None:
+        self.client.close()
+
+
+def open_opa(url: str | None = None, *, timeout: float = TIMEOUT_SECONDS) -> Opa:
+    return RemoteOpa(url, timeout=timeout) if url else LocalOpa(timeout=timeout)
+
+
+def _library(bundle: Bundle) -> dict[str, bytes]:
+    return {
+        name: content
+        for name, content in bundle.files.items()
+        if name != POLICY_DATA and not name.startswith(".")
+    }

@@ -1,0 +1,1 @@
+"""Suites of cases, and running them against OPA."""

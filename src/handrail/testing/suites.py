@@ -1,0 +1,178 @@
+"""Suite files: YAML, one suite to a document."""
+
+import os
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from handrail.effects.files import MemoryFiles
+from handrail.effects.requests import expand_home
+from handrail.effects.world import SUITE_HOME, SUITE_WORKSPACE, World
+from handrail.language.diagnostics import shown_path
+from handrail.language.loader import find_policy, load_policy, parse_policy
+from handrail.language.policy import Policy
+from handrail.model import schemas
+from handrail.model.effects import Json
+from handrail.model.errors import InputError
+from handrail.model.request import Request
+from handrail.model.schema import Schema
+from handrail.model.text import printable
+from handrail.model.yamlfile import Document, load_documents
+
+SUFFIXES = (".handrail.yaml", ".handrail.yml")
+_NOT_SEARCHED = {".git", "node_modules", "__pycache__", "site-packages"}
+
+EXPECTATIONS: Json = {
+    "source": schemas.SOURCE,
+    "resolved": schemas.DECISION,
+    "reason": schemas.TEXT,
+    "next_step": schemas.TEXT,
+    "line": {"type": ["integer", "null"]},
+    "classes": schemas.CLASS_LIST,
+    "asks": schemas.CLASS_LIST,
+    "preapproved": schemas.FLAG,
+}
+_CASE = schemas.record(
+    {"expect": schemas.DECISION},
+    {
+        "name": {"type": ["string", "number"]},
+        **schemas.ACTION_KEYS,
+        **schemas.CONTEXT_KEYS,
+        **EXPECTATIONS,
+    },
+)
+_TEXTS: Json = {"propertyNames": schemas.NAME, "additionalProperties": schemas.TEXT}
+SUITE_SCHEMA = schemas.published(
+    "Handrail test suite",
+    {
+        **schemas.record(
+            {"cases": schemas.list_of(_CASE | schemas.HAS_ACTION, at_least=1)},
+            {
+                "policy": schemas.NAME,
+                "rules": schemas.TEXT,
+                "files": {"type": ["array", "object"], "items": schemas.NAME, **_TEXTS},
+                "links": {"type": "object", **_TEXTS},
+            },
+        ),
+        "not": {"type": "object", "required": ["policy", "rules"]},
+        "errorMessage": "give either `policy` or `rules`, not both",
+    },
+)
+_SCHEMA = Schema(SUITE_SCHEMA)
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    request: Request
+    expected: Json
+    """`expect`, and whichever of `EXPECTATIONS` the case gives."""
+    file: Path
+    line: int
+
+    @classmethod
+    def from_json(cls, value: Json, file: Path, line: int) -> "Case":
+        request = Request.from_json(value)
+        name = printable(str(value.get("name") or describe(request)))
+        expected = {key: value[key] for key in ("expect", *EXPECTATIONS) if key in value}
+        return cls(name, request, expected, file, line)
+
+    @property
+    def location(self) -> str:
+        return f"{shown_path(self.file)}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Suite:
+    file: Path
+    cases: tuple[Case, ...]
+    world: World
+    policy_file: Path | None = None
+    rules: str | None = None
+    rules_offset: int = 0
+
+    def policy_source(self, default: Path | None = None) -> Path | tuple[Path, str]:
+        """Equal for suites that test one policy."""
+        if self.rules is not None:
+            return self.file, self.rules
+        path = self.policy_file or default or find_policy(self.file.parent)
+        return Path(os.path.abspath(path))
+
+    def load_policy(self, default: Path | None = None) -> Policy:
+        source = self.policy_source(default)
+        if isinstance(source, Path):
+            return load_policy(source)
+        return parse_policy(source[1], self.file, offset=self.rules_offset)
+
+
+def describe(request: Request) -> str:
+    return ", ".join(
+        f"{key}: {' '.join(value) if isinstance(value, list) else _scalar(value)}"
+        for key, value in request.to_json().items()
+    )
+
+
+def suite_world(
+    files: Iterable[str] | Mapping[str, str] = (), links: Mapping[str, str] | None = None
+) -> World:
+    def placed(name: str) -> str:
+        return posixpath.join(SUITE_WORKSPACE, expand_home(name, SUITE_HOME))
+
+    contents = files if isinstance(files, Mapping) else dict.fromkeys(files, "")
+    tree = {f"{SUITE_WORKSPACE}/": "", **{placed(name): text for name, text in contents.items()}}
+    targets = {placed(name): expand_home(to, SUITE_HOME) for name, to in (links or {}).items()}
+    return World(MemoryFiles(tree, targets))
+
+
+def find_suites(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(set(folders) - _NOT_SEARCHED)
+        yield from (Path(parent, name) for name in sorted(files) if name.endswith(SUFFIXES))
+
+
+def load_suites(paths: Iterable[Path]) -> list[Suite]:
+    """From files, and from the suite files in folders. Every bad file is reported."""
+    suites: list[Suite] = []
+    complaints = []
+    for path in dict.fromkeys(file for given in paths for file in _files_at(given)):
+        try:
+            documents = load_documents(Path(shown_path(path)), _SCHEMA)
+            if not documents:
+                raise InputError(f"{shown_path(path)}: there are no cases in this file")
+            suites += [_suite(path, document) for document in documents]
+        except InputError as error:
+            complaints.append(str(error))
+    if complaints:
+        raise InputError("\n".join(complaints))
+    return suites
+
+
+def _files_at(path: Path) -> list[Path]:
+    files = list(find_suites(path)) if path.is_dir() else [path]
+    if not files:
+        raise InputError(f"there are no cases: {path} has no *{SUFFIXES[0]} file")
+    return files
+
+
+def _suite(path: Path, document: Document) -> Suite:
+    value = document.value
+    rules = document.node("rules")
+    in_block = isinstance(rules, yaml.ScalarNode) and rules.style in ("|", ">")
+    return Suite(
+        file=path,
+        cases=tuple(
+            Case.from_json(case, path, document.line("cases", number))
+            for number, case in enumerate(value["cases"])
+        ),
+        world=suite_world(value.get("files", ()), value.get("links")),
+        policy_file=path.parent / value["policy"] if "policy" in value else None,
+        rules=value.get("rules"),
+        rules_offset=document.line("rules") - (0 if in_block else 1),
+    )
+
+
+def _scalar(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,78 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from handrail.compiler.bundle import compile_policy
+from handrail.language.loader import parse_policy
+from handrail.model.request import Request
+from handrail.opa.binary import find_opa
+from handrail.opa.judge import Judge
+from handrail.opa.servers import LocalOpa
+from handrail.testing.suites import suite_world
+
+
+@pytest.fixture(scope="session")
+def opa_binary():
+    return find_opa()
+
+
+@pytest.fixture(scope="session")
+def opa():
+    """One real OPA for the whole run; each judge loads its own policy into it."""
+    with LocalOpa() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def judge_for(opa):
+    def judge(rules, files=(), links=None):
+        return Judge(opa, compile_policy(parse_policy(rules)), suite_world(files, links))
+
+    return judge
+
+
+@pytest.fixture(scope="session")
+def decide(judge_for):
+    """`decide("command ls deny", command="ls")`, in the world that suites see."""
+
+    def decide(rules, *, files=(), links=None, explain=False, **request):
+        return judge_for(rules, files, links).decide(Request.parse(request), explain=explain)
+
+    return decide
+
+
+@pytest.fixture
+def project(tmp_path):
+    """An empty workspace in a scratch home."""
+    folder = tmp_path / "home" / "project"
+    folder.mkdir(parents=True)
+    return folder
+
+
+@pytest.fixture
+def environment(project, opa_binary):
+    """Of a process that can touch nothing but the scratch home."""
+    kept = {key: os.environ[key] for key in ("PATH", "LANG", "LC_ALL") if key in os.environ}
+    return {**kept, "HOME": str(project.parent), "HANDRAIL_OPA": str(opa_binary)}
+
+
+@pytest.fixture
+def handrail(project, environment):
+    """Runs the command line in `project`. No run may end in a traceback."""
+
+    def run(*arguments, stdin="", cwd=project, env=None):
+        result = subprocess.run(
+            [sys.executable, "-m", "handrail", *map(str, arguments)],
+            cwd=cwd,
+            env={**environment, **(env or {})},
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        assert "Traceback" not in result.stderr, result.stderr
+        return result
+
+    return run
