@@ -1,0 +1,1 @@
+"""The same policy as an operating-system sandbox, by way of srt."""
