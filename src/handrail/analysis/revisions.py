@@ -1,0 +1,132 @@
+"""A policy and its imports as they are at a git ref."""
+
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from handrail.effects.files import RealFiles, resolve
+from handrail.language.diagnostics import shown_path
+from handrail.language.loader import load_policy
+from handrail.language.policy import Policy
+from handrail.model.errors import InputError
+
+_LINK, _SUBMODULE, _FOLDER = "120000", "160000", "040000"
+
+# Git sets these for its hooks, and they would override the folder that it is asked about.
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+
+
+class NoPolicyAtRef(InputError):
+    """The ref is sound, or is a `HEAD` with no commit yet, and the policy is not in it."""
+
+
+def load_policy_at(policy_file: Path, ref: str) -> Policy:
+    """An import from outside the repository has no history, and is read as it is now."""
+    missing = NoPolicyAtRef(f"{shown_path(policy_file)} does not exist at `{ref}`")
+    root = _repository_of(policy_file)
+    commit = _commit(root, ref)
+    if commit is None:
+        raise missing
+    with tempfile.TemporaryDirectory(prefix="handrail-") as scratch:
+        revision = _Revision(root, commit, Path(scratch))
+        if not revision.locate(policy_file).is_file():
+            raise missing
+        return load_policy(policy_file, locate=revision.locate)
+
+
+class _Entry(NamedTuple):
+    repository: Path
+    mode: str
+    name: str
+    """Of the git object."""
+
+    def content(self) -> bytes:
+        return _git(self.repository, "cat-file", "blob", self.name)
+
+
+class _Revision(RealFiles):
+    """This machine's files, with one repository as it was at one commit."""
+
+    def __init__(self, root: Path, commit: str, scratch: Path) -> None:
+        super().__init__(str(root))
+        self._root, self._scratch = root, scratch
+        self._entries: dict[Path, _Entry | None] = {root: _Entry(root, _FOLDER, commit)}
+
+    def link_target(self, path: str) -> str | None:
+        if not Path(path).is_relative_to(self._root):
+            return super().link_target(path)
+        entry = self._entry(Path(path))
+        return os.fsdecode(entry.content()) if entry and entry.mode == _LINK else None
+
+    def locate(self, path: Path) -> Path:
+        """A copy of the file, or a place where there is none."""
+        resolved = resolve(self, str(path.absolute()))
+        if resolved is None:
+            return self._scratch
+        if not Path(resolved).is_relative_to(self._root):
+            return Path(resolved)
+        copy = self._scratch / Path(resolved).relative_to(self._root)
+        entry = self._entry(Path(resolved))
+        if entry and entry.mode not in (_FOLDER, _SUBMODULE):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(entry.content())
+        return copy
+
+    def _entry(self, path: Path) -> _Entry | None:
+        if path not in self._entries:
+            self._entries[path] = self._look_up(path)
+        return self._entries[path]
+
+    def _look_up(self, path: Path) -> _Entry | None:
+        parent = self._entry(path.parent)
+        if parent is None or parent.mode not in (_FOLDER, _SUBMODULE):
+            return None
+        repository = path.parent if parent.mode == _SUBMODULE else parent.repository
+        for line in _git(repository, "ls-tree", "-z", "--full-tree", parent.name).split(b"\0"):
+            about, _, name = os.fsdecode(line).partition("\t")
+            if name == path.name:
+                mode, _, object_name = about.split()
+                return _Entry(repository, mode, object_name)
+        return None
+
+
+def _repository_of(file: Path) -> Path:
+    folder = next(filter(Path.is_dir, file.absolute().parents))
+    try:
+        top = _git(folder, "rev-parse", "--show-toplevel")
+    except InputError as error:
+        raise InputError(f"cannot find the history of {shown_path(file)}: {error}") from None
+    return Path(os.path.realpath(os.fsdecode(top.removesuffix(b"\n"))))
+
+
+def _commit(root: Path, ref: str) -> str | None:
+    """None for a `HEAD` that has no commit yet."""
+    verify = ("rev-parse", "--verify", "--quiet", "--end-of-options")
+    try:
+        name = _git(root, *verify, ref).decode().strip()
+        return _git(root, *verify, f"{name}^{{commit}}").decode().strip()
+    except InputError:
+        if ref == "HEAD" and _git(root, "branch", "--show-current").strip():
+            return None
+        raise InputError(
+            f"git knows no commit called `{ref}` in {root}; a shallow clone may have to fetch it"
+        ) from None
+
+
+def _git(folder: Path, *arguments: str) -> bytes:
+    environment = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
+    try:
+        result = subprocess.run(
+            ["git", "-C", folder, *arguments],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+        )
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot run git: {getattr(error, 'strerror', error)}") from None
+    if result.returncode:
+        complaint = os.fsdecode(result.stderr).partition("\n")[0].removeprefix("fatal: ")
+        raise InputError(f"git failed in {folder}: {complaint}")
+    return result.stdout
