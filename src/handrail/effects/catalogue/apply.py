@@ -52,7 +52,7 @@ def apply(use: Use) -> None:
         return
     for given in parsed.given:
         if "directory" in given.spec.does and given.values:
-            use.cwd = use.locate(given.values[-1])
+            roles.change_directory(use, given.values[-1])
     use.found.protected |= "protected" in use.traits
     if "opaque" in use.traits:
         use.opaque("does things that its command line does not show")
@@ -62,13 +62,15 @@ def apply(use: Use) -> None:
     for given in parsed.given:
         _apply_fixed(use, given.spec.does)
         for role in given.spec.does if given.values else ():
-            if role in ROLES:
-                ROLES[role](use, given.values[-1])
+            if role in ROLES and role != "directory":
+                ROLES[role](use, given.values[0 if "first" in given.spec.does else -1])
     for value in parsed.unlisted_values:
         roles.mention(use, value)
     _apply_operands(use)
     if parsed.entry.reader:
         READERS[parsed.entry.reader](use)
+    if "interactive" in use.traits and not use.found.runs:
+        roles.shell_script(use, "-")
 
 
 def _only_asks_for_help(parsed: Parsed) -> bool:
@@ -90,7 +92,8 @@ def _apply_variables(use: Use) -> None:
         exported={name: value for name, value in call.exported.items() if name not in known},
     )
     for name, does in known.items():
-        use.found.protected |= "protected" in does
+        if "opaque" in does:
+            use.opaque("takes settings from a variable that may make it do anything")
         for role in does:
             if role in ROLES:
                 ROLES[role](replace(use, call=bare, traits=set()), variables[name])
@@ -110,9 +113,11 @@ def _apply_fixed(use: Use, words: Iterable[str]) -> None:
 def _apply_operands(use: Use) -> None:
     parsed = use.parsed
     shape, arguments = parsed.shape, parsed.arguments
-    if parsed.entry.default and len(arguments) < max(len(shape.first) + bool(shape.between), 1):
-        if shape.between not in REST_ROLES or len(arguments) < len(shape.first):
-            arguments = [*arguments, parsed.entry.default]
+    least = len(shape.first) + (shape.between is not None and shape.between not in REST_ROLES)
+    if arguments[-1:] == [UNKNOWN] and shape.between and len(arguments) <= len(shape.first):
+        arguments = arguments + [UNKNOWN] * (len(shape.first) + 1 - len(arguments))  # it may split
+    elif parsed.entry.default and len(arguments) < least:
+        arguments = [*arguments, parsed.entry.default]
     for joined, text in _cast(parsed, arguments):
         for role in joined.split("+"):
             if role in CLASSES:
@@ -141,7 +146,7 @@ def _is_spared(use: Use, role: str) -> bool:
 def _implied(words: frozenset[str]) -> frozenset[str]:
     """The classes that some words stand for, were their paths unknown."""
     classes = set(words & CLASSES.keys())
-    if words & _DELETES:
+    if words & _DELETES or "may-delete" in words:
         classes.add("file_delete")
     if words & (_WRITES | _RUNS):
         classes.add("write_outside_worktree")

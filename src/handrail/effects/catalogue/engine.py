@@ -126,10 +126,10 @@ def _doubts_matter(parsed: Parsed) -> bool:
 
 def _is_plumbing(use: Use, *, wrapped: bool) -> bool:
     call, builtin = use.call, "plumbing" in use.parsed.entry.does
-    if builtin and not wrapped:
-        return True
     if not (builtin or use.found.transparent) or use.found.classes:
         return False
+    if builtin and not wrapped:
+        return True
     return not loads_code([*call.exported, *(name for name, _ in call.assignments)])
 
 

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from handrail.model.effects import Json
 
-REST_ROLES = frozenset({"command", "launch", "package-command", "line", "rest"})
+REST_ROLES = frozenset({"command", "launch", "package-command", "line", "rest", "remote"})
 """These take all the remaining words, so the program's own options end where they start."""
 
-_ARITIES = {"==": 2, "=": 1}
+UP_TO_SEMICOLON, UP_TO_OPTION = -1, -2
+_ARITIES = {"=": 1, "==": 2, "=;": UP_TO_SEMICOLON, "=...": UP_TO_OPTION}
 
 
 class Shape(NamedTuple):
@@ -34,7 +35,7 @@ class Shape(NamedTuple):
 class OptionSpec(NamedTuple):
     names: tuple[str, ...]
     values: int = 0
-    """How many words it takes."""
+    """How many words it takes, or what ends them."""
     attached: bool = False
     """It takes a value only in its own word, as in `--color=never`."""
     does: tuple[str, ...] = ()
@@ -49,15 +50,11 @@ class Entry:
         self,
         names: tuple[str, ...],
         layers: Sequence[Json],
-        borrow: Callable[[str], Sequence[Json]],
+        expand: Callable[[Sequence[Json]], list[Json]],
         parent: "Entry | None" = None,
     ) -> None:
-        self.names, self._borrow = names, borrow
-        self.layers = [
-            each
-            for layer in layers
-            for each in (*(borrow(layer["like"]) if "like" in layer else ()), layer)
-        ]
+        self.names, self._expand = names, expand
+        self.layers = expand(layers)
         self.title: str = f"{parent.title} {names[0]}" if parent else names[0]
         self.syntax: frozenset[str] = frozenset(self._words("syntax")) | (
             parent.syntax - {"private", "ordered"} if parent else frozenset()
@@ -65,7 +62,7 @@ class Entry:
         self.always: tuple[str, ...] = (*(parent.always if parent else ()), *self._words("always"))
         self.does = (*self.always, *self._words("does"))
         self.reader: str | None = self._latest("reader")
-        self.respell: str | None = self._latest("respell")
+        self.respell: str | None = self._latest("respell") or (parent.respell if parent else None)
         self.default: str | None = self._latest("default")
         self.operands = Shape.parse(self._latest("operands") or "")
         self.classes_below: frozenset[str] | None = None
@@ -78,8 +75,7 @@ class Entry:
         """By each name, inherited ones included. Variables are here too, as `$NAME`."""
         own: dict[str, OptionSpec] = {}
         for layer in self.layers:
-            declared = [(key, {}) for key in _listed(layer.get("options", ()))]
-            for key, body in [*declared, *layer.get("with", {}).items()]:
+            for key, body in [(layer.get("options", ""), {}), *layer.get("with", {}).items()]:
                 for spec in _option_specs(key, as_mapping(body)):
                     spec = _added(next((own[n] for n in spec.names if n in own), None), spec)
                     own.update(dict.fromkeys(spec.names, spec))
@@ -95,7 +91,7 @@ class Entry:
 
     def command(self, word: str) -> "Entry | None":
         if word not in self._children and word in self.commands:
-            self._children[word] = Entry(*self.commands[word], self._borrow, self)
+            self._children[word] = Entry(*self.commands[word], self._expand, self)
         return self._children.get(word)
 
     @cached_property
@@ -128,10 +124,6 @@ def index(tables: Sequence[Json]) -> dict[str, tuple[tuple[str, ...], list[Json]
 def as_mapping(body: Json | str) -> Json:
     """Plain text is short for `does`."""
     return {"does": body} if isinstance(body, str) else body
-
-
-def _listed(value: str | Sequence[str]) -> Sequence[str]:
-    return [value] if isinstance(value, str) else value
 
 
 def _option_specs(key: str, body: Json) -> Iterator[OptionSpec]:

@@ -28,8 +28,11 @@ class Findings:
     protected: bool = False
     transparent: bool = False
     """All that it does is run something else, which is judged."""
+    runs: bool = False
     names_host: bool = False
-    steps: list[Callable[[int], None]] = field(default_factory=list)
+    visits: int = 0
+    """How many directory entries have been looked at."""
+    steps: list[Callable[[int], object]] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -46,7 +49,7 @@ class Use:
     traits: set[str]
     runner: int | None = None
 
-    def later(self, step: Callable[[int], None]) -> None:
+    def later(self, step: Callable[[int], object]) -> None:
         self.found.steps.append(step)
 
     def opaque(self, reason: str) -> None:
@@ -109,15 +112,15 @@ class Use:
             return
         call = self._inner(tuple(words), assignments)
         passed = self.runner if "transparent" in self.traits else None
-        self.found.transparent |= "transparent" in self.traits
         self.later(lambda cause: self.launch(call, cause if on_behalf else passed))
 
     def shell(self, text: str, arguments: Sequence[str] = ()) -> None:
         call = self._inner(self.call.words, ())
-        self.found.transparent |= "transparent" in self.traits
         self.later(lambda _: self.run_shell(text, call, tuple(arguments)))
 
     def _inner(self, words: tuple[str, ...], assignments: tuple[tuple[str, str], ...]) -> Call:
+        self.found.runs = True
+        self.found.transparent |= "transparent" in self.traits
         return replace(
             self.call,
             words=words,

@@ -11,7 +11,6 @@ from handrail.effects.catalogue.entries import Entry, index
 from handrail.model.effects import Json
 
 PROGRAMS = Path(__file__).with_name("programs")
-SCHEMA = Path(__file__).with_name("catalogue.schema.json")
 
 _PROGRAM_KEY = re.compile(r'^  "?([^\s#"].*?)"?:(?: |$)', re.MULTILINE)
 _VERSION = re.compile(r"[-.]?[0-9]+$")
@@ -21,7 +20,6 @@ class Library:
     def __init__(self, additions: Sequence[Json] = ()) -> None:
         self._added = index([document["programs"] for document in additions])
         self._entries: dict[str, Entry] = {}
-        self._borrowing: set[str] = set()
 
     def find(self, program: str) -> tuple[Entry | None, tuple[str, ...]]:
         """A program's entry, and the names it also goes by: `python3.12` is `python3`."""
@@ -39,7 +37,7 @@ class Library:
     def entry(self, name: str) -> Entry | None:
         if name not in self._entries and (name in self._added or name in families()):
             names, layers = self._layers(name)
-            self._entries[name] = Entry(names, layers, self._borrow)
+            self._entries[name] = Entry(names, layers, self._expand)
         return self._entries.get(name)
 
     def _layers(self, name: str) -> tuple[tuple[str, ...], list[Json]]:
@@ -49,17 +47,14 @@ class Library:
         added = next((self._added[n] for n in (name, *names) if n in self._added), ((), []))
         return tuple(dict.fromkeys(names + added[0])), layers + added[1]
 
-    def _borrow(self, title: str) -> Sequence[Json]:
-        """The layers of the entry that a `like` names. A circle of them adds nothing."""
-        if title in self._borrowing:
-            return ()
-        self._borrowing.add(title)
-        program, *path = title.split()
-        entry = self.entry(program)
-        for word in path:
-            entry = entry and entry.command(word)
-        self._borrowing.remove(title)
-        return entry.layers if entry else ()
+    def _expand(self, layers: Sequence[Json], seen: tuple[str, ...] = ()) -> list[Json]:
+        """Put before each layer those of the program that it is `like`. A circle adds nothing."""
+        expanded = []
+        for layer in layers:
+            if (model := layer.get("like")) and model not in seen:
+                expanded += self._expand(self._layers(model)[1], (*seen, model))
+            expanded.append(layer)
+        return expanded
 
 
 @cache
@@ -80,12 +75,3 @@ def family(path: Path) -> dict[str, tuple[tuple[str, ...], list[Json]]]:
 
 
 BUILT_IN = Library()
-
-
-def read_catalogue(path: Path) -> list[Json]:
-    """The documents of a team's catalogue file."""
-    # The validator is slow to import, and judging a command never needs it.
-    from handrail.model.schema import load_schema
-    from handrail.model.yamlfile import load_documents
-
-    return [document.value for document in load_documents(path, load_schema(SCHEMA))]

@@ -1,13 +1,20 @@
 """Sorting a command's words into subcommand, options and operands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from handrail.effects.catalogue.entries import REST_ROLES, Entry, OptionSpec, Shape
+from handrail.effects.catalogue.entries import (
+    REST_ROLES,
+    UP_TO_OPTION,
+    UP_TO_SEMICOLON,
+    Entry,
+    OptionSpec,
+    Shape,
+)
 from handrail.model.effects import UNKNOWN, Operand, Option
 
-UNLISTED = Entry(("",), [{"operands": "file..."}], lambda _: ())
+UNLISTED = Entry(("",), [{"operands": "file..."}], list)
 """Stands in for a program that the catalogue lacks."""
 
 MAX_CLUSTER = 32
@@ -19,6 +26,8 @@ class Given(NamedTuple):
 
     spec: OptionSpec
     values: tuple[str, ...]
+    place: int
+    """Which word it ends in."""
     doubtful: bool = False
     """It may be the value of the option before it, so it makes nothing milder."""
 
@@ -45,6 +54,7 @@ class Parsed:
     unlisted_values: list[str] = field(default_factory=list)
     open: bool = False
     """An unknown word may be an option."""
+    negated: tuple[str, ...] | None = None
 
     def has(self, *names: str) -> bool:
         return any(name in given.spec.names for given in self.given for name in names)
@@ -56,11 +66,12 @@ class Parsed:
         )
 
     def stands(self, given: Given) -> bool:
-        negated = ("--" + word[5:] for word in self.words if word.startswith("--no-"))
+        if self.negated is None:
+            self.negated = tuple({"--" + word[5:] for word in self.words if word[:5] == "--no-"})
         return not (
             given.doubtful
             or (not given.spec.values and given.values[:1] in (("false",), ("0",), ("none",)))
-            or any(name.startswith(prefix) for prefix in negated for name in given.spec.names)
+            or any(name.startswith(self.negated) for name in given.spec.names)
         )
 
     def values(self, *names: str) -> list[str]:
@@ -104,6 +115,9 @@ class _Parser:
         parsed, words = self.parsed, self.words
         if "bundled" in parsed.entry.syntax and words[1:] and words[1].isalpha():
             self._bundle()
+        if "toolchain" in parsed.entry.syntax and words[1:] and words[1][:1] == "+":
+            parsed.options.append(Option((words[1],)))  # as in `cargo +nightly test`
+            self.at = 2
         while self.at < len(words):
             word, after = words[self.at], self.after
             self.at, self.after = self.at + 1, None
@@ -112,7 +126,7 @@ class _Parser:
             elif parsed.dashes is not None:
                 self._operand(word, None)
             elif word == "--":
-                parsed.dashes = len(parsed.arguments)
+                parsed.dashes = None if "endless" in parsed.entry.syntax else len(parsed.arguments)
             elif self._is_option(word):
                 self._option(word, doubtful=bool(after))
             else:
@@ -249,8 +263,8 @@ class _Parser:
 
     def _give(self, written: str, spec: OptionSpec, value: str | None, doubtful: bool) -> None:
         parsed = self.parsed
-        values = () if value is None else (value,)
-        following = self.words[self.at : self.at + max(spec.values - len(values), 0)]
+        values: tuple[str, ...] = () if value is None else (value,)
+        following = self.words[self.at : self._end_of_values(spec, len(values))]
         self.at += len(following)
         values += following
         if "any-case" in spec.does:
@@ -261,15 +275,32 @@ class _Parser:
         # A macro is its parts: a rule for `-D` matches `-d -f`, as one for `-d` matches `-D`.
         macro = len(spec.means) > 1
         parsed.options.append(Option(names, values[0] if values else None, guessed=macro))
-        parsed.given.append(Given(spec, values, doubtful))
+        given = Given(spec, values, self.at - 1, doubtful)
+        parsed.given.append(given)
         for part in spec.means:
             name, equals, meant = part.partition("=")
             known = parsed.entry.options.get(name) or OptionSpec((name,))
             parsed.options.append(Option(known.names, meant if equals else None, guessed=not macro))
-            parsed.given.append(Given(known, (meant,) if equals else (), doubtful))
-        if spec.operands and parsed.stands(Given(spec, values, doubtful)):
+            parsed.given.append(Given(known, (meant,) if equals else (), given.place, doubtful))
+        if spec.operands and parsed.stands(given):
             parsed.shape = spec.operands
         self.ended = self.ended or "last" in spec.does
+
+    def _end_of_values(self, spec: OptionSpec, attached: int) -> int:
+        if spec.values == UP_TO_SEMICOLON:
+            return command_end(self.words, self.at)
+        if spec.values == UP_TO_OPTION and not attached:
+            places = range(self.at, len(self.words))
+            return next((at for at in places if self.words[at][:1] == "-"), len(self.words))
+        return self.at + max(spec.values - attached, 0)
+
+
+def command_end(words: Sequence[str], start: int) -> int:
+    """Where the words of `-exec` end: after `;` or `{} +`."""
+    for at in range(start, len(words)):
+        if words[at] == ";" or (words[at] == "+" and words[at - 1] == "{}"):
+            return at + 1
+    return len(words)
 
 
 def _other_dashes(name: str) -> str:

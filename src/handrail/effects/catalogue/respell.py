@@ -4,26 +4,24 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from handrail.effects.catalogue.parse import Parsed
-from handrail.model.effects import Operand, Option
+from handrail.model.effects import UNKNOWN, Operand, Option
 
-MAX_VIEWS = 64
+MAX_WORDS = 100_000
+"""Over all the views of one command. Past it, the operands count as unknown."""
 
-_RESOURCES = {
-    spelling: names.split("|")[0]
-    for names in """
-        namespace|namespaces|ns pod|pods|po service|services|svc node|nodes|no secret|secrets
-        deployment|deployments|deploy replicaset|replicasets|rs statefulset|statefulsets|sts
-        daemonset|daemonsets|ds job|jobs cronjob|cronjobs|cj configmap|configmaps|cm
-        ingress|ingresses|ing persistentvolume|persistentvolumes|pv event|events|ev
-        persistentvolumeclaim|persistentvolumeclaims|pvc serviceaccount|serviceaccounts|sa
-        customresourcedefinition|customresourcedefinitions|crd|crds role|roles endpoints|ep
-        rolebinding|rolebindings clusterrole|clusterroles clusterrolebinding|clusterrolebindings
-        networkpolicy|networkpolicies|netpol storageclass|storageclasses|sc
-        horizontalpodautoscaler|horizontalpodautoscalers|hpa resourcequota|resourcequotas|quota
-        poddisruptionbudget|poddisruptionbudgets|pdb replicationcontroller|replicationcontrollers|rc
-    """.split()
-    for spelling in names.split("|")
-}
+_KINDS = """
+    namespace|namespaces|ns pod|pods|po service|services|svc node|nodes|no secret|secrets
+    deployment|deployments|deploy replicaset|replicasets|rs statefulset|statefulsets|sts
+    daemonset|daemonsets|ds job|jobs cronjob|cronjobs|cj configmap|configmaps|cm
+    ingress|ingresses|ing persistentvolume|persistentvolumes|pv event|events|ev
+    persistentvolumeclaim|persistentvolumeclaims|pvc serviceaccount|serviceaccounts|sa
+    customresourcedefinition|customresourcedefinitions|crd|crds role|roles endpoints|ep
+    rolebinding|rolebindings clusterrole|clusterroles clusterrolebinding|clusterrolebindings
+    networkpolicy|networkpolicies|netpol storageclass|storageclasses|sc
+    horizontalpodautoscaler|horizontalpodautoscalers|hpa resourcequota|resourcequotas|quota
+    poddisruptionbudget|poddisruptionbudgets|pdb replicationcontroller|replicationcontrollers|rc
+"""
+_RESOURCES = {name: names.split("|")[0] for names in _KINDS.split() for name in names.split("|")}
 
 
 class View(NamedTuple):
@@ -41,6 +39,8 @@ def refspecs(parsed: Parsed) -> list[View]:
         return [View(parsed.words, parsed.operands, parsed.options)]
     leading, every = parsed.operands[: -len(places)], set(places)
     others = [(at, word) for at, word in enumerate(parsed.words) if at not in every]
+    if len(places) * len(others) > MAX_WORDS:
+        return [View(parsed.words, [*leading, Operand(UNKNOWN)], parsed.options)]
     views = []
     for place, operand in zip(places, parsed.operands[-len(places) :], strict=True):
         plus = "+" if operand.text.startswith("+") else ""
@@ -71,14 +71,36 @@ def resources(parsed: Parsed) -> list[View]:
     if not arguments or arguments[0].after:
         named = [Operand(_kind(text), after) for text, after in arguments]
         return [View(parsed.words, [*leading, *named], parsed.options)]
-    if "/" in arguments[0].text:
+    if len(arguments) * (arguments[0].text.count(",") + 1) * len(parsed.words) > MAX_WORDS:
+        targets = [[Operand(UNKNOWN)]]
+    elif "/" in arguments[0].text:
         pairs = [text.partition("/") for text, _ in arguments]
         targets = [[Operand(_kind(kind)), Operand(name)] for kind, _, name in pairs]
     else:
         kinds = arguments[0].text.split(",")
         names = [[name] for name in arguments[1:]] or [[]]
-        targets = [[Operand(_kind(kind)), *name] for kind in kinds[:MAX_VIEWS] for name in names]
+        targets = [[Operand(_kind(kind)), *name] for kind in kinds for name in names]
     return [View(parsed.words, [*leading, *target], parsed.options) for target in targets]
+
+
+def management(parsed: Parsed) -> list[View]:
+    """`docker container rm` is also `docker rm`."""
+    skips = range(min(parsed.entry.title.count(" "), 2))
+    return [View(parsed.words, parsed.operands[skip:], parsed.options) for skip in skips]
+
+
+def destroy(parsed: Parsed) -> list[View]:
+    """`terraform apply -destroy` is also `terraform destroy`."""
+    verbs = [parsed.operands[0], *[Operand("destroy")] * parsed.has("-destroy")]
+    return [View(parsed.words, [verb, *parsed.operands[1:]], parsed.options) for verb in verbs]
+
+
+def assignments(parsed: Parsed) -> list[View]:
+    """`make ENV=prod deploy`: a variable is an option, not a target."""
+    pairs = [text.partition("=") for text, _ in parsed.operands]
+    operands = [operand for operand in parsed.operands if "=" not in operand.text]
+    variables = [Option((name,), value) for name, equals, value in pairs if equals]
+    return [View(parsed.words, operands, [*parsed.options, *variables])]
 
 
 def _kind(text: str) -> str:
@@ -86,6 +108,9 @@ def _kind(text: str) -> str:
 
 
 RESPELLINGS: dict[str, Callable[[Parsed], list[View]]] = {
+    "assignments": assignments,
+    "destroy": destroy,
+    "management": management,
     "refspecs": refspecs,
     "resources": resources,
 }

@@ -53,6 +53,15 @@ def mention(use: Use, text: str) -> None:
             use.read(name)
 
 
+def mention_all(use: Use, words: Sequence[str]) -> None:
+    for word in words:
+        mention(use, word)
+
+
+def change_directory(use: Use, text: str) -> None:
+    use.cwd = use.locate(text)
+
+
 def new_directory(use: Use, text: str) -> None:
     if use.kind(text) is not Kind.DIRECTORY:
         use.write(text)
@@ -76,9 +85,15 @@ def file_list(use: Use, text: str) -> None:
         read(use, name)
 
 
+def local_path(text: str) -> str | None:
+    """The path in a `file:` URL."""
+    local = _FILE_URL.match(text)
+    return unquote(local[1]) if local else None
+
+
 def url(use: Use, text: str) -> None:
-    if local := _FILE_URL.match(text):
-        use.read(unquote(local[1]))
+    if (path := local_path(text)) is not None:
+        use.read(path)
     elif text:
         use.host(text)
 
@@ -143,10 +158,13 @@ def script(use: Use, text: str) -> None:
         code(use, UNKNOWN if use.call.stdin is None else use.call.stdin)
     elif _DESCRIPTOR.match(text):
         code(use, UNKNOWN)
-    elif _URL.match(text):
-        url(use, text)
     else:
-        use.read(text)
+        fetch(use, text)
+
+
+def fetch(use: Use, text: str) -> None:
+    """A file or a URL."""
+    (url if _URL.match(text) else read)(use, text)
 
 
 def code(use: Use, text: str) -> None:
@@ -191,10 +209,12 @@ ROLES: dict[str, Callable[[Use, str], None]] = {
     "read-tree": lambda use, text: use.read(text, EVERYTHING),
     "write-tree": lambda use, text: use.write(text, EVERYTHING),
     "delete-tree": lambda use, text: use.delete(text, EVERYTHING),
+    "directory": change_directory,
     "new-file": new_file,
     "new-directory": new_directory,
     "url": url,
     "link": link,
+    "fetch": fetch,
     "repository": repository,
     "image": image,
     "shell": lambda use, text: use.shell(text),
@@ -210,10 +230,6 @@ REST: dict[str, Callable[[Use, Sequence[str]], None]] = {
     "launch": lambda use, words: command(use, words, on_behalf=True),
     "package-command": package_command,
     "line": lambda use, words: use.shell(" ".join(words)),
-    "rest": lambda use, words: _mention_all(use, words),
+    "rest": mention_all,
+    "remote": lambda use, words: None,
 }
-
-
-def _mention_all(use: Use, words: Sequence[str]) -> None:
-    for word in words:
-        mention(use, word)

@@ -39,7 +39,7 @@ _WATCHED = _any_of("""
 
 
 def watches_variable(name: str) -> bool:
-    """Whether it is normally exported already, so that a plain assignment reaches later commands."""
+    """Whether it is normally exported already, so that a plain assignment reaches commands."""
     return bool(_LOADS_CODE.fullmatch(name) or _WATCHED.fullmatch(name))
 
 

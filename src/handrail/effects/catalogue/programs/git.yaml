@@ -1,19 +1,130 @@
+# Git. Its larger subcommands are in `git-local.yaml` and `git-remote.yaml`, under the names of their
+# manual pages.
 version: 1
 programs:
   git:
     syntax: private abbreviations
+    options: -p|--paginate --bare --no-replace-objects --no-lazy-fetch --attr-source= --list-cmds=~
     with:
       -C=: directory harmless
-      -P|--no-pager: harmless
-      -c=: dressing
+      -P|--no-pager --no-optional-locks --no-advice --literal-pathspecs: harmless
+      -c=: dressing git-setting
+      --config-env=: dressing git-variable-setting
+      --work-tree=: dressing directory
+      --git-dir= --namespace= --exec-path=~: dressing
+      $GIT_PAGER $PAGER $GIT_EDITOR $EDITOR $VISUAL $GIT_SEQUENCE_EDITOR: helper
+      $GIT_SSH_COMMAND: remote-shell
+      $GIT_SSH $GIT_ASKPASS $SSH_ASKPASS $GIT_EXTERNAL_DIFF $GIT_PROXY_COMMAND: helper
+      $GIT_CONFIG_COUNT: git-numbered-settings
+      $GIT_CONFIG_PARAMETERS: opaque
+      $http_proxy $https_proxy $HTTP_PROXY $HTTPS_PROXY $all_proxy $ALL_PROXY: url
+    operands: file...
+    reader: git-alias
     commands:
-      status log diff add: none
-      commit: {does: git_commit, options: -m|--message= -a|--all}
-      push:
-        does: git_push network_egress
-        options: -f|--force -d|--delete -u|--set-upstream --force-with-lease=~
-        operands: repository text...
-        respell: refspecs
-      clean: file_delete
-      switch stash worktree: workspace_mutation
-      reset: {does: workspace_mutation, with: {--hard: file_delete}}
+      rev-parse describe ls-files ls-tree merge-base name-rev for-each-ref show-ref show-branch: none
+      check-ignore check-attr check-ref-format check-mailmap count-objects var version cherry: none
+      verify-commit verify-tag verify-pack patch-id stripspace merge-tree get-tar-commit-id: none
+      help: {does: none, with: {-w|--web: network_egress}}
+      status: {like: git-status}
+      log whatchanged rev-list shortlog range-diff: {like: git-log}
+      diff diff-tree diff-index diff-files: {like: git-diff}
+      show: {like: git-log, operands: git-revision...}
+      cat-file: {options: -p -t -s -e, operands: git-revision...}
+      difftool: {like: git-diff, with: {-x|--extcmd=: shell, -t|--tool=: program}}
+      blame annotate: {like: git-blame}
+      grep: {like: git-grep}
+      fsck: {does: none, with: {--lost-found: workspace_mutation}}
+      hash-object: {options: -t=, with: {-w: workspace_mutation}, operands: read...}
+      reflog:
+        like: git-log
+        commands: {show list exists: none, expire delete drop: workspace_mutation}
+      archive: {like: git-archive}
+      format-patch: {like: git-format-patch}
+      bundle:
+        does: none
+        commands: {create: {operands: output text...}, unbundle: workspace_mutation}
+      bugreport diagnose: {does: write:git-bugreport.txt, with: {-o|--output-directory=: write}}
+      interpret-trailers: {options: --trailer=, with: {--in-place: in-place}, operands: source...}
+
+      add|stage: {like: git-add}
+      commit: {like: git-commit}
+      commit-tree fast-import: git_commit
+      rm: {like: git-rm}
+      mv: {like: git-mv}
+      clean: {like: git-clean}
+      reset: {like: git-reset}
+      restore: {like: git-restore}
+      checkout: {like: git-checkout}
+      switch: {like: git-switch}
+      branch: {like: git-branch}
+      tag: {like: git-tag}
+      stash: {like: git-stash}
+      merge: {like: git-merge}
+      rebase: {like: git-rebase}
+      cherry-pick revert: {like: git-cherry-pick}
+      apply: {like: git-apply}
+      am: {like: git-apply, does: git_commit workspace_mutation}
+      config: {like: git-config}
+      init: {does: workspace_mutation, options: -b|--initial-branch= -q|--quiet --bare, with: {--template=: protected, --separate-git-dir=: write}, operands: new-directory}
+      worktree:
+        does: none
+        commands:
+          list: none
+          add: {does: workspace_mutation, options: -b= -B= -f|--force -d|--detach --reason=, operands: new-directory text}
+          remove: {does: workspace_mutation, with: {-f|--force: file_delete}, operands: write}
+          move: {does: workspace_mutation, operands: write write}
+          prune lock unlock repair: workspace_mutation
+      bisect:
+        does: workspace_mutation
+        commands:
+          log terms: none
+          run: {does: workspace_mutation, operands: command}
+          visualize|view: opaque
+      notes:
+        does: none
+        options: --ref= -m|--message=
+        with: {-F|--file=: read}
+        commands: {add append copy edit merge remove prune: workspace_mutation}
+      sparse-checkout: {does: workspace_mutation, commands: {list check-rules: none}}
+      symbolic-ref:
+        options: -q|--quiet --short -m=
+        with: {-d|--delete: workspace_mutation}
+        operands: text workspace_mutation
+      update-ref update-index write-tree mktag mktree replace rerere mergetool: workspace_mutation
+      gc prune repack pack-refs prune-packed maintenance commit-graph filter-repo: workspace_mutation
+      read-tree: {does: workspace_mutation, with: {--reset: file_delete}}
+      checkout-index: {does: workspace_mutation, with: {-f|--force: file_delete, --prefix=: unpack}, operands: write...}
+      merge-file: {options: -L=, with: {-p|--stdout: dry-run}, operands: read+write read...}
+      filter-branch:
+        does: workspace_mutation git_commit
+        with:
+          --setup= --env-filter= --tree-filter= --index-filter= --parent-filter=: shell
+          --msg-filter= --commit-filter= --tag-name-filter=: shell
+      hook for-each-repo merge-index instaweb daemon: opaque
+      credential: {does: none, commands: {fill: secret_access}}
+      credential-store credential-cache credential-osxkeychain: secret_access
+
+      push: {like: git-push}
+      send-pack http-push: {like: git-push}
+      fetch fetch-pack: {like: git-fetch}
+      pull: {like: git-pull}
+      clone: {like: git-clone}
+      ls-remote: {like: git-ls-remote}
+      remote: {like: git-remote}
+      submodule: {like: git-submodule}
+      send-email imap-send: {does: network_egress, with: {--smtp-server=: host}, operands: file...}
+      subtree:
+        does: workspace_mutation
+        options: -P|--prefix= -m|--message= --squash
+        commands:
+          push: {does: git_push network_egress, operands: repository text...}
+          add pull: {does: git_commit workspace_mutation network_egress, operands: repository text...}
+      lfs:
+        does: none
+        commands:
+          push: git_push network_egress
+          fetch: network_egress
+          pull clone: network_egress workspace_mutation
+          install uninstall update: workspace_mutation protected
+          track untrack: {operands: workspace_mutation...}
+          checkout migrate prune: workspace_mutation

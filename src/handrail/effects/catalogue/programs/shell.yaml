@@ -87,10 +87,10 @@ programs:
       -R|--chroot=: opaque
       -e|--edit: {operands: read+write...}
       -l|--list: {operands: text...}
-      -s|--shell -i|--login: login-shell
+      -s|--shell -i|--login: {does: interactive, operands: line}
     operands: command
   sudoedit: {operands: read+write...}
-  doas: {options: -n -L -u= -C= -a=, with: {-s: login-shell}, operands: command}
+  doas: {options: -n -L -u= -C= -a=, with: {-s: interactive}, operands: command}
   pkexec: {options: --user= --keep-cwd --disable-internal-agent, operands: command}
   xargs:
     syntax: ordered abbreviations

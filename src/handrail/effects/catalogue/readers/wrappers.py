@@ -72,3 +72,19 @@ def python(use: Use) -> None:
     if module := use.parsed.value("-m"):
         program = module.removesuffix(".__main__")
         use.run([program, *use.parsed.arguments], on_behalf=True)
+
+
+def after_dashes(use: Use) -> None:
+    """`mise exec node@20 -- npm test`."""
+    if use.parsed.dashes is not None:
+        use.run(use.parsed.arguments[use.parsed.dashes :], on_behalf=True)
+
+
+def yarn(use: Use) -> None:
+    """Alone it installs; `yarn workspace NAME …` is `yarn …` elsewhere."""
+    parsed = use.parsed
+    verb = parsed.entry.names[0]
+    if verb != "yarn":
+        use.within(UNKNOWN).run(["yarn", *parsed.arguments[verb == "workspace" :]], on_behalf=True)
+    elif not parsed.arguments and "-v" not in parsed.words:
+        use.found.classes |= {"package_install", "network_egress"}

@@ -1,0 +1,117 @@
+# Container engines. What runs inside a container is not a command on this machine.
+version: 1
+programs:
+  docker podman nerdctl:
+    syntax: private
+    options: -c|--context= -D|--debug -l|--log-level= --tls --tlsverify --tlscacert= --tlscert=
+    with: {-H|--host= $DOCKER_HOST: daemon, --config=: dressing, --tlskey=: read}
+    operands: file...
+    commands:
+      ps images logs inspect version info stats top port diff history events: none
+      run: &run {like: docker-run}
+      create: *run
+      exec: &exec
+        does: enclosure_control
+        options: >-
+          -d|--detach --detach-keys= -e|--env= -i|--interactive --privileged -t|--tty -u|--user=
+          -w|--workdir=
+        with: {--env-file=: read}
+        operands: text remote
+      start stop restart kill pause unpause attach wait rename update commit tag: enclosure_control
+      rm rmi: &remove {does: enclosure_control, options: -f|--force -v|--volumes}
+      build: &build
+        does: enclosure_control
+        options: >-
+          -t|--tag= --build-arg= --target= --platform= --no-cache --pull --progress= --label=
+          --network= --cache-from= --cache-to= -q|--quiet --load
+        with:
+          -f|--file=: read
+          --secret= --ssh=: build-secret
+          -o|--output=: build-output
+          --iidfile= --metadata-file=: write
+          --push: network_egress
+        operands: link
+      pull: &pull {does: enclosure_control network_egress, options: --platform= -q|--quiet -a, operands: image}
+      push: *pull
+      search manifest: network_egress
+      login: {does: network_egress write:~/.docker/config.json, options: -u|--username= -p|--password= --password-stdin, operands: url}
+      cp: &cp {does: enclosure_control, options: -a|--archive -L|--follow-link -q|--quiet, reader: remote-ends}
+      save export: &save {does: enclosure_control, with: {-o|--output=: write}}
+      load import: &load {does: enclosure_control, with: {-i|--input=: read}, operands: fetch}
+      container:
+        does: enclosure_control
+        respell: management
+        commands:
+          ls|list|ps logs inspect stats top port diff: none
+          run create: *run
+          exec: *exec
+          rm|remove: *remove
+          cp: *cp
+          export: *save
+          start stop restart kill pause unpause attach prune: enclosure_control
+      image:
+        does: enclosure_control
+        commands:
+          ls|list inspect history: none
+          build: *build
+          pull push: *pull
+          rm|remove: *remove
+          save: *save
+          load import: *load
+      buildx builder:
+        does: enclosure_control
+        commands: {ls inspect version du: none, build|b: *build}
+      volume network system context plugin swarm service stack node secret config pod machine:
+        does: enclosure_control
+        commands:
+          ls|list inspect df info events show ps logs: none
+          rm|remove prune: {does: enclosure_control, options: -f|--force -a|--all --volumes}
+      compose: {like: docker-compose}
+  docker-run:
+    does: enclosure_control
+    options: >-
+      --add-host= --annotation= -a|--attach= --blkio-weight= --blkio-weight-device= --cap-add=
+      --cap-drop= --cgroup-parent= --cgroupns= --cpu-count= --cpu-percent= --cpu-period=
+      --cpu-quota= --cpu-rt-period= --cpu-rt-runtime= -c|--cpu-shares= --cpus= --cpuset-cpus=
+      --cpuset-mems= -d|--detach --detach-keys= --device= --device-cgroup-rule= --device-read-bps=
+      --device-read-iops= --device-write-bps= --device-write-iops= --dns= --dns-option=
+      --dns-search= --domainname= --entrypoint= -e|--env= --expose= --gpus= --group-add=
+      --health-cmd= --health-interval= --health-retries= --health-start-interval=
+      --health-start-period= --health-timeout= --init -i|--interactive --io-maxbandwidth=
+      --io-maxiops= --ip= --ip6= --ipc= --isolation= -l|--label= --link= --link-local-ip=
+      --log-driver= --log-opt= --mac-address= -m|--memory= --memory-reservation= --memory-swap=
+      --memory-swappiness= --name= --network-alias= --no-healthcheck --oom-kill-disable
+      --oom-score-adj= --pid= --pids-limit= --platform= --privileged -p|--publish= -P|--publish-all
+      --pull= -q|--quiet --read-only --restart= --rm --runtime= --security-opt= --shm-size=
+      --sig-proxy --stop-signal= --stop-timeout= --storage-opt= --sysctl= --tmpfs= -t|--tty
+      --ulimit= --use-api-socket -u|--user= --userns= --uts= --volume-driver= --volumes-from=
+      -w|--workdir= -h|--hostname=
+    with:
+      -v|--volume= --mount=: mount
+      --env-file= --label-file=: read
+      --cidfile=: write
+      --network|--net=: none
+    operands: image remote
+  docker-compose podman-compose:
+    does: enclosure_control
+    syntax: private
+    options: -p|--project-name= --profile= --project-directory= --progress= --ansi= --parallel=
+    with: {-f|--file= --env-file=: read}
+    commands:
+      ps ls logs images top port version events stats: none
+      config|convert: {does: none, with: {-o|--output=: write}}
+      up: {does: enclosure_control, options: -d|--detach --build --force-recreate --wait --scale=}
+      down rm: {does: enclosure_control, options: -v|--volumes --remove-orphans --rmi= -t|--timeout= -f|--force}
+      run exec:
+        does: enclosure_control
+        options: >-
+          -d|--detach --rm -T|--no-TTY -i|--interactive -t|--tty -e|--env= -u|--user= -w|--workdir=
+          -p|--publish= --name= --entrypoint= --no-deps --privileged
+        with: {-v|--volume=: mount}
+        operands: text remote
+      pull push: enclosure_control network_egress
+      cp: *cp
+      build start stop restart kill create: enclosure_control
+  kind minikube k3d colima lima limactl vagrant lxc incus machinectl buildah ctr crictl:
+    does: enclosure_control
+    commands: {version status list|ls get ps: none}

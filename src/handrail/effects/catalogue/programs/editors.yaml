@@ -1,0 +1,79 @@
+# Stream editors, editors, patches and formatters.
+version: 1
+programs:
+  sed|gsed:
+    syntax: abbreviations
+    options: >-
+      -n|--quiet|--silent -e|--expression= -f|--file= -E|-r|--regexp-extended -l|--line-length=
+      -s|--separate -u|--unbuffered -z|--null-data --debug --posix --sandbox --follow-symlinks
+    with: {-i|-I|--in-place=~: in-place}
+    reader: sed
+  awk|gawk|mawk|nawk:
+    syntax: ordered abbreviations
+    options: >-
+      -F|--field-separator= -v|--assign= -f|--file= -e|--source= -i|--include= -b -c|--traditional
+      -k|--csv -M|--bignum -P|--posix -r|--re-interval -S|--sandbox
+    with:
+      -E|--exec=: last
+      -l|--load= -W= -D|--debug=~: opaque
+      -o|--pretty-print=~ -p|--profile=~ -d|--dump-variables=~: write write:awkprof.out
+    reader: awk
+  perl:
+    syntax: ordered
+    options: -e= -E= -n -p -a -l -0 -w -W -T -t -s -c -g -v -V=~ -F=~ -C=~ -I= -M=~ -m=~ -x=~
+    with: {-i=~: in-place, -d=~: opaque}
+    reader: perl
+  ruby:
+    syntax: ordered
+    options: -n -p -a -l -0 -w -c -v -W=~ -F=~ -I= -r=
+    with: {-e=: code, -i=~: in-place, -C=: directory}
+    reader: stream-editor
+  sd:
+    options: -F|-s|--fixed-strings -f|--flags= -n|--max-replacements=
+    with: {-p|--preview: dry-run}
+    operands: text text read+write...
+  ed red ex: {does: opaque, options: -s -p= -c=, operands: read+write...}
+  vi|vim|nvim view:
+    with: {-c= --cmd= -S= -s -e -E -l=: opaque, -u=: read, -w= -W=: write}
+    operands: paged+write...
+  nano pico micro emacs:
+    with: {--eval= -f|--funcall= -l|--load= --script=: opaque}
+    operands: read+write...
+  patch|gpatch:
+    syntax: abbreviations
+    options: >-
+      -p|--strip= -i|--input= -R|--reverse -F|--fuzz= -l|--ignore-whitespace -c|--context -n|--normal
+      -u|--unified -N|--forward -D|--ifdef= --merge -E|--remove-empty-files -Z|--set-utc -T|--set-time
+      -b|--backup --no-backup-if-mismatch -V|--version-control= -Y|--basename-prefix= -z|--suffix=
+      -g|--get= -t|--batch -f|--force -s|--quiet|--silent --verbose --posix --binary
+    with:
+      -d|--directory=: directory
+      -o|--output= -r|--reject-file=: output
+      --dry-run: dry-run
+      -e|--ed -B|--prefix=: opaque
+    reader: patch
+  apply_patch|applypatch: {reader: apply-patch}
+
+  black isort:
+    does: in-place
+    options: -l|--line-length= -q|--quiet -t|--target-version= --profile= --exclude=
+    with: {--check|--check-only --diff: dry-run, --config|--settings-path=: read}
+    operands: reformat...
+  ruff:
+    does: none
+    options: -q|--quiet --select= --ignore= --extend-select= --exclude= --output-format=
+    with: {--config=: file, -o|--output-file=: write, --diff: dry-run}
+    commands:
+      format: {does: in-place, with: {--check: dry-run}, operands: reformat...}
+      check: {with: {--fix --fix-only --add-noqa: in-place}, operands: reformat...}
+  prettier:
+    options: -c|--check -l|--list-different --parser= --log-level= -u|--ignore-unknown
+    with: {-w|--write: in-place, --config= --ignore-path=: read}
+    operands: reformat...
+  eslint stylelint markdownlint:
+    options: --ext= -f|--format= --max-warnings= --rule= --quiet --cache
+    with: {--fix: in-place, -c|--config=: read, -o|--output-file=: write}
+    operands: reformat...
+  gofmt goimports gofumpt shfmt: {syntax: words, options: -l -d -s, with: {-w: in-place}, operands: reformat...}
+  rustfmt: {does: in-place, options: --edition=, with: {--check: dry-run}, operands: reformat...}
+  clang-format autopep8 yapf autoflake: {with: {-i|--in-place: in-place}, operands: reformat...}

@@ -1,0 +1,85 @@
+# Git subcommands that deal with other repositories.
+version: 1
+programs:
+  git-push:
+    does: git_push network_egress
+    options: >-
+      -v|--verbose -q|--quiet -d|--delete --tags -n|--dry-run --porcelain -f|--force
+      --force-with-lease=~ --force-if-includes --recurse-submodules= --thin -u|--set-upstream
+      --progress --no-verify --follow-tags --signed=~ --atomic -o|--push-option= -4|--ipv4 -6|--ipv6
+      --all|--branches
+    with:
+      --repo=: repository
+      --receive-pack|--exec=: shell
+      --mirror: {means: --force}
+      --prune: {means: --delete}
+    operands: repository text...
+    respell: refspecs
+  git-fetch:
+    does: network_egress
+    options: >-
+      -v|--verbose -q|--quiet --all --set-upstream -a|--append --atomic -f|--force -t|--tags -n
+      -j|--jobs= --prefetch -p|--prune -P|--prune-tags --recurse-submodules=~ --dry-run
+      --write-fetch-head -k|--keep -u|--update-head-ok --progress --depth= --shallow-since=
+      --shallow-exclude= --deepen= --unshallow --refetch --update-shallow --refmap=
+      -o|--server-option= -4|--ipv4 -6|--ipv6 --negotiation-tip= --negotiate-only --filter=
+      --auto-maintenance --auto-gc --show-forced-updates --write-commit-graph --stdin
+    with: {--upload-pack=: shell, -m|--multiple: {operands: repository...}}
+    operands: repository text...
+  git-pull:
+    does: network_egress workspace_mutation
+    options: >-
+      -v|--verbose -q|--quiet --progress --recurse-submodules=~ -r|--rebase=~ -n --stat --log=~
+      --signoff=~ --squash --commit --edit --cleanup= --ff --ff-only --verify --verify-signatures
+      --autostash -s|--strategy= -X|--strategy-option= -S|--gpg-sign=~ --allow-unrelated-histories
+      --all -a|--append -f|--force -t|--tags -p|--prune -j|--jobs=~ --dry-run -k|--keep --depth=
+      --shallow-since= --shallow-exclude= --deepen= --unshallow --update-shallow --refmap=
+      -o|--server-option= -4|--ipv4 -6|--ipv6 --negotiation-tip= --show-forced-updates
+      --set-upstream --no-rebase --no-edit
+    with: {--upload-pack=: shell}
+    operands: repository text...
+  git-clone:
+    does: network_egress
+    options: >-
+      -v|--verbose -q|--quiet --progress --reject-shallow -n|--no-checkout --bare --mirror
+      -l|--local --no-hardlinks -s|--shared --recurse-submodules=~ --recursive=~ -j|--jobs=
+      --reference= --reference-if-able= --dissociate -o|--origin= -b|--branch= --depth=
+      --shallow-since= --shallow-exclude= --single-branch --no-tags --shallow-submodules
+      --server-option= -4|--ipv4 -6|--ipv6 --filter= --also-filter-submodules --remote-submodules
+      --sparse
+    with:
+      -u|--upload-pack=: shell
+      -c|--config=: git-setting
+      --template=: protected
+      --separate-git-dir=: write
+      --bundle-uri=: url
+    operands: repository text
+    reader: git-clone
+  git-ls-remote:
+    does: network_egress
+    options: >-
+      -q|--quiet -t|--tags -h|--heads --refs --get-url --sort= --exit-code --symref
+      -o|--server-option=
+    with: {--upload-pack|--exec=: shell}
+    operands: repository text...
+  git-remote:
+    does: none
+    options: -v|--verbose
+    commands:
+      get-url: none
+      show: {does: network_egress, operands: repository...}
+      update prune: network_egress workspace_mutation
+      add rename remove|rm set-head set-branches set-url: workspace_mutation
+  git-submodule:
+    does: none
+    options: -q|--quiet --cached --recursive
+    commands:
+      status summary: none
+      add:
+        does: network_egress workspace_mutation
+        options: -b|--branch= --name= --depth= --reference= -f|--force
+        operands: repository new-directory
+      update: {does: network_egress workspace_mutation, with: {-f|--force: file_delete}}
+      deinit: {does: workspace_mutation, with: {-f|--force: file_delete}}
+      init sync set-url set-branch absorbgitdirs: workspace_mutation
+      foreach: {does: "directory:?", operands: line}

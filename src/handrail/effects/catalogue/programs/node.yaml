@@ -1,0 +1,106 @@
+# JavaScript runtimes, their package managers and their runners.
+version: 1
+programs:
+  node|nodejs tsx ts-node:
+    options: --input-type= -C|--conditions= --no-warnings --inspect=~ --watch --enable-source-maps
+    with:
+      -e|--eval= -p|--print= -pe=: {does: code, operands: rest}
+      -r|--require= --import= --loader|--experimental-loader=: file
+      --env-file= --env-file-if-exists=: read
+      -v|--version -h|--help --test --run=: {operands: file...}
+      -c|--check: {operands: read...}
+    operands: script rest
+    default: "-"
+  npm:
+    does: none
+    options: >-
+      -g|--global -w|--workspace= --workspaces|-ws -D|--save-dev -S|--save -E|--save-exact --no-save
+      -f|--force -y|--yes --json --loglevel= --omit= --include= --tag= --access= --otp= --cache=
+      --ignore-scripts --legacy-peer-deps --no-audit --no-fund --if-present --depth= --dry-run
+    with: &registry
+      -s|--silent -q|--quiet --no-progress --no-color: harmless
+      --registry= --proxy= --https-proxy= $npm_config_registry $NPM_CONFIG_REGISTRY: url
+      -C|--prefix|--dir|--cwd=: directory
+      --userconfig= --globalconfig=: read dressing
+      --script-shell= --shell=: program dressing
+      --node-options=: dressing
+    commands:
+      install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall: &install
+        does: package_install network_egress
+        operands: link...
+      ci|clean-install|ic|install-clean|isntall-clean update|up|upgrade|udpate: *install
+      install-test|it install-ci-test|cit|sit dedupe|ddp link|ln: *install
+      uninstall|un|unlink|remove|rm|r prune rebuild|rb: package_install
+      run|run-script|rum|urn test|t|tst start stop restart: {operands: file...}
+      exec|x: {like: npx}
+      explore: {operands: text line}
+      init|create|innit: {does: workspace_mutation, operands: package_install+network_egress text...}
+      audit: {does: network_egress, commands: {fix: *install}}
+      publish view|v|info|show search|s|se|find outdated ping whoami dist-tag deprecate: &online
+        does: network_egress
+        operands: link
+      unpublish owner|author access team org login|adduser logout pack doctor: *online
+      token: network_egress secret_access
+      version|verison: {operands: workspace_mutation+git_commit}
+      config|c: {does: none, commands: {set delete|rm edit fix: write:~/.npmrc}}
+      set: write:~/.npmrc
+      pkg: {does: none, commands: {set delete fix: write:package.json}}
+      ls|list|la|ll explain|why root prefix help get query fund: none
+  npx:
+    options: >-
+      -y|--yes --no-install|--no --offline --prefer-offline -w|--workspace= --workspaces --bun
+    with: {<<: *registry, -p|--package=: link, -c|--call=: shell}
+    operands: package-command
+    reader: npx
+  bunx: {like: npx}
+  pnpx:
+    does: package_install network_egress
+    with: {<<: *registry, -p|--package=: link, -c|--shell-mode: {operands: line}}
+    operands: package-command
+  pnpm:
+    options: >-
+      -F|--filter= -r|--recursive -w|--workspace-root -g|--global -D|--save-dev -P|--prod --parallel
+      --frozen-lockfile --reporter= --stream --if-present --ignore-scripts
+    with: {<<: *registry, -c|--shell-mode: {operands: line}}
+    # Any other word is a script of the project's, or else a program.
+    operands: launch
+    commands: &commands
+      install|i add update|up|upgrade install-test|it dedupe fetch link|ln import: *install
+      remove|rm|uninstall|un unlink prune rebuild|rb: package_install
+      run|run-script test|t|tst start build lint dev: {operands: file...}
+      exec: {with: {-c|--shell-mode: {operands: line}}, operands: launch}
+      dlx create: {like: pnpx}
+      publish audit outdated info view login: *online
+      list|ls why root bin licenses help config store: none
+      init: workspace_mutation
+  yarn|yarnpkg:
+    options: --frozen-lockfile --immutable -D|--dev --non-interactive --ignore-scripts --offline
+    with: *registry
+    operands: launch
+    reader: yarn
+    commands:
+      <<: *commands
+      global: {does: none, commands: {add upgrade remove: *install}}
+      npm: network_egress
+      workspace: {syntax: ordered, reader: yarn}
+      workspaces: {does: none, commands: {foreach: {syntax: ordered, reader: yarn}, focus: *install}}
+  bun:
+    options: --watch --hot --bun -F|--filter= -g|--global -d|--dev --frozen-lockfile
+    with: {<<: *registry, -e|--eval= -p|--print=: code, --env-file=: read}
+    operands: launch
+    commands:
+      install|i add|a update link: *install
+      remove|rm: package_install
+      run: {operands: launch}
+      test build: {with: {--outdir= --outfile=: write}, operands: file...}
+      x create|c: {like: npx}
+      exec: {operands: line}
+      publish outdated audit: *online
+  deno:
+    operands: file...
+    commands:
+      run serve: {options: -A|--allow-all, with: {-c|--config=: read}, operands: script rest}
+      eval: {operands: code rest}
+      install|i add cache: *install
+  corepack: {operands: launch, commands: {enable disable install prepare use up: package_install}}
+  husky lefthook: {does: none, commands: {init install uninstall add set: protected}}

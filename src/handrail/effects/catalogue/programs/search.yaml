@@ -1,0 +1,63 @@
+# Searching the contents of files.
+version: 1
+programs:
+  grep|egrep|fgrep|ggrep: &grep
+    syntax: abbreviations
+    options: >-
+      -E|--extended-regexp -F|--fixed-strings -G|--basic-regexp -P|--perl-regexp -e|--regexp=
+      -i|--ignore-case --no-ignore-case -w|--word-regexp -x|--line-regexp -z|--null-data
+      -s|--no-messages -v|--invert-match -m|--max-count= -b|--byte-offset -n|--line-number
+      --line-buffered -H|--with-filename -h|--no-filename --label= -o|--only-matching
+      -q|--quiet|--silent --binary-files= -a|--text -I -d|--directories= -D|--devices= --include=
+      --exclude= --exclude-dir= -L|--files-without-match -l|--files-with-matches -c|--count
+      -T|--initial-tab -Z|--null -B|--before-context= -A|--after-context= -C|--context=
+      --group-separator= --no-group-separator --color=~ --colour=~ -U|--binary
+    with:
+      -r|--recursive: recursive
+      -R|--dereference-recursive: {means: --recursive}
+      -f|--file= --exclude-from=: read
+    reader: grep
+  zgrep bzgrep xzgrep: *grep
+  rgrep: {like: grep, does: recursive}
+  rg:
+    options: >-
+      -e|--regexp= --pre-glob= -z|--search-zip -s|--case-sensitive --crlf --dfa-size-limit=
+      -E|--encoding= --engine= -F|--fixed-strings -i|--ignore-case -v|--invert-match
+      -x|--line-regexp -m|--max-count= --mmap -U|--multiline --multiline-dotall --no-unicode
+      --null-data -P|--pcre2 --regex-size-limit= -S|--smart-case --stop-on-nonmatch -a|--text
+      -j|--threads= -w|--word-regexp --auto-hybrid-regex --no-pcre2-unicode --binary -L|--follow
+      -g|--glob= --glob-case-insensitive --iglob= --ignore-file-case-insensitive -d|--max-depth=
+      --max-filesize= --no-ignore --no-ignore-files --no-ignore-global --no-require-git
+      --one-file-system -t|--type= -T|--type-not= --type-add= --type-clear= -u|--unrestricted
+      -A|--after-context= -B|--before-context= --block-buffered -b|--byte-offset --color= --colors=
+      --column -C|--context= --context-separator= --field-context-separator=
+      --field-match-separator= --heading --hyperlink-format= --include-zero --line-buffered
+      -n|--line-number -N|--no-line-number -M|--max-columns= --max-columns-preview -0|--null
+      -o|--only-matching --path-separator= --passthru -p|--pretty -q|--quiet -r|--replace= --sort=
+      --sortr= --trim --vimgrep -H|--with-filename -I|--no-filename --sort-files -c|--count
+      --count-matches -l|--files-with-matches --files-without-match --json --debug
+      --no-ignore-messages --no-messages --stats --trace --files --generate= --no-config
+      --pcre2-version --type-list
+    with:
+      -f|--file= --ignore-file=: read
+      --pre= --hostname-bin=: program
+      -.|--hidden: none
+      --no-ignore-vcs --no-ignore-dot --no-ignore-exclude --no-ignore-parent: {means: --no-ignore}
+      $RIPGREP_CONFIG_PATH: opaque
+    reader: ripgrep
+  ag:
+    options: >-
+      -i|--ignore-case -s|--case-sensitive -S|--smart-case -w|--word-regexp -Q|--literal -v -c|--count
+      -l|--files-with-matches -L -o -n -r -A|--after= -B|--before= -C|--context=~ -m|--max-count=
+      -G|--file-search-regex= --ignore|--ignore-dir= --depth= --hidden -f|--follow
+    with:
+      -u: {means: --hidden --no-ignore}
+      -U|--skip-vcs-ignores -a|--all-types -t|--all-text: {means: --no-ignore}
+      -g=: {means: --files}
+      --pager=: helper
+    reader: ripgrep
+  ack:
+    options: -i -w -l -v -c -Q -A= -B= -C=~ -m= -t|--type=
+    with: {--pager=: helper, --output=: opaque}
+    operands: text read-tree...
+    default: .

@@ -1,0 +1,99 @@
+# Rust, Go, Ruby, PHP and build tools. What a build does inside is not on its command line.
+version: 1
+programs:
+  cargo:
+    syntax: toolchain
+    options: >-
+      --locked --offline --frozen -Z= -p|--package= --workspace|--all -r|--release --profile= --lib
+      -F|--features= --all-features --no-default-features --target= --all-targets --bin= --example=
+      --test= -j|--jobs= --manifest-path= --message-format= --exclude=
+    with:
+      -q|--quiet -v|--verbose --color=: harmless
+      --config=: dressing file
+      -C=: directory
+      --target-dir=: write
+      --index= --git=: url
+    operands: file...
+    commands:
+      build|b check|c test|t run|r bench doc|d clippy fmt tree metadata: {operands: file...}
+      install binstall: {does: package_install network_egress, options: --version= --path= -f|--force, with: {--root=: write}}
+      add: package_install network_egress
+      uninstall remove|rm: package_install
+      update fetch vendor publish search info yank owner login generate-lockfile: network_egress
+      new init: {options: --name= --vcs= --edition= --bin, operands: new-directory, default: .}
+      clean: delete-tree:target
+      watch: {does: none, with: {-s|--shell=: shell}, reader: after-dashes}
+  rustup:
+    does: none
+    commands:
+      run: {options: --install, operands: text launch}
+      install update default: package_install network_egress
+      toolchain component target: {does: none, commands: {install|add uninstall|remove: package_install network_egress}}
+  go:
+    does: none
+    syntax: words
+    options: >-
+      -v -x -a -n -race -cover -short -json -u -tags= -ldflags= -gcflags= -mod= -p= -run= -bench=
+      -count= -timeout=
+    with:
+      -C=: directory
+      -o= -coverprofile= -cpuprofile= -memprofile= -trace=: write
+      -exec= -toolexec= -vettool=: shell
+      $GOPROXY: link
+    commands:
+      build test vet list doc version generate fmt fix tool clean work: {operands: file...}
+      run: {operands: go-package rest}
+      get install: package_install network_egress
+      mod:
+        does: none
+        commands: {download tidy vendor: package_install network_egress, init edit: write:go.mod}
+      env: {does: none, with: {-w -u: write:~/.config/go/env}}
+  gem:
+    does: none
+    with: {-s|--source= --host= -p|--http-proxy=: link}
+    commands: {install|i update: package_install network_egress, uninstall: package_install, push fetch search: network_egress}
+  bundle|bundler:
+    does: package_install network_egress
+    commands:
+      exec|e: {operands: launch}
+      install update add: {does: package_install network_egress, with: {-s|--source= --git=: link}}
+      list show info check config version platform: none
+  composer:
+    does: none
+    with: {-d|--working-dir=: directory}
+    commands:
+      install|i update|u|upgrade require|r remove create-project global: package_install network_egress
+      exec: {operands: launch}
+  php:
+    options: -d= -c= -n -S= -t=
+    with: {-r=: {does: code, operands: rest}, -f=: {does: read, operands: rest}, -v -m -i -S=: {operands: text...}}
+    operands: script rest
+    default: "-"
+  dotnet: {operands: file..., commands: {restore add: package_install network_egress, tool: {does: none, commands: {install update restore: package_install network_egress}}}}
+  make|gmake:
+    does: none
+    syntax: abbreviations
+    options: >-
+      -b|-m -B|--always-make -d --debug=~ -e|--environment-overrides -i|--ignore-errors
+      -I|--include-dir= -k|--keep-going -L|--check-symlink-times -n|--just-print|--dry-run|--recon
+      -o|--old-file|--assume-old= -O|--output-sync=~ -p|--print-data-base -q|--question
+      -r|--no-builtin-rules -R|--no-builtin-variables -s|--silent|--quiet --no-silent
+      -S|--no-keep-going|--stop -t|--touch --trace -v -w|--print-directory --no-print-directory
+      -W|--what-if|--new-file|--assume-new= --warn-undefined-variables
+    with: {-C|--directory=: directory, -f|--file|--makefile=: script, -E|--eval=: opaque}
+    respell: assignments
+  gcc|cc g++|c++ clang clang++ rustc:
+    syntax: words
+    options: -c -g -S -E -Wall -Wextra -Werror -O2 -I= -L= -D= -l= -x=
+    with: {-o= -MF= --out-dir=: output, -wrapper=: opaque}
+    operands: file...
+  sqlite3:
+    syntax: words
+    options: -readonly -header -column -csv -json -line -batch -cmd= -separator= -nullvalue=
+    with: {-init=: read}
+    reader: sqlite
+  psql pg_dump pg_restore pg_isready mysql mysqldump mariadb redis-cli:
+    options: -U|--username= -u|--user= -c|--command= -e|--execute=
+    with: {-h|--host=: host, -d|--dbname=: link, -f|--file=: file, -o|--output= --result-file=: write}
+    operands: link...
+  mongosh mongo: {operands: link..., with: {--host=: host, -f|--file=: read}}

@@ -1,0 +1,136 @@
+# Programs that run another one in some special way, and are judged themselves as well.
+version: 1
+programs:
+  watch:
+    syntax: abbreviations
+    options: >-
+      -b|--beep -c|--color -C|--no-color -d|--differences=~ -e|--errexit -g|--chgexit -q|--equexit=
+      -n|--interval= -p|--precise -r|--no-rerun -t|--no-title -w|--no-wrap
+    with: {-x|--exec: {operands: command}}
+    operands: line
+  flock:
+    syntax: abbreviations
+    options: >-
+      -s|--shared -x|-e|--exclusive -u|--unlock -n|--nonblock|--nb -w|--timeout|--wait=
+      -E|--conflict-exit-code= -o|--close -F|--no-fork --verbose
+    with: {-c|--command=: shell}
+    operands: text command
+  su runuser:
+    does: interactive
+    syntax: abbreviations
+    options: -l|--login|- -m|-p|--preserve-environment -g|--group= -G|--supp-group= -P|--pty
+    with:
+      -c|--command= --session-command=: shell
+      -s|--shell=: program
+      -u|--user=: {operands: command}
+    operands: text shell-script rest
+  sg: {does: interactive, with: {-c=: shell}, operands: text line}
+  script:
+    does: interactive
+    options: -a|--append -e|--return -f|--flush -q|--quiet -E|--echo= -t|--timing=~
+    with:
+      -c|--command=: shell
+      -I|--log-in= -O|--log-out= -B|--log-io= -T|--log-timing=: write
+    operands: write command
+    default: typescript
+  strace ltrace dtruss:
+    options: -f|--follow-forks -c -t -T -v -y -q -e= -p|--attach= -s|--string-limit= -u|--user= -P=
+    with: {-o|--output=: write}
+    operands: command
+  valgrind catchsegv rlwrap fakeroot faketty eatmydata torsocks proxychains dbus-run-session:
+    operands: command
+  faketime setarch: {operands: text command}
+  arch: {syntax: words, options: -arm64 -x86_64 -arch=, operands: command}
+  prlimit numactl chpst setpriv systemd-inhibit: {operands: command}
+  xvfb-run:
+    options: -a|--auto-servernum -n|--server-num= -s|--server-args= -w|--wait= -l|--listen-tcp
+    with: {-e|--error-file=: write}
+    operands: command
+  sshpass: {options: -p= -P= -d= -e -v, with: {-f=: read}, operands: command}
+  perf:
+    does: none
+    commands:
+      stat record trace:
+        options: -e|--event= -r|--repeat= -F|--freq= -p|--pid= -a -g -d
+        with: {-o|--output=: write}
+        operands: command
+  gdb lldb: {does: none, with: {-ex|--ex|--eval-command= -o=: opaque, --args: {operands: command}}}
+  hyperfine:
+    options: >-
+      -w|--warmup= -m|--min-runs= -M|--max-runs= -r|--runs= -N -i|--ignore-failure --style=
+      -n|--command-name= -u|--time-unit= --show-output
+    with:
+      -s|--setup= -p|--prepare= -C|--conclude= -c|--cleanup= --reference=: shell
+      -S|--shell=: program
+      -L|--parameter-list== -P|--parameter-scan==: opaque
+      --export-json= --export-csv= --export-markdown= --export-asciidoc=: write
+    operands: shell...
+  concurrently:
+    options: -k|--kill-others -r|--raw -n|--names= -c|--prefix-colors= -p|--prefix= -s|--success=
+    operands: shell...
+  entr: {options: -a -c -d -n -p -r -z, with: {-s: {operands: line}}, operands: command}
+  watchexec:
+    options: -e|--exts= -w|--watch= -i|--ignore= -f|--filter= -r|--restart -c|--clear=~
+    operands: line
+  parallel:
+    does: opaque
+    options: -j|--jobs= -n|--max-args= -k|--keep-order -0|--null -I= --halt= --bar --eta
+    operands: line
+  at batch: {does: "shell-script:-", with: {-f=: read}}
+  crontab:
+    does: none
+    options: -l -u=
+    with: {-r: delete:/var/spool/cron/crontabs, -e: write:/var/spool/cron/crontabs}
+    operands: crontab
+  tmux:
+    does: none
+    syntax: private
+    options: -L= -S= -2 -u
+    with: {-c=: shell, -f=: read}
+    commands:
+      new-session|new new-window|neww split-window|splitw respawn-pane|respawnp run-shell|run:
+        options: -A -b -d -h -k -v -P -n= -s= -t= -x= -y= -F= -e= -l=
+        with: {-c=: directory}
+        operands: line
+      send-keys|send paste-buffer|pasteb source-file|source if-shell|if pipe-pane|pipep: opaque
+  screen:
+    options: -d -m -D -L -r -x -ls -list -S= -t= -p=
+    with: {-X: opaque, -c=: read}
+    operands: command
+
+  # These give the command another view of the file system, so its paths cannot be judged.
+  chroot: {does: opaque enclosure_control, options: --userspec= --groups=, operands: text command}
+  nsenter unshare firejail proot systemd-run sandbox-exec:
+    does: enclosure_control interactive
+    with: {--root=~ -R=: opaque}
+    operands: command
+  bwrap: opaque enclosure_control
+
+  cross-env: {does: assignments, operands: launch}
+  dotenv:
+    options: -o|--override -v=
+    with: {-e= -f|--file=: read}
+    operands: launch
+    does: read:.env
+    commands: {run: {does: read:.env, operands: launch}, list get: read:.env secret_access}
+  direnv: {does: none, commands: {exec: {operands: text launch}}}
+  mise|rtx:
+    does: none
+    with: {-C|--cd=: directory}
+    commands:
+      exec|x: {with: {-c|--command=: shell}, reader: after-dashes}
+      install|i use|u upgrade|up: package_install network_egress
+  asdf pyenv rbenv nodenv:
+    does: none
+    commands: {exec: {operands: launch}, install: package_install network_egress}
+  nvm fnm volta:
+    does: none
+    commands: {exec run: {reader: after-dashes}, install: package_install network_egress}
+  nix-shell:
+    does: package_install network_egress
+    with: {--run= --command=: shell}
+  nix:
+    does: none
+    commands:
+      develop shell: {does: package_install network_egress, with: {-c|--command: {does: last, operands: command}}}
+      run profile: package_install network_egress

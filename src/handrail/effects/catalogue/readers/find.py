@@ -1,0 +1,218 @@
+"""`find`: its expression is tried on each entry, to see which reach `-delete` or `-exec`.
+
+A test that is not modelled, such as `-mtime`, may go either way.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from handrail.effects.catalogue.findings import Use
+from handrail.effects.catalogue.parse import command_end
+from handrail.effects.catalogue.readers import trees
+from handrail.effects.files import Kind
+from handrail.effects.walk import Entry, Reach
+from handrail.model.effects import UNKNOWN
+
+MAX_SEPARATE_RUNS = 64
+MAX_WORDS = 400
+"""Of an expression that is worked out."""
+
+_RUNNERS = ("-exec", "-execdir", "-ok", "-okdir")
+_KINDS = {"f": Kind.FILE, "d": Kind.DIRECTORY, "l": Kind.LINK}
+_ALWAYS_TRUE = re.compile(r"-(true|print[0f]?|ls|(max|min)?depth|follow|xdev|mount)")
+
+
+class _Visit(NamedTuple):
+    path: str
+    kind: Kind | None
+    certain: bool = True
+    """The tests so far leave no doubt that evaluation gets here."""
+
+
+_Test = Callable[[_Visit], bool | None]
+
+
+def find(use: Use) -> None:
+    parsed = use.parsed
+    if not parsed.has("-delete", *_RUNNERS):
+        return
+    roots, words = _split(parsed.words[1:])
+    roots = [UNKNOWN] if parsed.has("-files0-from") else roots + parsed.values("-f") or ["."]
+    if len(words) > MAX_WORDS or words.count("(") + words.count("!") > MAX_WORDS // 8:
+        use.opaque("has an expression that is too long to work out")
+        return
+    expression = _Expression(use, words)
+    for root in roots:
+        expression.walk(root)
+    # What nothing matches now may match by the time that it runs.
+    stand_in = posixpath.join(roots[0], (parsed.value("-name", "-iname") or "{}"))
+    for (name, *command), paths in expression.actions:
+        if name == "-delete":
+            for path in paths or [stand_in]:
+                use.delete(path)
+        else:
+            batch = command[-1:] == ["+"]
+            command = command[:-1] if command[-1:] in (["+"], [";"]) else command
+            _run(use, name, command, paths or [stand_in], batch)
+
+
+def _run(use: Use, name: str, command: list[str], paths: list[str], batch: bool) -> None:
+    if not name.endswith("dir"):
+        run_for_each(use, command, paths, batch=batch)
+        return
+    folders: dict[str, list[str]] = {}
+    for path in paths:
+        folder, last = posixpath.split(path) if UNKNOWN not in path else (UNKNOWN, UNKNOWN)
+        folders.setdefault(folder or ".", []).append(f"./{last}")
+    for folder, names in folders.items():
+        run_for_each(use.within(folder), command, names, batch=batch)
+
+
+def run_for_each(use: Use, words: Sequence[str], paths: list[str], *, batch: bool) -> None:
+    """Run a command with each path in the place of `{}`."""
+    marks = [word for word in words if "{}" in word]
+    if marks == ["{}"] and (batch or len(paths) > MAX_SEPARATE_RUNS):
+        at = words.index("{}")
+        use.run([*words[:at], *paths, *words[at + 1 :]])
+        return
+    for path in paths if marks else paths[:1]:
+        use.run([word.replace("{}", path) for word in words])
+
+
+def _split(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The starting points, and the expression."""
+    at = 0
+    while at < len(words) and (words[at] in ("--", "-D", "-f") or words[at][1:2].isupper()):
+        if words[at][0] != "-":
+            break
+        at += 2 if words[at] in ("-D", "-f") else 1
+    while words[at : at + 1] in (("-s",), ("-x",), ("-d",)):
+        at += 1
+    end = at
+    while end < len(words) and words[end][:1] != "-" and words[end] not in ("(", "!"):
+        end += 1
+    return list(words[at:end]), list(words[end:])
+
+
+class _Expression:
+    def __init__(self, use: Use, words: list[str]) -> None:
+        self._use, self._words, self._at = use, words, 0
+        self.actions: list[tuple[list[str], list[str]]] = []
+        self._pruned: set[str] = set()
+        # An unknown word may be an operator, and then no test can be relied on.
+        self._reliable = True
+        self._tests = [self._either()]
+        while self._at < len(words):  # after a `,` or a stray `)`
+            self._at += 1
+            self._tests.append(self._either())
+
+    def walk(self, root: str) -> None:
+        use, parsed = self._use, self._use.parsed
+        least, most = _depth(parsed.value("-mindepth"), 0), _depth(parsed.value("-maxdepth"), 4096)
+        prunes = not parsed.has("-depth", "-d", "-delete")
+
+        def visit(path: str, kind: Kind | None, depth: int) -> bool:
+            for test in self._tests if depth >= least or UNKNOWN in path else ():
+                test(_Visit(path, kind))
+            return depth < most and not (prunes and path in self._pruned)
+
+        entered: set[str] = set()
+
+        def touches(entry: Entry) -> bool:
+            if visit(
+                posixpath.join(root, entry.relative), entry.kind, entry.relative.count("/") + 1
+            ):
+                entered.add(entry.path)
+            return False
+
+        reach = Reach(lambda entry: entry.path in entered, touches, parsed.has("-L", "-follow"))
+        if visit(root, use.kind(root), 0):
+            for unseen in trees.select(use, root, reach):
+                visit(unseen, None, least)
+
+    def _next_is(self, *words: str) -> bool:
+        found = self._at < len(self._words) and self._words[self._at] in words
+        self._at += found
+        return found
+
+    def _either(self) -> _Test:
+        tests = [self._both()]
+        while self._next_is("-o", "-or"):
+            tests.append(self._both())
+        return _chain(tests, stops_at=True)
+
+    def _both(self) -> _Test:
+        tests = []
+        while self._at < len(self._words) and self._words[self._at] not in ("-o", "-or", ")", ","):
+            if not self._next_is("-a", "-and"):
+                tests.append(self._term())
+        return _chain(tests, stops_at=False)
+
+    def _term(self) -> _Test:
+        negated = False
+        while self._next_is("!", "-not"):
+            negated = not negated
+        if self._next_is("("):
+            test = self._either()
+            self._next_is(")")
+        else:
+            test = self._primary()
+        return lambda visit: None if (result := test(visit)) is None else result != negated
+
+    def _primary(self) -> _Test:
+        start = self._at
+        name = "".join(self._words[start : start + 1])
+        spec = self._use.parsed.entry.options.get(name)
+        count = spec.values if spec else name.startswith("-newer")
+        self._at = command_end(self._words, start + 1) if name in _RUNNERS else start + 1 + count
+        words = self._words[start : self._at]
+        self._reliable &= UNKNOWN not in name
+        if name == "-delete" or name in _RUNNERS:
+            paths: list[str] = []
+            self.actions.append((words, paths))
+            return lambda visit: paths.append(visit.path)
+        if name == "-prune":
+            return self._prune
+        return lambda visit: _holds(name, words[-1], visit) if self._reliable and words else None
+
+    def _prune(self, visit: _Visit) -> bool:
+        if visit.certain:
+            self._pruned.add(visit.path)
+        return True
+
+
+def _chain(tests: list[_Test], *, stops_at: bool) -> _Test:
+    def chained(visit: _Visit) -> bool | None:
+        doubted = False
+        for test in tests:
+            result = test(visit._replace(certain=False) if doubted else visit)
+            if result is stops_at:
+                return result
+            doubted |= result is None
+        return None if doubted else not stops_at
+
+    return chained
+
+
+def _holds(test: str, value: str, visit: _Visit) -> bool | None:
+    if _ALWAYS_TRUE.fullmatch(test):
+        return True
+    if UNKNOWN in value or UNKNOWN in visit.path or "\\" in value or "[:" in value:
+        return None
+    if test == "-type":
+        kinds = [_KINDS.get(letter) for letter in value.split(",")]
+        return None if visit.kind is None or None in kinds else visit.kind in kinds
+    fold = str.lower if test.startswith("-i") else str
+    glob = fold(value).replace("[^", "[!")
+    if test in ("-name", "-iname"):
+        return fnmatchcase(fold(posixpath.basename(visit.path.rstrip("/"))), glob)
+    if test in ("-path", "-ipath", "-wholename", "-iwholename"):
+        return fnmatchcase(fold(visit.path), glob)
+    return None
+
+
+def _depth(text: str | None, default: int) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 9 else default

@@ -1,0 +1,125 @@
+"""Git settings that switch hooks off, run programs or name hosts."""
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from handrail.effects.catalogue import roles
+from handrail.effects.catalogue.findings import Use
+from handrail.effects.catalogue.readers import trees
+from handrail.effects.catalogue.variables import IDLE_HELPERS
+from handrail.model.effects import UNKNOWN
+
+
+def _keys(globs: str) -> re.Pattern[str]:
+    parts = (re.escape(glob).replace(r"\*", ".*") for glob in globs.split())
+    return re.compile("|".join(parts), re.IGNORECASE | re.DOTALL)
+
+
+_MOVES_HOOKS = _keys("core.hooksPath include.path includeIf.* hook.* init.templateDir")
+_RUNS = _keys("""
+    core.pager core.editor core.sshCommand core.fsmonitor core.askPass core.gitProxy pager.*
+    core.alternateRefsCommand sequence.editor diff.external diff.*.command diff.*.textconv
+    filter.*.clean filter.*.smudge filter.*.process merge.*.driver *tool.*.cmd *tool.*.path
+    gpg.*program credential.*helper remote.*.uploadPack remote.*.receivePack
+    interactive.diffFilter uploadpack.packObjectsHook browser.*.cmd man.*.cmd trailer.*.cmd
+    trailer.*.command submodule.*.update
+""")
+_NAMES_HOST = _keys("http.*proxy remote.*.url remote.*.pushurl remote.*.proxy")
+_SECTIONS = _keys("core alias include includeIf* hook* filter* credential* diff* merge* pager")
+_READS = ("--get", "--get-all", "--get-regexp", "--get-urlmatch", "--get-color", "--list")
+_REMOVES = ("--unset", "--unset-all")
+_ALIAS_SECTION = re.compile(r"^\s*\[alias\]([^\n]*(?:\n(?!\s*\[)[^\n]*)*)", re.I | re.M)
+
+
+def setting(use: Use, text: str) -> None:
+    """`-c name=value`, for this command only."""
+    key, _, value = text.partition("=")
+    use.found.protected |= bool(_MOVES_HOOKS.fullmatch(key))
+    if UNKNOWN in key:
+        use.opaque("has a setting that is only known at run time")
+    elif _RUNS.fullmatch(key):
+        roles.helper(use, value.removeprefix("!"))
+    elif _NAMES_HOST.fullmatch(key):
+        (roles.url if key.lower().endswith("proxy") else roles.repository)(use, value)
+    elif rewrite := re.fullmatch(r"url\.(.*)\.(push)?insteadof", key, re.IGNORECASE):
+        roles.repository(use, rewrite[1])
+
+
+def setting_from_variable(use: Use, text: str) -> None:
+    key, _, name = text.partition("=")
+    setting(use, f"{key}={_variables(use).get(name, UNKNOWN)}")
+
+
+def numbered_settings(use: Use, _: str) -> None:
+    for text in _numbered(use):
+        setting(use, text)
+
+
+def config(use: Use) -> None:
+    parsed = use.parsed
+    verb = parsed.entry.title.removeprefix("git config").strip()
+    key, value = [*parsed.arguments, "", ""][:2]
+    edits = verb == "edit" or parsed.has("--edit")
+    sections = verb.endswith("section") or parsed.has("--rename-section", "--remove-section")
+    sets = verb in ("set", "unset") or parsed.has(*_REMOVES) or len(parsed.arguments) > 1
+    if not (edits or sections) and (parsed.surely(*_READS) or not sets):
+        use.found.possible |= {"workspace_mutation"} if parsed.open else set()
+        for name in parsed.values("--file"):
+            use.read(name)
+        return
+    use.found.classes.add("workspace_mutation")
+    use.found.protected |= bool(
+        edits
+        or UNKNOWN in key
+        or (sections and any(map(_SECTIONS.fullmatch, parsed.arguments)))
+        or _MOVES_HOOKS.fullmatch(key)
+        or key.lower().startswith("alias.")
+        or (_RUNS.fullmatch(key) and value not in IDLE_HELPERS)
+    )
+    files = {"--global": f"{use.ledger.world.home}/.gitconfig", "--system": "/etc/gitconfig"}
+    for name in parsed.values("--file") + [path for o, path in files.items() if parsed.has(o)]:
+        use.write(name)
+
+
+def alias(use: Use) -> None:
+    """A subcommand that git lacks may be an alias for one that it has."""
+    parsed = use.parsed
+    if not parsed.arguments:
+        return
+    place = parsed.places[0]
+    name, rest = parsed.words[place].lower(), parsed.words[place + 1 :]
+    meaning = dict(_aliases(use)).get(name)
+    if meaning is None:
+        return
+    if meaning.startswith("!"):
+        use.shell(f"{meaning[1:]} {shlex.join(rest)}", (name, *rest))
+    else:
+        use.cwd = use.call.cwd  # its `-C` is passed on
+        use.run([*parsed.words[:place], *roles.split_words(meaning), *rest], on_behalf=True)
+
+
+def _aliases(use: Use) -> Iterator[tuple[str, str]]:
+    home, top = use.ledger.world.home, trees.repository_top(use, use.locate("."))
+    for path in (f"{home}/.config/git/config", f"{home}/.gitconfig", f"{top or '.'}/.git/config"):
+        for section in _ALIAS_SECTION.findall((use.text(path) or "").replace("\\\n", "")):
+            for name, value in re.findall(r"^\s*([\w-]+)\s*=\s*(.*)", section, re.MULTILINE):
+                yield name.lower(), re.sub(r'\\(.)|"', r"\1", value.strip())
+    unseen = [text.partition("=")[0] + f"={UNKNOWN}" for text in use.parsed.values("--config-env")]
+    for text in (*_numbered(use), *use.parsed.values("-c"), *unseen):
+        key, _, value = text.partition("=")
+        if key.lower().startswith("alias."):
+            yield key.lower().removeprefix("alias."), value
+
+
+def _variables(use: Use) -> dict[str, str]:
+    return {**use.call.exported, **dict(use.call.assignments)}
+
+
+def _numbered(use: Use) -> list[str]:
+    variables = _variables(use)
+    return [
+        f"{key}={variables.get(name.replace('KEY', 'VALUE'), UNKNOWN)}"
+        for name, key in variables.items()
+        if name.startswith("GIT_CONFIG_KEY_")
+    ]

@@ -1,0 +1,163 @@
+"""Transfers and remote logins."""
+
+import posixpath
+import re
+from urllib.parse import unquote
+
+from handrail.effects.catalogue import roles
+from handrail.effects.catalogue.findings import Use
+from handrail.effects.catalogue.readers import trees
+from handrail.model.effects import UNKNOWN
+
+_FIELDS = re.compile(r"\[[^\]]*\]|[^:]+")
+_SSH_RUNS = frozenset({"proxycommand", "localcommand", "knownhostscommand"})
+
+
+def port(use: Use) -> int | None:
+    text = use.parsed.value("--port") or ""
+    return int(text) if re.fullmatch("[0-9]{1,5}", text) else None
+
+
+def endpoint(use: Use, text: str) -> None:
+    """`[user@]host`, on the port that `--port` gives."""
+    usual = 22 if "-J" in use.parsed.entry.options else None
+    host = text if "://" in text else roles.remote_host(text) or text
+    if not text.startswith("/"):  # a local socket
+        use.host(text if re.search(r":[0-9]+$", text) else host, port(use) or usual)
+
+
+def host_and_port(use: Use) -> None:
+    """`nc HOST PORT`."""
+    host, number = [*use.parsed.arguments, "", ""][:2]
+    if host and not use.parsed.surely("--listen", "--unixsock"):
+        use.host(host, int(number) if re.fullmatch("[0-9]{1,5}", number) else None)
+
+
+def jump_hosts(use: Use, text: str) -> None:
+    for host in text.split(",") if text != "none" else ():
+        use.host(host, 22)
+
+
+def forward(use: Use, text: str) -> None:
+    """`-R [bind:]port:host:port`: this machine connects to that host."""
+    fields = _FIELDS.findall(text)
+    if len(fields) >= 3:
+        use.host(":".join(fields[-2:]))
+
+
+def ssh_option(use: Use, text: str) -> None:
+    name, value = [*re.split(r"[\s=]+", text.strip(), maxsplit=1), ""][:2]
+    name = name.lower()
+    if UNKNOWN in name:
+        use.opaque("has a setting that is only known at run time")
+    elif name in _SSH_RUNS and value != "none":
+        use.shell(value.replace("%h:%p", "localhost"))
+    elif name in ("hostname", "proxyjump"):
+        jump_hosts(use, value)
+    elif name == "identityfile":
+        use.read(value)
+
+
+def reroute(use: Use, text: str) -> None:
+    """curl's `--resolve host:port:address,…` and `--connect-to host:port:other:port`."""
+    route = re.fullmatch(r"(?:\[[^\]]*\]|[^:]*):([^:]*):(.*)", text)
+    if route is None:
+        roles.link(use, text)
+        return
+    for address in route[2].split(","):
+        if not address.startswith(":") or address.startswith("::"):
+            use.host(address.removesuffix(":"), int(route[1]) if route[1].isdecimal() else None)
+
+
+def at_file(use: Use, text: str) -> None:
+    """`@file`."""
+    if text.startswith("@"):
+        use.read(text[1:])
+
+
+def field_file(use: Use, text: str) -> None:
+    """`name=@file`, `name=<file`, `name@file` or `@file`."""
+    if field := re.match(r"[^=@]*(?:=[@<]|@)(.+)", text, re.DOTALL):
+        for name in field[1].partition(";")[0].split(","):
+            use.read(name.strip('"'))
+
+
+def write_out(use: Use, text: str) -> None:
+    at_file(use, text)
+    for name in re.findall(r"%output\{(?:>>)?([^}]*)\}", text):
+        use.write(name)
+
+
+def curl(use: Use) -> None:
+    parsed = use.parsed
+    urls = parsed.arguments + parsed.values("--url")
+    directory = parsed.value("--output-dir")
+    names = [name for name in parsed.values("--output") if name != "-"]
+    names = [re.sub(r"#[0-9]", UNKNOWN, name) for name in names]
+    if parsed.has("--remote-name", "--remote-name-all"):
+        names += [UNKNOWN] if parsed.has("--remote-header-name") else map(_file_name, urls)
+    for name in names:
+        roles.new_file(use, f"{directory}/{name}" if directory else name)
+    for text in urls:
+        local = roles.local_path(text)
+        if local is not None and parsed.has("--upload-file"):
+            use.write(local)
+        elif local is not None and re.search(r"[{\[]", local):
+            use.read(UNKNOWN)
+        else:
+            roles.url(use, text)
+    for name in parsed.values("--upload-file"):
+        for each in trees.alternatives(name) if name != "." and UNKNOWN not in name else [name]:
+            use.read(each)
+
+
+def wget(use: Use) -> None:
+    parsed = use.parsed
+    urls = list(parsed.arguments)
+    for name in parsed.values("--input-file"):
+        urls += [name, UNKNOWN] if "://" in name else roles.listed(use, name)
+    directory = parsed.value("--directory-prefix") or "."
+    for text in urls:
+        roles.url(use, text)
+        if parsed.has("--output-document") or parsed.surely("--spider"):
+            continue
+        if "recursive" in use.traits or parsed.has("--content-disposition"):
+            trees.unpack(use, directory)
+        else:
+            roles.new_file(use, f"{directory}/{_file_name(text) or 'index.html'}")
+
+
+def httpie(use: Use) -> None:
+    """`http [METHOD] URL [ITEM…]`, where `:3000/a` is on this machine."""
+    words = use.parsed.arguments
+    words = words[len(words) > 1 and words[0].isalpha() and words[0] != "localhost" :]
+    if words:
+        roles.url(use, re.sub(r"^:(?=/|$)|^(?=:[0-9])", "localhost", words[0].removeprefix("://")))
+    for item in words[1:]:
+        field_file(use, item)
+
+
+def _file_name(url: str) -> str:
+    path = re.split("[?#]", url.rpartition("://")[2])[0]
+    return posixpath.basename(unquote(path.partition("/")[2])) if UNKNOWN not in path else UNKNOWN
+
+
+def remote_shell(use: Use, text: str) -> None:
+    """`rsync -e 'ssh -p 2222'`: plain `ssh` is part of the transfer; all else is a command."""
+    if not re.fullmatch(r"ssh( +(-[46CTqx]|-[pl] *\w+))*", text.strip()):
+        use.shell(text)
+
+
+def lookup(use: Use, text: str) -> None:
+    """A name that is looked up, or `@server`; not a record type or a `+setting`."""
+    if ("." in text or UNKNOWN in text) and not text.startswith("+"):
+        use.host(text.removeprefix("@"))
+
+
+def daemon(use: Use, text: str) -> None:
+    if not text.startswith(("unix:", "npipe:", "fd:")):
+        roles.url(use, text)
+
+
+def page(use: Use, text: str) -> None:
+    (roles.read if use.kind(text) else roles.url)(use, text)

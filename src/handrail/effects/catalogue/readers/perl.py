@@ -1,0 +1,61 @@
+"""`perl` and `ruby` as stream editors."""
+
+import re
+
+from handrail.effects.catalogue import roles
+from handrail.effects.catalogue.findings import Use
+from handrail.effects.catalogue.readers.sed import edit_in_place
+
+_PART = r"(?:\\[\s\S]|(?!(?P=mark))[^\\])*+(?P=mark)"
+_SUBSTITUTION = re.compile(rf"\s*(?:s|y|tr)(?P<mark>[/|#!,:@~%]){_PART * 2}[gimsxrdc]*\s*(?:;|\Z)")
+_CODE_IN_TEXT = re.compile(r"[@$]\{(?!\^?\w+\})|\(\?\??\{|\(\*\{|[@$]\w+(->)?[\[{]")
+_POWERS = re.compile(
+    r"""`|\$\^I|\bARGV\b|::|&\s*[{$]|->\s*\$|\*\s*\{|/[a-z]*e[a-z]*e[a-z]*\s*(;|$)|<\s*[$"']\w*>
+    |(?<![$@%])\b(system|exec|qx|readpipe|open|sysopen|dbmopen|unlink|rename|mkdir|rmdir|link|symlink
+    |chmod|chown|chdir|truncate|utime|syscall|fork|kill|eval|evalbytes|require|do(?!\s*\{)|socket
+    |connect|tie|use(?!\s+(strict|warnings|utf8|feature|v?5)\b))\b""",
+    re.VERBOSE,
+)
+_QUIET_MODULES = re.compile(
+    r"(strict|warnings|utf8|feature|open|v?5[.\d]*|POSIX|List::Util|Data::Dumper|JSON(::PP)?"
+    r"|MIME::Base64|URI::Escape|Time::\w+|Encode)([= ][\w,: ]*)?"
+)
+
+
+def perl(use: Use) -> None:
+    parsed = use.parsed
+    if parsed.has("-e", "-E"):
+        code = "\n".join(parsed.values("-e", "-E"))
+        roles.code(use, code)
+        modules = parsed.values("-M", "-m")
+        if _may_act(code) or not all(map(_QUIET_MODULES.fullmatch, modules)):
+            use.opaque("has a program that may run a command or write a file")
+    elif "".join(parsed.arguments[:1]) in ("", "-") and _may_act(use.call.stdin or ""):
+        use.opaque("has a program that may run a command or write a file")
+    if any(name.strip().endswith("|") or name.lstrip()[:1] in ("|", ">") for name in _inputs(use)):
+        use.opaque("would open one of its arguments as a pipe or for writing")
+    stream_editor(use)
+
+
+def stream_editor(use: Use) -> None:
+    parsed = use.parsed
+    if parsed.has("-v", "-V") and not parsed.arguments:
+        return
+    if not parsed.has("-e", "-E"):
+        roles.script(use, parsed.arguments[0] if parsed.arguments else "-")
+    if parsed.has("-n", "-p", "-i", "-a"):
+        edit_in_place(use, _inputs(use), parsed.value("-i") or "")
+    else:
+        roles.REST["rest"](use, _inputs(use))
+
+
+def _inputs(use: Use) -> list[str]:
+    return use.parsed.arguments[not use.parsed.has("-e", "-E") :]
+
+
+def _may_act(code: str) -> bool:
+    """Words in a plain substitution are text; anywhere else they may be calls."""
+    at = 0
+    while (edit := _SUBSTITUTION.match(code, at)) and not _CODE_IN_TEXT.search(edit[0]):
+        at = edit.end()
+    return bool(_POWERS.search(code, at))

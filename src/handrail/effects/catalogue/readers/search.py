@@ -1,0 +1,201 @@
+"""Searches, which read only what their own hidden-file, ignore and exclude rules let through."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from pathspec import GitIgnoreSpec
+
+from handrail.effects.catalogue.findings import Use
+from handrail.effects.catalogue.readers import find, trees
+from handrail.effects.files import Kind
+from handrail.effects.ignore import IgnoreRules
+from handrail.effects.walk import Entry, Reach
+from handrail.model.effects import UNKNOWN
+
+_FILE_TYPES = {
+    "py": "*.py *.pyi",
+    "python": "*.py *.pyi",
+    "js": "*.js *.jsx *.cjs *.mjs *.vue",
+    "ts": "*.ts *.tsx *.cts *.mts",
+    "typescript": "*.ts *.tsx *.cts *.mts",
+    "rust": "*.rs",
+    "go": "*.go",
+    "c": "*.[chH] *.[chH].in *.cats",
+    "cpp": "*.[ChH] *.cc *.[ch]pp *.[ch]xx *.hh *.inl *.in",
+    "java": "*.java *.jsp *.jspx *.properties",
+    "md": "*.md *.mdx *.markdown *.mdown *.mdwn *.mkd *.mkdn",
+    "markdown": "*.md *.mdx *.markdown *.mdown *.mdwn *.mkd *.mkdn",
+    "json": "*.json *.sarif composer.lock",
+    "yaml": "*.yaml *.yml",
+    "toml": "*.toml Cargo.lock",
+    "html": "*.html *.htm *.ejs",
+    "css": "*.css *.scss",
+    "sql": "*.sql *.psql",
+}
+"""Any other type is taken to select every file."""
+
+_PLAIN_PATTERN = re.compile(r"\^?(\\\.|[\w.-])*\$?")
+
+
+def grep(use: Use) -> None:
+    parsed = use.parsed
+    paths = parsed.arguments[not parsed.has("-e", "-f") :]
+    mode = parsed.value("-d") or "read"
+    if "recursive" not in use.traits and not "recurse".startswith(mode.rstrip(UNKNOWN)):
+        for path in paths:
+            use.read(path)
+        return
+    filters = [
+        (given.spec.names[0] == "--include", given.values[0])
+        for given in parsed.given
+        if given.spec.names[0] in ("--include", "--exclude") and given.values
+    ]
+    skipped = [glob.rstrip("/") for glob in parsed.values("--exclude-dir")]
+
+    def touches(entry: Entry) -> bool:
+        if entry.kind is not Kind.FILE:
+            return False
+        for include, glob in reversed(filters):
+            if fnmatchcase(entry.name, glob.replace(UNKNOWN, "*") if include else glob):
+                return include
+        return not (filters and filters[0][0])
+
+    def enters(entry: Entry) -> bool:
+        return not any(fnmatchcase(entry.name, glob) for glob in skipped)
+
+    for path in paths or ["."]:
+        use.read(path, Reach(enters, touches, parsed.has("-R")))
+
+
+def ripgrep(use: Use) -> None:
+    """`rg`, and `ag`, whose entry gives its options the same names."""
+    parsed = use.parsed
+    if parsed.surely("--files", "--type-list"):
+        return
+    paths = parsed.arguments[not parsed.has("--regexp", "--file") :]
+    filtering = not paths and use.call.stdin is not None
+    names = parsed.values("--type")
+    types = [glob for name in names for glob in _FILE_TYPES.get(name, "*").split()]
+    types += ["*"] if parsed.has("--type-add") and types else []
+    for path in paths or ([] if filtering else ["."]):
+        use.read(path, _ripgrep_reach(use, path, types))
+
+
+def _ripgrep_reach(use: Use, root: str, types: list[str]) -> Reach:
+    ignored, hidden = _skipping(use, root, ".rgignore")
+    override = _overrides(use, root)
+
+    def passes(entry: Entry) -> bool:
+        if (verdict := override(entry)) is not None:
+            return verdict
+        if ignored(entry):
+            return False
+        if types and entry.kind is Kind.FILE:  # a chosen type is searched even when hidden
+            return any(fnmatchcase(entry.name, glob) for glob in types)
+        return not hidden(entry)
+
+    return Reach(passes, lambda e: e.kind is Kind.FILE and passes(e), use.parsed.has("--follow"))
+
+
+def _overrides(use: Use, root: str) -> Callable[[Entry], bool | None]:
+    """`--glob`, which outranks the ignore files. None: it has no say on an entry."""
+    parsed = use.parsed
+    fold = str.lower if parsed.has("--iglob", "--glob-case-insensitive") else str
+    lines = [
+        fold(line)
+        for glob in parsed.values("--glob") + parsed.values("--iglob")
+        for line in trees.alternatives(glob)
+        if not (glob.startswith("!") and UNKNOWN in glob)
+    ]
+    if not lines:
+        return lambda _: None
+    try:
+        spec = GitIgnoreSpec.from_lines(lines)
+    except ValueError:
+        return lambda _: True
+    only = any(not line.startswith("!") for line in lines)
+
+    def verdict(entry: Entry) -> bool | None:
+        directory = entry.kind is Kind.DIRECTORY
+        path = posixpath.normpath(posixpath.join(root, entry.relative)).lstrip("/")
+        chosen = spec.check_file(fold(path) + "/" * directory).include
+        return False if chosen is None and only and not directory else chosen
+
+    return verdict
+
+
+def _skipping(use: Use, root: str, own: str) -> tuple[Callable[[Entry], bool], ...]:
+    """Tests for what is left out as ignored, and as hidden."""
+    parsed, place = use.parsed, use.locate(root) or "/"
+    unrestricted = sum("--unrestricted" in given.spec.names for given in parsed.given)
+    top = trees.repository_top(use, place)
+    names = (".git/info/exclude", ".gitignore") * bool(top) + (".ignore", own)
+    rules = IgnoreRules(use.ledger.files, top or place, names)
+    ignores = not (unrestricted or parsed.has("--no-ignore"))
+    hides = not (unrestricted > 1 or parsed.has("--hidden"))
+    return (
+        lambda entry: ignores and rules.lists(entry.path, directory=entry.kind is Kind.DIRECTORY),
+        lambda entry: hides and entry.name.startswith("."),
+    )
+
+
+def fd(use: Use) -> None:
+    """It lists names, which is no read, unless it hands them to a command."""
+    parsed = use.parsed
+    for given in parsed.given:
+        if {"--exec", "--exec-batch"} & {*given.spec.names} and given.values:
+            words = [word for word in given.values if word != ";"]
+            words = [re.sub(r"\{(/|//|\.|/\.)\}", UNKNOWN, word) for word in words]
+            if not any("{}" in word or UNKNOWN in word for word in words):
+                words.append("{}")
+            roots = parsed.arguments[1:] + parsed.values("--search-path") or ["."]
+            paths = [p for root in roots for p in trees.select(use, root, _fd_reach(use, root))]
+            batch = "--exec-batch" in given.spec.names
+            find.run_for_each(use, words, paths or [f"{roots[0]}/{{}}"], batch=batch)
+
+
+def _fd_reach(use: Use, root: str) -> Reach:
+    parsed = use.parsed
+    ignored, hidden = _skipping(use, root, ".fdignore")
+    kept = trees.excluding(parsed.values("--exclude"), root).enters
+    endings = tuple("." + each.lstrip(".").lower() for each in parsed.values("--extension"))
+    files_only = {*parsed.values("--type")} in ({"f"}, {"file"})
+    pattern = "" if parsed.has("--full-path") else "".join(parsed.arguments[:1]).lower()
+    if parsed.has("--glob"):
+        globs = trees.alternatives(pattern or "*")
+    elif _PLAIN_PATTERN.fullmatch(pattern):
+        core = pattern.strip("^$").replace(".", "?").replace("\\?", ".")
+        globs = ["*" * (pattern[:1] != "^") + core + "*" * (pattern[-1:] != "$")]
+    else:
+        globs = ["*"]
+
+    def enters(entry: Entry) -> bool:
+        return kept(entry) and not hidden(entry) and not ignored(entry)
+
+    def touches(entry: Entry) -> bool:
+        name = entry.name.lower()
+        return (
+            (not endings or name.endswith(endings) or UNKNOWN in "".join(endings))
+            and (entry.kind is Kind.FILE or not files_only)
+            and any(fnmatchcase(name, glob) for glob in globs)
+            and enters(entry)
+        )
+
+    return Reach(enters, touches, parsed.has("--follow"))
+
+
+def diff(use: Use) -> None:
+    """Given directories it compares the files in them, and with `-r` those below."""
+    names = use.parsed.arguments
+    reach = trees.excluding(use.parsed.values("--exclude"), "", follows_links=True)
+    if "recursive" not in use.traits:
+        reach = replace(reach, enters=lambda _: False)
+    files = [name for name in names if use.kind(name) is Kind.FILE]
+    for name in names:
+        if files and use.kind(name) is Kind.DIRECTORY:
+            use.read(posixpath.join(name, posixpath.basename(files[0])))
+        else:
+            use.read(name, reach)

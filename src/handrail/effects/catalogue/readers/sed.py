@@ -1,0 +1,70 @@
+"""`sed` scripts, read just far enough to find the commands that touch files or run things."""
+
+import re
+
+from handrail.effects.catalogue import roles
+from handrail.effects.catalogue.findings import Use
+from handrail.model.effects import UNKNOWN
+
+_BRACKET = r"\[\^?+\]?+(?:\[:[a-z]+:\]|[^\]\n])*+\]"
+_TEXT = r"(?:\\[\s\S]|(?!(?P={0}))[^\\\n])*+(?P={0})"
+_REGEX = rf"(?:\\[\s\S]|(?!(?P={{0}}))(?:{_BRACKET}|[^\\\n\[]))*+(?P={{0}})"
+_ADDRESS = re.compile(
+    rf"[\s;,!0-9$~+{{}}]+|(?:\\|(?=/))(?P<end>[^\n\\]){_REGEX.format('end')}[IM]*"
+)
+_COMMAND = re.compile(
+    "|".join(
+        [
+            r"[=dDgGhHlnNpPqQxzF]",
+            r"#.*",
+            r"[:btTv][ \t]*[^\s;}]*",
+            r"[aic](?:\\[\s\S]?|[^\\\n])*+",
+            rf"y(?P<y>[^\n\\]){_TEXT.format('y') * 2}",
+            rf"s(?P<s>[^\n\\]){_REGEX.format('s')}{_TEXT.format('s')}[gpiImM0-9 \t]*+(?!e)",
+            r"[rR][ \t]*(?P<read>.*)",
+            r"[wW][ \t]*(?P<write>.*)",
+        ]
+    )
+)
+_LINE_NUMBERS = re.compile(rf"[0-9,+$\s{UNKNOWN}]+[pdq]")
+
+
+def sed(use: Use) -> None:
+    parsed = use.parsed
+    files = list(parsed.arguments)
+    suffix = parsed.value("--in-place") or ""
+    # BSD sed takes the backup suffix as a word of its own: `-i ''`.
+    if parsed.has("--in-place") and files and parsed.words[parsed.places[0] - 1][-1:] == "i":
+        is_suffix = re.fullmatch(r"(\.[\w.~-]*)?", files[0]) and not use.kind(files[0] or "\0")
+        suffix = files.pop(0) if is_suffix else suffix
+    scripts = parsed.values("--expression")
+    for name in parsed.values("--file"):
+        use.read(name)
+        scripts += [text] if (text := use.text(name)) is not None else []
+    if not parsed.has("--expression", "--file") and files:
+        scripts = [files.pop(0)]
+    if not parsed.surely("--sandbox"):
+        _scan(use, "\n".join(scripts))
+    edit_in_place(use, files, suffix)
+
+
+def edit_in_place(use: Use, files: list[str], suffix: str) -> None:
+    """Read the files; under `-i` write them too, and their backups."""
+    for name in files:
+        roles.source(use, name)
+        if suffix and "in-place" in use.traits:
+            use.write(suffix.replace("*", name) if "*" in suffix else name + suffix)
+
+
+def _scan(use: Use, script: str) -> None:
+    """Unknown text is taken for data where it stands in a pattern, a replacement or an address."""
+    at = len(script) if _LINE_NUMBERS.fullmatch(script) else 0
+    while at < len(script):
+        step = _ADDRESS.match(script, at) or _COMMAND.match(script, at)
+        if step is None:
+            use.opaque("has a script that may run a command or write a file")
+            return
+        if step.re is _COMMAND:
+            use.read(step["read"] or "")
+            use.write(step["write"] or "")
+        at = step.end()
