@@ -1,1 +1,3 @@
-"""Suites of cases, and running them against OPA."""
+"""Suites of cases: writing them, running them against OPA, and measuring what they cover."""
+
+SUFFIXES = (".handrail.yaml", ".handrail.yml")

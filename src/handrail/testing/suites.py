@@ -21,8 +21,11 @@ from handrail.model.request import Request
 from handrail.model.schema import Schema
 from handrail.model.text import printable
 from handrail.model.yamlfile import Document, load_documents
+from handrail.testing import SUFFIXES
 
-SUFFIXES = (".handrail.yaml", ".handrail.yml")
+VERSION = 1
+"""Of the format. A suite that names none has this first one."""
+
 _NOT_SEARCHED = {".git", "node_modules", "__pycache__", "site-packages"}
 
 EXPECTATIONS: Json = {
@@ -51,6 +54,10 @@ SUITE_SCHEMA = schemas.published(
         **schemas.record(
             {"cases": schemas.list_of(_CASE | schemas.HAS_ACTION, at_least=1)},
             {
+                "version": {
+                    "const": VERSION,
+                    "errorMessage": f"this Handrail reads suites of version {VERSION}; upgrade it",
+                },
                 "policy": schemas.NAME,
                 "rules": schemas.TEXT,
                 "files": {"type": ["array", "object"], "items": schemas.NAME, **_TEXTS},

@@ -1,0 +1,96 @@
+"""Suites as pytest's files and items."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from handrail.compiler.bundle import Bundle, compile_policy
+from handrail.model.errors import HandrailError, InputError
+from handrail.model.request import Request
+from handrail.model.verdict import Verdict
+from handrail.opa.judge import Judge
+from handrail.opa.servers import LocalOpa
+from handrail.testing.reports import failure_details
+from handrail.testing.runner import Result
+from handrail.testing.suites import Case, Suite, load_suites, suite_world
+
+
+class Bench:
+    """One OPA for a pytest process, started by the first decision, and each policy's bundle."""
+
+    _KEY = pytest.StashKey["Bench"]()
+
+    def __init__(self) -> None:
+        self._opa = LocalOpa()
+        self._bundles: dict[object, Bundle] = {}
+
+    @classmethod
+    def of(cls, config: pytest.Config) -> "Bench":
+        if cls._KEY not in config.stash:
+            bench = config.stash[cls._KEY] = cls()
+            config.add_cleanup(bench._opa.close)
+        return config.stash[cls._KEY]
+
+    def judge(self, suite: Suite) -> Judge:
+        source = suite.policy_source()
+        if source not in self._bundles:
+            self._bundles[source] = compile_policy(suite.load_policy())
+        return Judge(self._opa, self._bundles[source], suite.world)
+
+    def decide(
+        self,
+        test_file: Path,
+        /,
+        *,
+        policy: Path | str | None = None,
+        rules: str | None = None,
+        files: Iterable[str] | Mapping[str, str] = (),
+        links: Mapping[str, str] | None = None,
+        **request: object,
+    ) -> Verdict:
+        if policy is not None and rules is not None:
+            raise InputError("give either `policy` or `rules`, not both")
+        policy_file = test_file.parent / policy if policy else None
+        suite = Suite(test_file, (), suite_world(files, links), policy_file, rules)
+        # A test may rewrite its policy between two calls, so nothing is kept.
+        judge = Judge(self._opa, compile_policy(suite.load_policy()), suite.world)
+        return judge.decide(Request.parse(request))
+
+
+class SuiteFile(pytest.File):
+    def collect(self) -> Iterator["CaseItem"]:
+        try:
+            suites = load_suites([self.path])
+        except HandrailError as error:
+            raise self.CollectError(str(error)) from None
+        seen: Counter[str] = Counter()
+        for suite in suites:
+            for case in suite.cases:
+                name = case.name.replace("::", ": :")  # which would divide a node id
+                seen[name] += 1
+                name += f" ({seen[name]})" if seen[name] > 1 else ""
+                yield CaseItem.from_parent(self, name=name, suite=suite, case=case)
+
+
+class CaseItem(pytest.Item):
+    def __init__(self, *, suite: Suite, case: Case, **node: Any) -> None:
+        super().__init__(**node)
+        self.suite, self.case = suite, case
+        self.add_marker("handrail")
+
+    def runtest(self) -> None:
+        judge = Bench.of(self.config).judge(self.suite)
+        result = Result(self.case, judge.decide(self.case.request))
+        if not result.passed:
+            pytest.fail("\n".join([*failure_details(result), self.case.location]), pytrace=False)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, HandrailError):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.case.line - 1, self.name
