@@ -1,5 +1,13 @@
-# Every rule of Regal's is on. These two paths are data in the bundle, which Regal cannot see.
+# Every rule of Regal's is on. The exceptions are for data, which Regal cannot see, and for the
+# tests' fixtures.
 rules:
+  performance:
+    with-outside-test-context: &fixtures
+      level: error
+      ignore:
+        files: ["**/fixtures.rego"]
+  style:
+    external-reference: *fixtures
   imports:
     prefer-package-imports:
       level: error

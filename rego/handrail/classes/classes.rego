@@ -27,7 +27,7 @@ _implied(effect) := [class | not effect.plumbing; class := "process_spawn"] if {
 	effect.kind == "command"
 } else := ["network_egress"] if {
 	effect.kind == "network"
-} else := [class | some declaration in match.declarations(effect.tool); some class in declaration.classes] if {
+} else := [class | some declaration in match.declarations(effect); some class in declaration.classes] if {
 	effect.kind == "tool"
 } else := [class | _credential(effect.path); class := "secret_access"] if {
 	effect.kind == "read"

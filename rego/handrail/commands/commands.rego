@@ -37,7 +37,7 @@ could_match(rule, command) if {
 
 _applies(_, command) if not command.plumbing
 
-_applies(rule, _) if not rule.any_program
+_applies(rule, _) if not rule.any_name
 
 _fits(rule, command) if {
 	_tolerates(rule, command.dressing)

@@ -14,7 +14,11 @@ protection := findings.built_in("ask", "protected", null, "only a person changes
 
 writes(effect) if effect.kind in {"write", "delete"}
 
-undeclared(effect) if count(match.declarations(effect.tool)) == 0
+undeclared(effect) if {
+	effect.kind == "tool"
+	not effect.plumbing
+	count(match.declarations(effect)) == 0
+}
 
 _read_only(effect) := findings.built_in("deny", "preset", null, reason) if {
 	request.mode.read_only

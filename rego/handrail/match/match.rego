@@ -12,7 +12,7 @@ rules[i] := _by_subject(i, effect) if some i, effect in input.effects
 
 # METADATA
 # description: The declarations in play that match a tool.
-declarations(tool) := _named("declare", tool)
+declarations(effect) := _named("declare", effect)
 
 _by_subject(i, effect) := {"command": _own[i] | _from_runners(i)} if {
 	effect.kind == "command"
@@ -20,7 +20,7 @@ _by_subject(i, effect) := {"command": _own[i] | _from_runners(i)} if {
 	is_string(effect.path)
 } else := {"network": _host_rules(effect)} if {
 	is_string(effect.host)
-} else := {"tool": _named("tool", effect.tool)} if {
+} else := {"tool": _named("tool", effect)} if {
 	effect.kind == "tool"
 } else := {}
 
@@ -81,4 +81,13 @@ _covers(rule, host) if {
 	net.cidr_contains(rule.cidr, host)
 }
 
-_named(subject, name) := {rule | some rule in index.candidates(subject, name); regex.match(rule.regex, name)}
+_named(subject, effect) := {rule |
+	some rule in index.candidates(subject, effect.tool)
+	regex.match(rule.regex, effect.tool)
+	not _passed_over(rule, effect)
+}
+
+_passed_over(rule, effect) if {
+	effect.plumbing
+	rule.any_name
+}

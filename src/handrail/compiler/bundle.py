@@ -23,6 +23,7 @@ from handrail.model.errors import InputError
 from handrail.model.vocabulary import FORMAT_VERSION
 
 MANIFEST = ".manifest"
+SIGNATURES = ".signatures.json"
 POLICY_DATA = "handrail/policy/data.json"
 VOCABULARY_DATA = "handrail/vocabulary/data.json"
 _ARCHIVE_SUFFIXES = (".tar.gz", ".tgz")
@@ -103,7 +104,9 @@ def compile_policy(policy: Policy) -> Bundle:
 def library() -> Mapping[str, bytes]:
     """The part of a bundle that is the same for every policy."""
     root = ASSETS / "rego"
-    sources = sorted(p for p in root.rglob("*.rego") if not p.name.endswith("_test.rego"))
+    sources = sorted(
+        p for p in root.glob("handrail/**/*.rego") if not p.name.endswith("_test.rego")
+    )
     files = {path.relative_to(root).as_posix(): path.read_bytes() for path in sources}
     return {**files, VOCABULARY_DATA: _encode(vocabulary())}
 
@@ -116,6 +119,6 @@ def _stranger_in(path: Path) -> Path | None:
     """Something that replacing the directory would destroy, other than an earlier bundle."""
     if not path.is_dir():
         return path if path.exists() else None
-    is_bundle = (path / MANIFEST).is_file() and (path / POLICY_DATA).is_file()
-    ours = {MANIFEST, "handrail", ".signatures.json"} if is_bundle else set()
+    is_bundle = (path / MANIFEST).is_file() and (path / "handrail" / "decision.rego").is_file()
+    ours = {MANIFEST, SIGNATURES, "handrail", "data.json", "policy.wasm"} if is_bundle else set()
     return next((entry for entry in sorted(path.iterdir()) if entry.name not in ours), None)

@@ -38,7 +38,7 @@ def _host(pattern: HostPattern) -> Json:
 
 @matcher.register
 def _tool(pattern: ToolPattern) -> Json:
-    return {"regex": pattern.regex()}
+    return {"regex": pattern.regex(), **({"any_name": True} if WILD in pattern.name else {})}
 
 
 @matcher.register
@@ -49,7 +49,7 @@ def _command(pattern: CommandPattern) -> Json:
     elif pattern.dressing:
         data["dressing"] = pattern.dressing
     if not pattern.names_program:
-        data["any_program"] = True
+        data["any_name"] = True
     return data
 
 

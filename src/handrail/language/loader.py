@@ -72,6 +72,7 @@ def parse_policy(
         rules=tuple(sorted(rules, key=lambda rule: (rule.span.file.name, rule.span.line))),
         declarations=tuple(declarations),
         dials={key: dial for key, (dial, _) in dials.items()},
+        autonomy=tuple((at, s) for at, s in gathered.statements if isinstance(s, Autonomy)),
         scopes=tuple(sorted(gathered.scopes, key=lambda s: (s.kind != Source.WORKSPACE, s))),
         catalogue=catalogue,
         catalogue_additions=additions,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from handrail.effects.catalogue import Catalogue
-from handrail.language.syntax import Module, Span
+from handrail.language.syntax import Autonomy, Module, Span
 from handrail.model.effects import Json
 from handrail.model.vocabulary import Decision, Dial, Source, Subject
 from handrail.patterns.commands import CommandPattern
@@ -56,6 +56,8 @@ class Policy:
     declarations: tuple[Declaration, ...]
     dials: Mapping[tuple[str, str], Dial]
     """By space and agent."""
+    autonomy: tuple[tuple[Scope, Autonomy], ...]
+    """Every line that sets a dial, with its space."""
     scopes: tuple[Scope, ...]
     """The workspace, and every agent and space that has a block."""
     catalogue: Catalogue

@@ -116,9 +116,11 @@ class HostAccess:
 @dataclass(frozen=True, slots=True)
 class ToolCall:
     tool: str
+    plumbing: bool = False
+    """One of the agent's own: it needs no declaration, and only a rule that spells it matches."""
 
     def to_json(self) -> Json:
-        return {"kind": "tool", "tool": self.tool}
+        return {"kind": "tool", "tool": self.tool, **_present(plumbing=self.plumbing)}
 
 
 @dataclass(frozen=True, slots=True)

@@ -108,7 +108,7 @@ EFFECTS: dict[str, Json] = {
             for kind in PATH_SUBJECTS
         ),
         ("network", {"host": _or_null(_HOST)}, {"port": COUNT, "cause": COUNT}),
-        ("tool", {"tool": NAME}, {}),
+        ("tool", {"tool": NAME}, {"plumbing": FLAG}),
         ("action", {"classes": CLASS_LIST}, {}),
         ("opaque", {"reason": NAME}, {}),
     ]
