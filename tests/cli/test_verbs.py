@@ -1,0 +1,127 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import handrail as api
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture(autouse=True)
+def team(project):
+    for name in ("policy.handrail", "programs.yaml"):
+        shutil.copy(EXAMPLES / "team" / name, project)
+
+
+def test_probe_finds_the_policy_above_and_shows_each_effect(handrail, project):
+    (project / "app").mkdir()
+    result = handrail("probe", "--command", "echo x > db/migrations/1.sql", cwd=project / "app")
+    assert result.returncode == 0
+    assert result.stdout.splitlines()[0] == "deny"
+    for shown in (
+        "policy.handrail:10",
+        "reviewed by hand",
+        "draft the SQL",
+        "allow  command  echo x",
+    ):
+        assert shown in result.stdout
+    assert "\x1b" not in result.stdout
+
+
+def test_probe_takes_the_request_keys_as_flags(handrail):
+    flags = [
+        "--action",
+        "git_push",
+        "--action",
+        "git_commit",
+        "--agent",
+        "deployer",
+        "--no-approver",
+    ]
+    verdict = json.loads(handrail("probe", *flags, "--json").stdout)
+    assert (verdict["decision"], verdict["source"]) == ("deny", "no_approver")
+    assert (verdict["classes"], verdict["asks"]) == (["git_commit", "git_push"], ["git_push"])
+
+
+def test_explain_says_why_rules_lost(handrail):
+    output = handrail("probe", "--network", "admin.example.com", "--explain").stdout
+    assert output.count("a narrower rule matches") == 2
+
+
+def test_root_moves_the_workspace(handrail, project):
+    (project / "sub").mkdir()
+    assert (
+        handrail("probe", "--write", project / "a", "--root", "sub", "--mode", "chat").returncode
+        == 0
+    )
+    verdict = json.loads(handrail("probe", "--write", "../a", "--root", "sub", "--json").stdout)
+    assert verdict["classes"] == ["write_outside_worktree"]
+
+
+def test_an_imported_catalogue_is_protected(handrail):
+    assert (
+        json.loads(handrail("probe", "--write", "programs.yaml", "--json").stdout)["source"]
+        == "protected"
+    )
+
+
+def test_batch_answers_every_line_in_order(handrail):
+    lines = [
+        '\ufeff{"write": "app/a"}\r',
+        "",
+        "{oops",
+        '{"write": 1}',
+        "[]",
+        '{"action": "git_push"}',
+    ]
+    result = handrail("probe", "--batch", stdin="\n".join(lines))
+    verdicts = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [each["decision"] for each in verdicts] == ["allow", "deny", "deny", "deny", "ask"]
+    assert [each["source"] for each in verdicts[1:4]] == ["error"] * 3
+    assert result.returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["probe"], "there is no action"),
+        (["probe", "--action", "git_psh"], "did you mean `git_push`"),
+        (["probe", "--tool", "a", "--mode", "plna"], "did you mean `plan`"),
+        (["probe", "--write", "a", "--write", "b"], "more than once"),
+        (["probe", "--tool", "a", "-p", "nowhere"], "cannot read nowhere"),
+        (["probe", "--tool", "a", "--opa-url", "ftp://x"], "not an address"),
+        (["build", "-o", "policy.handrail"], "would be lost"),
+        (["test"], "there are no cases"),
+    ],
+)
+def test_bad_input_is_exit_2(handrail, arguments, complaint):
+    result = handrail(*arguments)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert complaint in result.stderr
+
+
+def test_matrix_says_where_each_decision_comes_from(handrail):
+    rows = json.loads(handrail("matrix", "--agent", "deployer", "--json").stdout)
+    found = {row["class"]: (row["decision"], row["origin"]) for row in rows}
+    assert len(found) == 13
+    assert found["pr_create"] == ("allow", "this scope")
+    assert found["package_install"] == ("ask", "inherited")
+    assert found["git_push"] == ("ask", "built-in default")
+
+
+def test_version_and_completion(handrail):
+    assert handrail("--version").stdout.startswith("handrail 0.")
+    words = {"_HANDRAIL_COMPLETE": "complete_bash", "COMP_WORDS": "handrail mat", "COMP_CWORD": "1"}
+    assert handrail(env=words).stdout.split() == ["matrix"]
+
+
+def test_the_python_api(project):
+    with api.open_judge(project / "policy.handrail") as judge:
+        verdict = judge.decide(api.Request(command="git push -f"))
+    assert verdict.decision is api.Decision.DENY
+    assert (
+        verdict.revision
+        == api.compile_policy(api.load_policy(project / "policy.handrail")).revision
+    )

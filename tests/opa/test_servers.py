@@ -1,0 +1,172 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+import requests
+
+from handrail.compiler.bundle import compile_policy
+from handrail.language.loader import parse_policy
+from handrail.model.errors import OpaError
+from handrail.model.request import Request
+from handrail.opa import binary
+from handrail.opa.judge import Judge
+from handrail.opa.servers import LocalOpa, RemoteOpa
+
+BUNDLE = compile_policy(parse_policy("tool a deny"))
+PROFILE = json.loads(BUNDLE.files["handrail/policy/data.json"])["profile"]
+
+
+def alive(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return state.stdout.strip()[:1] not in ("", "Z")
+
+
+def script(path, text):
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+    return path
+
+
+@pytest.fixture
+def faulty_opa():
+    """A stand-in that has the right profile and gives the wrong answers."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            profile = (200, json.dumps({"result": server.profile}))
+            status, body = profile if self.path.endswith("profile") else server.answer()
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(body.encode())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.profile, server.url = PROFILE, f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("answer", "complaint"),
+    [
+        (lambda: (200, "{}"), "is a Handrail bundle loaded"),
+        (lambda: (200, "[]"), "is a Handrail bundle loaded"),
+        (lambda: (200, "<html>"), "did not answer in JSON"),
+        (lambda: (200, '{"result": true}'), "not a Handrail verdict"),
+        (lambda: (200, '{"result": {"decision": "allow"}}'), "not a Handrail verdict"),
+        (lambda: (500, "{}"), "answered 500"),
+        (lambda: (time.sleep(1.5), (200, "{}"))[1], "did not answer within"),
+    ],
+)
+def test_a_bad_answer_is_never_a_decision(faulty_opa, answer, complaint):
+    faulty_opa.answer = answer
+    with RemoteOpa(faulty_opa.url, timeout=1) as opa, pytest.raises(OpaError, match=complaint):
+        Judge(opa, None).decide(Request(tool="a"))
+
+
+def test_another_format_is_refused(faulty_opa):
+    faulty_opa.profile = {**PROFILE, "format": 2}
+    with RemoteOpa(faulty_opa.url) as opa, pytest.raises(OpaError, match="has format 2"):
+        Judge(opa, None).decide(Request(tool="a"))
+
+
+def test_a_suite_that_expects_deny_cannot_pass_against_an_empty_opa(faulty_opa, handrail, project):
+    faulty_opa.answer = lambda: (200, "{}")
+    (project / "s.yaml").write_text("cases: [{tool: a, expect: deny}]")
+    assert handrail("test", "s.yaml", "--opa-url", faulty_opa.url).returncode == 3
+
+
+def test_loopback_never_goes_through_a_proxy(faulty_opa, handrail, project):
+    (project / "policy.handrail").write_text("tool a deny")
+    proxies = dict.fromkeys(["http_proxy", "HTTP_PROXY", "ALL_PROXY"], faulty_opa.url)
+    assert handrail("probe", "--tool", "a", env=proxies).stdout.startswith("deny")
+
+
+def test_other_local_processes_cannot_use_the_server(opa):
+    opa.serve(BUNDLE)
+    with requests.Session() as stranger:
+        stranger.trust_env = False
+        assert stranger.put(f"{opa.client.url}/v1/data/handrail/policy", "{}").status_code == 401
+
+
+def test_a_dead_server_is_replaced():
+    with LocalOpa() as opa:
+        judge = Judge(opa, BUNDLE)
+        judge.decide(Request(tool="a"))
+        first = opa.process
+        os.kill(first.pid, signal.SIGKILL)
+        while first.running:
+            time.sleep(0.01)
+        assert judge.decide(Request(tool="a")).decision == "deny"
+        second = opa.process
+    assert not second.running
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_process_is_left_behind(number, project, environment, opa_binary):
+    (project / "policy.handrail").write_text("")
+    (project / "tmp").mkdir()
+    recorder = script(project / "opa", f'echo $$ > {project}/pid; exec {opa_binary} "$@"')
+    with subprocess.Popen(
+        [sys.executable, "-m", "handrail", "probe", "--batch"],
+        cwd=project,
+        env={**environment, "HANDRAIL_OPA": str(recorder), "TMPDIR": str(project / "tmp")},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as probe:
+        print('{"tool": "a"}', file=probe.stdin, flush=True)
+        assert json.loads(probe.stdout.readline())["decision"] == "ask"
+        pid = int((project / "pid").read_text())
+        assert alive(pid)
+        probe.send_signal(number)
+        assert "Traceback" not in probe.stderr.read()
+    deadline = time.monotonic() + 10
+    while alive(pid) or any((project / "tmp").iterdir()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        (None, "cannot be run"),
+        ("echo hello", "is not OPA"),
+        ("echo Version: 0.70.0", "is OPA 0.70"),
+    ],
+)
+def test_a_bad_handrail_opa_is_an_error(text, complaint, tmp_path, monkeypatch):
+    monkeypatch.setenv(
+        "HANDRAIL_OPA", str(script(tmp_path / "opa", text) if text else tmp_path / "x")
+    )
+    with pytest.raises(OpaError, match=complaint):
+        binary.find_opa()
+
+
+@pytest.mark.parametrize(("version", "used"), [("1.9.0", True), ("1.8.0", False)])
+def test_opa_on_path_is_used_if_it_is_supported(version, used, tmp_path, monkeypatch):
+    on_path = script(tmp_path / "opa", f"echo Version: {version}")
+    monkeypatch.delenv("HANDRAIL_OPA", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(binary, "fetch", lambda *pin: pin)
+    assert binary.find_opa() == (on_path if used else ("opa", binary.PINNED_VERSION))
+
+
+def test_a_server_that_cannot_start_says_why(handrail, project):
+    (project / "policy.handrail").write_text("")
+    broken = script(project / "opa", '[ $1 = version ] && echo Version: 1.17.0 || echo "no memory"')
+    result = handrail("probe", "--tool", "a", env={"HANDRAIL_OPA": str(broken)})
+    assert (result.returncode, result.stdout) == (3, "")
+    assert "no memory" in result.stderr

@@ -1,0 +1,80 @@
+"""Runs the examples in the README and the manual, a page at a time, in a scratch repository.
+
+A block marked `title=FILE` is written to that file. A `handrail` block must parse. In a `console`
+block, each `$` line is run and must print the lines below it, where `...` matches anything.
+"""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from handrail.language.loader import parse_policy
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+BLOCK = re.compile(r"^(`{3,})(\w+)(?: title=(\S+))?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
+STEP = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+LINK = re.compile(r"\]\((?!\w+:)([^)#]*)(?:#([^)]*))?\)")
+GIT_IDENTITY = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
+
+
+def has_examples(page):
+    return any(
+        language in ("console", "handrail") for _, language, _, _ in BLOCK.findall(page.read_text())
+    )
+
+
+def tidy(text):
+    return "\n".join(line.rstrip() for line in text.strip().splitlines())
+
+
+def fits(expected, output):
+    pattern = ".*".join(re.escape(part.strip("\n")) for part in tidy(expected).split("..."))
+    return re.fullmatch(pattern, tidy(output), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+def test_examples(page, project, environment):
+    environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
+    (project.parent / ".gitconfig").write_text(GIT_IDENTITY)
+
+    def run(line):
+        return subprocess.run(
+            ["bash", "-c", line],
+            cwd=project,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=120,
+        ).stdout.replace(str(project.parent), "/home/dev")
+
+    run("git init -q")
+    try:
+        for _, language, title, text in BLOCK.findall(page.read_text()):
+            if title:
+                (project / title).parent.mkdir(parents=True, exist_ok=True)
+                (project / title).write_text(text)
+            elif language == "handrail":
+                parse_policy(text, project / "policy.handrail")
+            elif language == "console":
+                for line, expected in STEP.findall(text):
+                    output = run(line)
+                    assert fits(expected, output), f"$ {line}\n{output}"
+    finally:
+        run("handrail gate stop")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for name, anchor in LINK.findall(BLOCK.sub("", page.read_text())):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
