@@ -1,27 +1,83 @@
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from handrail.cli.options import JsonOption, PolicyArgument, PolicyOption, RootOption, policy_file
+from handrail.cli.options import (
+    AgentOption,
+    JsonOption,
+    ModeOption,
+    PolicyArgument,
+    PolicyOption,
+    RootOption,
+    SpaceOption,
+    policy_file,
+)
 from handrail.cli.output import print_json
 from handrail.compiler.bundle import compile_policy
 from handrail.language.loader import load_policy
+from handrail.model.errors import InputError
+from handrail.model.request import Context
 from handrail.model.text import count
+from handrail.opa.build import for_wasm, signed
+
+
+class Target(StrEnum):
+    REGO = "rego"
+    WASM = "wasm"
+    SANDBOX = "sandbox"
 
 
 def command(
     file: PolicyArgument = None,
     output: Annotated[
-        Path, Option("--output", "-o", help="A file that ends in .tar.gz, or else a directory.")
-    ] = Path("bundle.tar.gz"),
+        Path | None,
+        Option("--output", "-o", help="A .tar.gz file, or a directory. Default: bundle.tar.gz."),
+    ] = None,
+    target: Annotated[Target, Option(help="A bundle, or the sandbox's settings.")] = Target.REGO,
+    with_tests: Annotated[
+        bool, Option("--with-tests", help="Add the policy's suites, for `opa test`.")
+    ] = False,
+    sign: Annotated[
+        Path | None, Option(metavar="KEY", help="Sign the bundle with this private key (PEM).")
+    ] = None,
+    signing_alg: Annotated[str, Option(help="The key's algorithm, such as ES256.")] = "RS256",
+    agent: AgentOption = None,
+    space: SpaceOption = None,
+    mode: ModeOption = None,
     policy: PolicyOption = None,
     root: RootOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Compile a policy to an OPA bundle."""
-    loaded = load_policy(policy_file(file, policy, root))
+    path = policy_file(file, policy, root)
+    if target is Target.SANDBOX:
+        # Imported late: a plain build needs no OPA client, which is slow to import.
+        from handrail.cli.sandbox import export_sandbox
+        from handrail.opa.project import Project
+
+        if with_tests or sign:
+            raise InputError("--with-tests and --sign are for bundles, not for --target sandbox")
+        context = Context.of(agent, space, mode)
+        export_sandbox(Project.locate(path, root), context, output, as_json=as_json)
+        return
+    if agent or space or mode:
+        raise InputError("--agent, --space and --mode are for --target sandbox; a bundle has all")
+    if with_tests and target is Target.WASM:
+        raise InputError("--with-tests is for the Rego bundle, which `opa test` runs")
+
+    loaded = load_policy(path)
     bundle = compile_policy(loaded)
+    if with_tests:
+        from handrail.testing import regotests
+
+        bundle = regotests.with_tests(bundle, path, root or path.parent)
+    if target is Target.WASM:
+        bundle = for_wasm(bundle)
+    if sign:
+        bundle = signed(bundle, sign, signing_alg)
+    output = output or Path("bundle.tar.gz")
     bundle.write(output)
     if as_json:
         print_json({"output": str(output), "revision": bundle.revision, "rules": len(loaded.rules)})
