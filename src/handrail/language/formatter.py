@@ -1,0 +1,105 @@
+"""The one canonical layout. Patterns, reasons, comments and order stay as they were written."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from handrail.language.diagnostics import Diagnostic, PolicyError
+from handrail.language.parser import MAX_LINE_LENGTH, parse, source_file
+from handrail.language.syntax import (
+    Autonomy,
+    Block,
+    Declare,
+    Import,
+    Module,
+    RuleStatement,
+    Span,
+    Statement,
+    Use,
+)
+from handrail.language.words import unquote
+from handrail.model.vocabulary import PATH_SUBJECTS, Subject
+
+_INDENT = "  "
+_BEFORE_COMMENT = "  "
+_READS_AS_A_COMMENT = re.compile(r"#(?!\S)")
+
+
+def format_policy(text: str, path: Path) -> str:
+    """Only syntax is looked at, so a file can be formatted without what it imports."""
+    diagnostics: list[Diagnostic] = []
+    module = parse(source_file(text, path.name, path), diagnostics)
+    if diagnostics:
+        raise PolicyError(diagnostics)
+    return "".join(f"{line}\n" for line in _lines(module))
+
+
+def _lines(module: Module) -> Iterator[str]:
+    """A run of blank lines becomes one, or none at either end of the file or of a block."""
+    code = dict(_code(module))
+    blocks = [item for item in module.items if isinstance(item, Block)]
+    openings = {block.span.line for block in blocks}
+    closings = {block.close.line for block in blocks if block.close}
+    indent, previous = "", None
+    for number in sorted(code.keys() | module.comments.keys()):
+        if number in closings:
+            indent = ""
+        elif previous and previous < number - 1 and previous not in openings:
+            yield ""
+        comment = module.comments[number].text.rstrip() if number in module.comments else None
+        line = indent + _BEFORE_COMMENT.join(filter(None, [code.get(number), comment]))
+        yield line if len(line) <= MAX_LINE_LENGTH else module.file.lines[number - 1]
+        if number in openings:
+            indent = _INDENT
+        previous = number
+
+
+def _code(module: Module) -> Iterator[tuple[int, str]]:
+    """Each line's statement, by number."""
+    for item in module.items:
+        if not isinstance(item, Block):
+            yield item.span.line, _statement(item)
+            continue
+        yield item.span.line, f"{item.kind} {item.name.text} {{"
+        yield from ((statement.span.line, _statement(statement)) for statement in item.body)
+        if item.close:
+            yield item.close.line, "}"
+
+
+def _statement(statement: Statement) -> str:
+    match statement:
+        case RuleStatement():
+            return _rule(statement)
+        case Import(path=path):
+            return f"import {_in_quotes(path)}"
+        case Use(pack=pack):
+            return f"use {_keyword(pack)}"
+        case Declare(tool=tool, classes=classes):
+            return " ".join(["declare", tool.text, *map(_keyword, classes)])
+        case Autonomy(agent=agent, dial=dial):
+            return f"autonomy {agent.text} {_keyword(dial)}"
+
+
+def _rule(rule: RuleStatement) -> str:
+    words = [
+        *(["locked"] if rule.locked else []),
+        f"{rule.subject} path" if rule.subject in PATH_SUBJECTS else rule.subject,
+        *(_keyword(word) if rule.subject is Subject.ACTION else word.text for word in rule.words),
+        rule.decision,
+    ]
+    return " ".join(words) + _explanation(rule)
+
+
+def _explanation(rule: RuleStatement) -> str:
+    prose = " ".join(filter(None, [rule.reason, rule.next_step and f"-> {rule.next_step}"]))
+    if not prose:
+        return ""
+    return f":{prose}" if _READS_AS_A_COMMENT.match(prose) else f": {prose}"
+
+
+def _keyword(word: Span) -> str:
+    return word.text.lower()
+
+
+def _in_quotes(word: Span) -> str:
+    return word.text if '"' in unquote(word) else f'"{unquote(word)}"'

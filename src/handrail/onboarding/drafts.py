@@ -1,0 +1,99 @@
+"""Writing rules from other people's text, which must stay text."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from handrail.language.loader import parse_policy
+from handrail.language.policy import Rule
+from handrail.model.text import printable
+from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Subject
+from handrail.patterns.glob import WILD
+
+_MAX_PROSE = 1000
+_PLAIN = re.compile(r"[\w@+=:./~^?\[\]-]*")
+_LIKE_A_DECISION = re.compile(r"(allow|ask|deny)(:|$)|:", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A rule that is yet to be written."""
+
+    subject: Subject
+    words: tuple[str, ...]
+    """Globs."""
+    decision: Decision
+    reason: str = ""
+
+    def __str__(self) -> str:
+        spell = spell_path if self.subject in PATH_SUBJECTS else spell_word
+        return self.line([spell(word) for word in self.words])
+
+    def line(self, spelled: Sequence[str]) -> str:
+        subject = f"{self.subject} path" if self.subject in PATH_SUBJECTS else self.subject
+        reason = _prose(self.reason)
+        return " ".join([subject, *spelled, self.decision]) + (reason and f": {reason}")
+
+    def compile(self) -> Rule:
+        (rule,) = parse_policy(str(self)).rules
+        return rule
+
+
+def lines(drafts: Sequence[Draft]) -> list[str]:
+    """One for each draft; or just one, if they are every choice from some lists of words."""
+    kinds = {(each.subject, each.decision, each.reason, len(each.words)) for each in drafts}
+    if len(drafts) > 1 and len(kinds) == 1 and drafts[0].subject is Subject.COMMAND:
+        columns = [dict.fromkeys(column) for column in zip(*(d.words for d in drafts), strict=True)]
+        # Between braces, an empty word would be no word.
+        if math.prod(map(len, columns)) == len(set(drafts)) and all(map(all, columns)):
+            return [drafts[0].line([choice([*map(spell_word, words)]) for words in columns])]
+    return [str(draft) for draft in drafts]
+
+
+def choice(spelled: Sequence[str]) -> str:
+    return spelled[0] if len(spelled) == 1 else f"{{{','.join(spelled)}}}"
+
+
+def spell_word(glob: str) -> str:
+    """What a policy cannot hold becomes a wildcard, so check `is_writable` for an allow."""
+    parts = _writable(glob).split(WILD)
+    spelled = [part if _PLAIN.fullmatch(part) else _quoted(part) for part in parts]
+    if _LIKE_A_DECISION.match(parts[0]) or not glob:
+        spelled[0] = _quoted(parts[0])
+    return "*".join(spelled)
+
+
+def spell_path(glob: str) -> str:
+    return "/".join(name and spell_word(name) for name in glob.split("/"))
+
+
+def is_writable(text: str) -> bool:
+    return _writable(text) == text
+
+
+def comment(text: str) -> str:
+    return f"# {printable(shortened(text))}".replace("\u00a0", " ").rstrip()
+
+
+def shortened(text: str, limit: int = _MAX_PROSE) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}…"
+
+
+def _writable(glob: str) -> str:
+    if glob.isprintable():
+        return glob
+    marked = "".join(char if char.isprintable() else "\0" for char in glob)
+    return re.sub(f"{WILD}*\0[\0{WILD}]*", WILD, marked)
+
+
+def _quoted(text: str) -> str:
+    if '"' not in text:
+        return f'"{text}"'
+    return "".join(f"'{run}'" if '"' in run else f'"{run}"' for run in re.findall("[^']+|'+", text))
+
+
+def _prose(text: str) -> str:
+    """On one line, and with no `#` that would start a comment."""
+    words = printable(" ".join(shortened(text).split())).split(" ")
+    return " ".join("(#)" if word == "#" else word for word in words).removesuffix("->").strip()

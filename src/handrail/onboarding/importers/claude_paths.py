@@ -1,0 +1,90 @@
+"""Claude Code's `Read(…)` and `Edit(…)` patterns, which are gitignore's with other anchors."""
+
+import itertools
+import math
+import re
+from pathlib import PurePosixPath
+
+from handrail.model.vocabulary import Decision
+from handrail.onboarding.importers.entries import Unportable
+from handrail.patterns import glob
+from handrail.patterns.glob import WILD
+from handrail.patterns.paths import DEEP
+
+_MAX_ALTERNATIVES = 16
+
+_PIECE = re.compile(r"\\.|(?<![^/])\*\*(?![^/])|\*+|\[[^\]/]+\]|\{[^{}]*,[^{}]*\}|.", re.DOTALL)
+_LISTED = re.compile(r"\[([\w.]+)\]")
+_AT_ANY_DEPTH = re.compile(r"[^/]+/?")
+_ONE_FOLDER = re.compile(r"[^/]+/\*\*")
+
+
+def convert_path(text: str, decision: Decision, *, base: str, workspace: str) -> list[str]:
+    """The pattern as path globs. `base` is what a single leading `/` stands for."""
+    allow = decision is Decision.ALLOW
+    if text.startswith("!"):
+        raise Unportable("it makes an exception; write a narrower allow if you still want it")
+    if allow and text.startswith("../"):
+        raise Unportable("in Claude Code, a relative pattern matches nothing above the project")
+    anchor, rest = _anchored(text, base, allow=allow)
+    if rest.endswith("/") or not rest:
+        rest += "**"
+    choices = [_choices(piece, allow=allow) for piece in _PIECE.findall(rest)]
+    if math.prod(map(len, choices)) > _MAX_ALTERNATIVES:
+        if allow:
+            raise Unportable(f"it has over {_MAX_ALTERNATIVES} alternatives")
+        choices = [each if len(each) == 1 else [WILD] for each in choices]
+    names = dict.fromkeys(map(_joined, itertools.product(*choices)))
+    if anchor == "/":
+        return [each for name in names for each in _from_the_root(name, workspace)]
+    return [anchor + name for name in names]
+
+
+def _anchored(text: str, base: str, *, allow: bool) -> tuple[str, str]:
+    if text.startswith("//"):
+        return "/", text.lstrip("/")
+    if text == "~" or text.startswith("~/"):
+        return "~/", text[2:]
+    if text.startswith("/"):
+        return base, text[1:]
+    if text.startswith("../"):
+        return "../", text[3:]
+    rest = "" if text == "." else text.removeprefix("./")
+    if allow:
+        floats = rest == text and _AT_ANY_DEPTH.fullmatch(rest)
+    else:
+        floats = _AT_ANY_DEPTH.fullmatch(rest) or _ONE_FOLDER.fullmatch(rest)
+    return "./", f"**/{rest}" if floats and rest.partition("/")[0] != "**" else rest
+
+
+def _choices(piece: str, *, allow: bool) -> list[str]:
+    if piece[0] == "*":
+        return ["**" if piece == "**" else WILD]
+    if piece[0] == "\\":
+        return [piece[-1].replace("*", "\0")]
+    if listed := _LISTED.fullmatch(piece):
+        return list(listed[1])
+    if piece == "?" or (piece[0] == "[" and len(piece) > 1):
+        if allow:
+            raise Unportable(f"Handrail's paths have no `{piece}`")
+        return [WILD]
+    if piece[0] == "{" and len(piece) > 1:
+        # Claude Code reads braces as text, but whoever wrote this deny meant alternatives.
+        options = [piece] if allow else [*piece[1:-1].split(","), piece]
+        return [re.sub(r"\*+", WILD, option) for option in options]
+    return [piece]
+
+
+def _joined(pieces: tuple[str, ...]) -> str:
+    return glob.collapse("".join(pieces)).replace("**", DEEP).replace("\0", "*")
+
+
+def _from_the_root(name: str, workspace: str) -> list[str]:
+    """Inside the workspace, a leading `**` does not look at the folders above it; `/*/**` does."""
+    first, _, rest = name.partition("/")
+    if first != DEEP:
+        return [f"/{name}"]
+    above = PurePosixPath(workspace).parts[1:]
+    if rest and any(glob.matches(rest.partition("/")[0], folder) for folder in above):
+        return [name, f"/{rest}", f"/{WILD}/{name}"]
+    return [name]

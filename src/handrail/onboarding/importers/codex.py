@@ -1,0 +1,116 @@
+"""A Codex `.rules` file."""
+
+import itertools
+import math
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from handrail.language.words import MAX_ALTERNATIVES
+from handrail.model.errors import InputError
+from handrail.model.vocabulary import Decision, Subject
+from handrail.onboarding.drafts import Draft
+from handrail.onboarding.importers.entries import Entry, Example
+from handrail.onboarding.importers.starlark import Call, Computed, read_calls
+from handrail.patterns.glob import WILD
+
+_PARAMETERS = {
+    "prefix_rule": ("pattern", "decision", "match", "not_match", "justification"),
+    "network_rule": ("host", "protocol", "decision", "justification"),
+}
+_DECISIONS = {
+    "allow": Decision.ALLOW,
+    "prompt": Decision.ASK,
+    "forbidden": Decision.DENY,
+    "deny": Decision.DENY,
+}
+_MAY_RESTRICT = re.compile(r"'(prompt|forbidden|deny)'|\bdecision=(?!'allow')")
+
+
+def read_codex(text: str, path: Path) -> list[Entry]:
+    calls = read_calls(text, path)
+    entries = [_entry(call, path) for call in calls]
+    unread = (call for call in calls if isinstance(call, Computed))
+    if not any(_MAY_RESTRICT.search(call.source) for call in unread):
+        return entries
+    note = "a rule that could not be read may be stricter; spell that one out, and import again"
+    return [
+        replace(entry, drafts=(), note=note, examples=())
+        if any(draft.decision is Decision.ALLOW for draft in entry.drafts)
+        else entry
+        for entry in entries
+    ]
+
+
+def _entry(call: Call | Computed, path: Path) -> Entry:
+    if isinstance(call, Computed):
+        return Entry(call.source, note="only running it would show what it says")
+    if call.function not in _PARAMETERS:
+        return Entry(call.source, note=f"Handrail has nothing like `{call.function}`")
+    try:
+        given = _bound(call)
+        decision, reason = _decision(given.get("decision", "allow")), given.get("justification", "")
+        if not isinstance(reason, str):
+            raise ValueError("`justification` must be a string")
+        if call.function == "network_rule":
+            return _network_rule(call.source, given, decision, reason)
+        return _prefix_rule(call.source, given, decision, reason)
+    except ValueError as error:  # Codex would refuse the file too
+        raise InputError(f"{path}:{call.line}: {error}") from None
+
+
+def _bound(call: Call) -> dict[str, Any]:
+    names = _PARAMETERS[call.function]
+    if call.keywords.keys() - set(names) or len(call.arguments) > len(names):
+        raise ValueError(f"`{call.function}` takes only {', '.join(names)}")
+    given = dict(zip(names, call.arguments, strict=False)) | call.keywords
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _decision(word: Any) -> Decision:
+    if not isinstance(word, str) or word not in _DECISIONS:
+        raise ValueError("`decision` must be allow, prompt or forbidden")
+    return _DECISIONS[word]
+
+
+def _prefix_rule(source: str, given: dict[str, Any], decision: Decision, reason: str) -> Entry:
+    pattern = given.get("pattern")
+    if not isinstance(pattern, list) or not pattern:
+        raise ValueError("`pattern` must be a list of words")
+    choices = [[word] if isinstance(word, str) else _words(word, "pattern") for word in pattern]
+    if math.prod(map(len, choices)) > MAX_ALTERNATIVES:
+        raise ValueError(f"this pattern is over the limit of {MAX_ALTERNATIVES:,} alternatives")
+    if decision is Decision.ALLOW and any(WILD in word for words in choices for word in words):
+        return Entry(source, note="it holds a character that a policy cannot")
+    prefixes = dict.fromkeys(itertools.product(*choices))
+    return Entry(
+        source,
+        [Draft(Subject.COMMAND, (*prefix, WILD), decision, reason) for prefix in prefixes],
+        examples=[*_examples(given, "match"), *_examples(given, "not_match")],
+    )
+
+
+def _network_rule(source: str, given: dict[str, Any], decision: Decision, reason: str) -> Entry:
+    host = given.get("host")
+    if not isinstance(host, str) or re.search(f"[*/{WILD}]", host):
+        raise ValueError("`host` must be the name of one host")
+    host = re.sub(r"^([^:]*):\d+$", r"\1", host)  # Codex drops the port too
+    return Entry(source, [Draft(Subject.NETWORK, (host,), decision, reason)])
+
+
+def _examples(given: dict[str, Any], key: str) -> Iterator[Example]:
+    examples = given.get(key, [])
+    if not isinstance(examples, list):
+        raise ValueError(f"`{key}` must be a list of commands")
+    for example in examples:
+        words = shlex.split(example) if isinstance(example, str) else example
+        yield Example(key, tuple(_words(words, key)))
+
+
+def _words(value: Any, key: str) -> list[str]:
+    if not isinstance(value, list) or not value or not all(isinstance(w, str) for w in value):
+        raise ValueError(f"each item of `{key}` must be a string or a list of strings, not empty")
+    return value

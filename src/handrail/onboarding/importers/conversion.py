@@ -1,0 +1,178 @@
+"""From source files to the text of a policy, and a list of what did not carry over as it was."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from handrail.compiler.bundle import compile_policy
+from handrail.effects.world import World
+from handrail.language.diagnostics import PolicyError
+from handrail.language.loader import parse_policy
+from handrail.language.policy import Rule
+from handrail.model.documents import read_text
+from handrail.model.effects import Json
+from handrail.model.errors import InputError
+from handrail.model.vocabulary import Decision, Subject
+from handrail.onboarding.drafts import Draft, comment, is_writable, lines, shortened
+from handrail.onboarding.files import suite_path, suite_text
+from handrail.onboarding.importers.claude import read_claude
+from handrail.onboarding.importers.codex import read_codex
+from handrail.onboarding.importers.entries import Entry
+from handrail.onboarding.importers.examples import example_cases
+from handrail.onboarding.importers.precedence import overruled
+from handrail.opa.judge import Judge
+from handrail.opa.servers import open_opa
+from handrail.patterns.glob import WILD
+
+MAX_SOURCE_CHARACTERS = 1 << 20
+MAX_DRAFTS = 20_000
+
+_SHOWN = 200
+"""How much of another rule a note quotes."""
+
+
+@dataclass(frozen=True)
+class Conversion:
+    sources: Sequence[Path]
+    read: Sequence[Entry]
+    """As the sources have them."""
+    entries: Sequence[Entry]
+    """With only the drafts that are written."""
+
+    @property
+    def noted(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.note]
+
+    @property
+    def text(self) -> str:
+        heading = [
+            comment(f"Imported from {', '.join(path.name for path in self.sources)}."),
+            comment(
+                "What no rule covers is left to Handrail's defaults and the agent's own prompt."
+            ),
+        ]
+        paragraphs = [heading, *_paragraphs(self.entries)]
+        return "\n\n".join("\n".join(paragraph) for paragraph in paragraphs if paragraph) + "\n"
+
+    def files(self, policy: Path) -> dict[Path, str]:
+        """The policy and, if the sources have examples, its suite."""
+        texts = {policy: self.text}
+        if any(entry.examples for entry in self.read):
+            with open_opa(None) as opa:
+                judge = Judge(opa, compile_policy(parse_policy(self.text)))
+                cases = list(example_cases(self.read, judge))
+            texts[suite_path(policy)] = suite_text("The imported rules' examples.", policy, cases)
+        return texts
+
+    def to_json(self) -> Json:
+        own = [entry for entry in self.entries if not entry.fallback]
+        return {
+            "read": len(own),
+            "carried": sum(bool(entry.drafts) for entry in own),
+            "notes": [
+                {"rule": entry.source, "outcome": outcome(entry), "why": entry.note}
+                for entry in self.noted
+            ],
+        }
+
+
+def convert(sources: Sequence[Path], world: World) -> Conversion:
+    read = [entry for path in sources for entry in _read(path, world)]
+    if sum(len(entry.drafts) for entry in read) > MAX_DRAFTS:
+        raise InputError(f"these files make over the limit of {MAX_DRAFTS:,} rules for an import")
+    rules: dict[Draft, Rule] = {}
+    entries = [_compiling(entry, rules) for entry in read]
+    return Conversion(sources, read, _strictest_first(entries, rules, world))
+
+
+def outcome(entry: Entry) -> str:
+    return "added" if entry.fallback else "changed" if entry.drafts else "left out"
+
+
+def _read(path: Path, world: World) -> list[Entry]:
+    text = read_text(path)
+    if len(text) > MAX_SOURCE_CHARACTERS:
+        raise InputError(f"{path} is over the limit of {MAX_SOURCE_CHARACTERS:,} characters")
+    if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
+        return read_claude(text, path, world)
+    if path.suffix.lower() == ".rules" or "prefix_rule" in text:
+        return read_codex(text, path)
+    raise InputError(f"{path} is neither Claude Code's settings.json nor a Codex .rules file")
+
+
+def _compiling(entry: Entry, rules: dict[Draft, Rule]) -> Entry:
+    """Keep the drafts that compile, and add what they compile to to `rules`."""
+    kept, note = [], entry.note
+    for draft in entry.drafts:
+        if draft.decision is Decision.ALLOW and not all(map(is_writable, draft.words)):
+            note = "it holds a line break, or a character that cannot be seen"
+            continue
+        for attempt in _widenings(draft):
+            try:
+                rules[attempt] = attempt.compile()
+            except PolicyError as error:
+                note = error.diagnostics[0].message
+            else:
+                kept.append(attempt)
+                break
+    return replace(entry, drafts=kept, note=note)
+
+
+def _widenings(draft: Draft) -> Iterator[Draft]:
+    """The draft; then, as a restriction must not be lost, ever shorter prefixes of its command."""
+    yield draft
+    if draft.subject is Subject.COMMAND and draft.decision is not Decision.ALLOW:
+        words = draft.words
+        while words := words[: len(words) // 2]:
+            yield replace(draft, words=(*words, WILD))
+
+
+def _strictest_first(entries: list[Entry], rules: dict[Draft, Rule], world: World) -> list[Entry]:
+    sources = {draft: e.source for e in entries if not e.fallback for draft in e.drafts}
+    drafts = list(sources)
+    beaten = {
+        drafts[number]: drafts[by]
+        for number, by in overruled([rules[draft] for draft in drafts], world).items()
+    }
+    standing = [rules[draft] for draft in drafts if draft not in beaten]
+
+    def settled(entry: Entry) -> Entry:
+        if entry.fallback:
+            needed = [d for d in entry.drafts if not _is_spoken_for(rules[d], standing)]
+            return replace(entry, drafts=needed, note=entry.note if needed else "")
+        if not (winner := next(filter(None, map(beaten.get, entry.drafts)), None)):
+            return entry
+        kept = [draft for draft in entry.drafts if draft not in beaten]
+        covered = "a part of it" if kept else "it"
+        note = f"a stricter rule covers {covered}: {shortened(sources[winner], _SHOWN)}"
+        return replace(entry, drafts=kept, note=note)
+
+    return list(map(settled, entries))
+
+
+def _is_spoken_for(fallback: Rule, rules: list[Rule]) -> bool:
+    patterns: list[Any] = [rule.pattern for rule in rules if rule.subject is fallback.subject]
+    return bool(fallback.pattern) and any(each.contains(fallback.pattern) for each in patterns)
+
+
+def _paragraphs(entries: Sequence[Entry]) -> Iterator[list[str]]:
+    """A run of plain rules with one decision is a paragraph. So is each rule with a note."""
+    written: set[str] = set()
+
+    def fresh(entry: Entry) -> list[str]:
+        new = [line for line in dict.fromkeys(lines(entry.drafts)) if line not in written]
+        written.update(new)
+        return new
+
+    carried = (entry for entry in entries if entry.drafts)
+    for _, run in itertools.groupby(carried, lambda e: e if e.note else e.drafts[0].decision):
+        yield [line for entry in run for line in (*_remarks(entry), *fresh(entry))]
+    yield [line for entry in entries if not entry.drafts for line in _remarks(entry)]
+
+
+def _remarks(entry: Entry) -> list[str]:
+    if not entry.note:
+        return []
+    return [comment(f"{outcome(entry).capitalize()}: {entry.source}"), comment(f"  {entry.note}")]

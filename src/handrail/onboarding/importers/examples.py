@@ -1,0 +1,39 @@
+"""A source's own examples, as test cases."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from handrail.model.effects import Json
+from handrail.model.request import Request
+from handrail.model.vocabulary import Decision
+from handrail.onboarding.importers.entries import Entry
+from handrail.opa.judge import Judge
+
+
+def example_cases(entries: Sequence[Entry], judge: Judge) -> Iterator[Json]:
+    """A case expects what the source decides or, where Handrail is stricter, what Handrail does."""
+    examples = {example.words: example for entry in entries for example in entry.examples}
+    requests = [Request(command=shlex.join(words)) for words in examples]
+    verdicts = judge.decide_all(requests)
+    for example, request, verdict in zip(examples.values(), requests, verdicts, strict=True):
+        theirs = _source_decision(example.words, entries)
+        name = f"{example.kind}: {request.command}"
+        case: Json = {"name": name, "command": request.command, "expect": verdict.decision.value}
+        if theirs is None:
+            case["source"] = verdict.source.value
+        elif theirs.strictness >= verdict.decision.strictness:
+            case["expect"] = theirs.value
+        else:
+            case["name"] += f" (stricter than the source's {theirs})"
+        yield case
+
+
+def _source_decision(words: tuple[str, ...], entries: Sequence[Entry]) -> Decision | None:
+    """The strictest of the prefix rules that match."""
+    matching = (
+        draft.decision
+        for entry in entries
+        for draft in entry.drafts
+        if (prefix := draft.words[:-1]) and words[: len(prefix)] == prefix
+    )
+    return max(matching, key=lambda decision: decision.strictness, default=None)

@@ -1,0 +1,92 @@
+"""Keeping "the strictest rule wins" true in a language where the narrowest does.
+
+The two differ only where a looser rule is narrower than a stricter one. The source never lets such
+a rule win, so it is left out.
+"""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from handrail.compiler.index import Index, instance_text
+from handrail.effects.world import World
+from handrail.language.policy import Pattern, Rule
+from handrail.model.vocabulary import PATH_SUBJECTS, Subject
+from handrail.patterns import glob
+from handrail.patterns.commands import CommandPattern
+from handrail.patterns.glob import WILD
+from handrail.patterns.paths import HOME, ROOT, PathPattern
+
+
+def overruled(rules: Sequence[Rule], world: World) -> dict[int, int]:
+    """For each rule that must go, the stricter one that covers it; both by position."""
+    by_subject: dict[Subject, dict[int, Pattern]] = defaultdict(dict)
+    for number, rule in enumerate(rules):
+        if not isinstance(rule.pattern, str):
+            by_subject[rule.subject][number] = rule.pattern
+    found: dict[int, int] = {}
+    for subject, patterns in by_subject.items():
+        found |= _covered(patterns, rules)
+        if subject in PATH_SUBJECTS:
+            # Which anchor lies in which hangs on the machine: try this one, and the usual one.
+            for each in (world, World()):
+                found |= _covered(dict(_placed(patterns, each)), rules)
+    return {number: by for number, by in found.items() if not _stands_apart(rules[number], rules)}
+
+
+def _covered(patterns: Mapping[int, Any], rules: Sequence[Rule]) -> dict[int, int]:
+    index = Index(patterns)
+    return {
+        number: other
+        for number, pattern in patterns.items()
+        for other in sorted(index.candidates(instance_text(pattern)), reverse=True)
+        if _is_stricter(rules[other], rules[number]) and patterns[other].contains(pattern)
+    }
+
+
+def _is_stricter(rule: Rule, than: Rule) -> bool:
+    return rule.decision.strictness > than.decision.strictness
+
+
+def _placed(patterns: Mapping[int, Pattern], world: World) -> Iterator[tuple[int, Pattern]]:
+    """With every fixed anchor spelled out from the root."""
+    for number, pattern in patterns.items():
+        if not isinstance(pattern, PathPattern) or pattern.floats:
+            yield number, pattern
+            continue
+        start = world.home if pattern.anchor == HOME else pattern.anchor
+        folder = posixpath.normpath(posixpath.join(world.workspace, start))
+        names = (*filter(None, folder.split("/")), *pattern.segments)
+        yield number, replace(pattern, anchor=ROOT, segments=names)
+
+
+def _stands_apart(rule: Rule, rules: Sequence[Rule]) -> bool:
+    """Whether only a generous reading covers it, as `git push` does `git push origin dev`.
+
+    The source reads its stricter rules literally, and so does let this one win.
+    """
+    return isinstance(rule.pattern, CommandPattern) and not any(
+        _may_meet(mine, theirs)
+        for other in rules
+        if isinstance(other.pattern, CommandPattern) and _is_stricter(other, rule)
+        for mine in _texts(rule.pattern)
+        for theirs in _texts(other.pattern)
+    )
+
+
+def _texts(pattern: CommandPattern) -> Iterator[str]:
+    """Each spelling as one glob, which matches at least the commands that it does."""
+    for instance in pattern.instances:
+        for words in instance.spellings:
+            yield "".join(WILD if word == WILD else f"{word}\0" for word in words)
+
+
+def _may_meet(one: str, other: str) -> bool:
+    """Whether some text matches both globs."""
+    if WILD not in one or WILD not in other:
+        return glob.matches(one, other) or glob.matches(other, one)
+    heads = sorted((text.partition(WILD)[0] for text in (one, other)), key=len)
+    tails = sorted((text.rpartition(WILD)[2] for text in (one, other)), key=len)
+    return heads[1].startswith(heads[0]) and tails[1].endswith(tails[0])

@@ -1,0 +1,108 @@
+"""The calls that a Starlark file makes, as far as reading it shows. Nothing is executed."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from handrail.model.errors import InputError
+
+_MAX_STEPS = 1_000_000
+"""Loops and names multiply a small file, so what they unfold to is counted."""
+
+
+class Call(NamedTuple):
+    function: str
+    arguments: list[Any]
+    """Strings, and lists of them to any depth."""
+    keywords: dict[str, Any]
+    source: str
+    line: int
+
+
+class Computed(NamedTuple):
+    """A statement whose meaning only running it would show."""
+
+    source: str
+
+
+class _NotConstant(Exception):
+    pass
+
+
+def read_calls(text: str, path: Path) -> list[Call | Computed]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about escapes that Python frowns on
+            statements = ast.parse(text).body
+        return list(_Reader(path).read(statements))
+    except SyntaxError as error:
+        raise InputError(f"{path}:{error.lineno or 1}: this is not Starlark: {error.msg}") from None
+    except ValueError as error:
+        raise InputError(f"{path}: this is not Starlark: {error}") from None
+    except (RecursionError, MemoryError):
+        raise InputError(f"{path} is nested too deeply") from None
+
+
+@dataclass
+class _Reader:
+    path: Path
+    names: dict[str, ast.expr] = field(default_factory=dict)
+    steps: int = 0
+
+    def read(self, statements: list[ast.stmt]) -> Iterator[Call | Computed]:
+        for statement in statements:
+            try:
+                yield from self._statement(statement)
+            except _NotConstant:
+                for node in ast.walk(statement):  # it may have changed any of them
+                    if isinstance(node, ast.Name):
+                        self.names.pop(node.id, None)
+                yield Computed(ast.unparse(statement))
+
+    def _statement(self, statement: ast.stmt) -> Iterator[Call | Computed]:
+        match statement:
+            case ast.Expr(ast.Constant()) | ast.Pass():
+                pass
+            case ast.Expr(ast.Call(ast.Name(function), arguments, keywords)):
+                if not all(keyword.arg for keyword in keywords):
+                    raise _NotConstant
+                named = {str(keyword.arg): self._value(keyword.value) for keyword in keywords}
+                values = [self._value(argument) for argument in arguments]
+                yield Call(function, values, named, ast.unparse(statement), statement.lineno)
+            case ast.Assign([ast.Name(name)], value):
+                self.names[name] = _literal(self._value(value))
+            case ast.For(ast.Name(name), items, body, []):
+                if not isinstance(values := self._value(items), list):
+                    raise _NotConstant
+                for value in values:
+                    self.names[name] = _literal(value)
+                    yield from self.read(body)
+            case _:
+                raise _NotConstant
+
+    def _value(self, node: ast.expr) -> Any:
+        self._spend(1)
+        match node:
+            case ast.Constant(str() | None as value):
+                self._spend(len(value or "") // 16)
+                return value
+            case ast.List(items) | ast.Tuple(items):
+                return [self._value(item) for item in items]
+            case ast.Name(name) if name in self.names:
+                return self._value(self.names[name])
+            case ast.BinOp(left, ast.Add(), right):
+                first, second = self._value(left), self._value(right)
+                if first is not None and type(first) is type(second):
+                    return first + second
+        raise _NotConstant
+
+    def _spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > _MAX_STEPS:
+            raise InputError(f"{self.path} unfolds to over the limit of {_MAX_STEPS:,} values")
+
+
+def _literal(value: Any) -> ast.expr:
+    return ast.List([*map(_literal, value)]) if isinstance(value, list) else ast.Constant(value)

@@ -1,0 +1,22 @@
+"""The packs that ship with Handrail, for people to read."""
+
+from typing import NamedTuple
+
+from handrail.language.diagnostics import suggest
+from handrail.language.imports import PACKS, pack_names
+from handrail.model.documents import read_text
+from handrail.model.errors import InputError
+
+
+class Pack(NamedTuple):
+    name: str
+    summary: str
+    """Its first line."""
+    text: str
+
+
+def read_pack(name: str) -> Pack:
+    if name.lower() not in pack_names():
+        raise InputError(f"no pack is called `{name}`; {suggest(name, pack_names())}")
+    text = read_text(PACKS / f"{name.lower()}.handrail")
+    return Pack(name.lower(), text.partition("\n")[0].removeprefix("# "), text)

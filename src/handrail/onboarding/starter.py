@@ -1,0 +1,127 @@
+"""The policy that `handrail init` writes, and the suite that shows what it does."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from handrail.model.effects import Json
+from handrail.model.errors import InputError
+from handrail.onboarding.drafts import choice, is_writable, spell_path
+from handrail.onboarding.files import suite_path, suite_text, write_new
+from handrail.onboarding.survey import Survey, survey
+from handrail.patterns.glob import WILD
+
+_MAX_MIGRATION_FOLDERS = 4
+
+
+class Section(NamedTuple):
+    text: str
+    cases: list[Json]
+
+
+_HEADING = """\
+# What coding agents may do here. The narrowest rule that matches decides, wherever it stands.
+# What no rule covers is left to the agent's own settings, except that pushing, deleting, and
+# writing to pull requests and issues ask. Try a command: handrail probe --command 'git push -f'
+"""
+
+_BASICS = Section(
+    """\
+use safe-commands  # ls, rg, git status and the like; `handrail packs NAME` shows a pack
+use secrets  # .env files, keys and tokens are not read
+use git-safety  # no force-pushes; discarding work asks
+command git {add,commit} * allow
+""",
+    [
+        {"command": "git status && rg TODO", "expect": "allow", "preapproved": True},
+        {"command": "git commit -m 'Fix the parser'", "expect": "allow"},
+        {"command": "cat .env", "expect": "deny"},
+        {"read": "~/.ssh/id_ed25519", "expect": "deny"},
+        {"read": ".env.example", "expect": "allow"},
+        {"command": "git push origin main", "expect": "ask"},
+        {"command": "git push --force origin main", "expect": "deny"},
+        {"command": "git reset --hard", "expect": "ask"},
+    ],
+)
+
+_BOUNDARY = Section(
+    """\
+# Nothing is written outside the workspace but temporary files.
+write path ../** deny: outside the workspace -> write in the workspace, or in /tmp
+write path {/tmp,/var/tmp,/private/tmp,/var/folders,/private/var/folders}/** allow
+delete path {/tmp,/var/tmp,/private/tmp,/var/folders,/private/var/folders}/** allow
+delete path ./** ask: this may be the only copy
+""",
+    [
+        {"write": "README.md", "expect": "allow"},
+        {"command": "echo 'alias ls=sl' >> ~/.bashrc", "expect": "deny"},
+        {"command": "git diff > /tmp/changes.patch && rm /tmp/changes.patch", "expect": "allow"},
+        {"command": "rm README.md", "expect": "ask"},
+    ],
+)
+
+
+def write_starter(policy: Path) -> list[Path]:
+    """For the repository in the policy's folder. Returns the files written."""
+    if not policy.parent.is_dir():
+        raise InputError(f"the workspace {policy.parent} is not a directory")
+    texts = starter_files(survey(policy.parent), policy)
+    write_new(texts, "init overwrites nothing, so edit that file or move it away")
+    return list(texts)
+
+
+def starter_files(found: Survey, policy: Path) -> dict[Path, str]:
+    sections = [_BASICS, *_checks(found), _BOUNDARY, *_outputs(found), *_migrations(found)]
+    cases = [case for section in sections for case in section.cases]
+    heading = "What the policy decides. Add a case with each rule, and run `handrail test`."
+    return {
+        policy: "\n".join([_HEADING, *(section.text for section in sections)]),
+        suite_path(policy): suite_text(heading, policy, cases),
+    }
+
+
+def _checks(found: Survey) -> Iterator[Section]:
+    if not found.tools:
+        yield Section(
+            "# Allow this project's tests and checks, as in: command make test allow\n", []
+        )
+        return
+    packs = [
+        f"use {tool.pack}  # {tool.example} and the like\n" for tool in found.tools if tool.pack
+    ]
+    rules = [f"command {pattern} allow\n" for tool in found.tools for pattern in tool.commands]
+    yield Section(
+        "".join(["# This project's tests and checks.\n", *packs, *rules]),
+        [
+            {"command": tool.example, "expect": "allow", "source": "workspace"}
+            for tool in found.tools
+        ],
+    )
+
+
+def _outputs(found: Survey) -> Iterator[Section]:
+    if found.outputs:
+        yield Section(
+            f"# Build output can be made again.\ndelete path ./{choice(found.outputs)}/** allow\n",
+            [{"command": f"rm -rf {found.outputs[0]}", "expect": "allow"}],
+        )
+
+
+def _migrations(found: Survey) -> Iterator[Section]:
+    if not found.migrations:
+        return
+    folders = found.migrations
+    if len(folders) > _MAX_MIGRATION_FOLDERS:
+        folders = tuple(sorted({f"{WILD * 2}/{each.rpartition('/')[2]}" for each in folders}))
+    rules = [
+        f"write path ./{spell_path(folder)}/** ask: a migration changes stored data\n"
+        for folder in folders
+    ]
+    yield Section(
+        "".join(["# A person looks at each change to a migration.\n", *dict.fromkeys(rules)]),
+        [
+            {"write": f"./{folder}/0002_example.sql", "expect": "ask"}
+            for folder in found.migrations[:1]
+            if is_writable(folder) and WILD not in folder
+        ],
+    )

@@ -1,0 +1,125 @@
+"""What a repository's files say about how it is worked on. A file that is broken says nothing."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from handrail.effects.files import RealFiles
+from handrail.effects.ignore import IgnoreRules
+from handrail.onboarding.drafts import choice
+
+_MAX_DEPTH = 6
+_MAX_FOLDERS = 20_000
+_MAX_MANIFEST_BYTES = 1 << 20
+
+
+class Tool(NamedTuple):
+    markers: str
+    """Files, any one of which shows that it is in use."""
+    example: str
+    """A command that it makes routine."""
+    pack: str = ""
+    commands: tuple[str, ...] = ()
+    """Patterns to allow."""
+
+
+_TOOLS = (
+    Tool(
+        "pyproject.toml setup.py setup.cfg requirements.txt Pipfile pytest.ini", "pytest", "python"
+    ),
+    Tool("manage.py", "python manage.py test", commands=("python{,3} manage.py test *",)),
+    Tool("tox.ini", "tox", commands=("tox", "tox -e *")),
+    Tool("package.json", "npm test", "node"),
+    Tool(
+        "Cargo.toml",
+        "cargo test",
+        commands=("cargo {test,check,clippy} *", "cargo fmt {,--all} {,--} --check"),
+    ),
+    Tool("go.mod go.work", "go test ./...", commands=("go {test,vet} *",)),
+    Tool(".golangci.yml .golangci.yaml", "golangci-lint run", commands=("golangci-lint run *",)),
+    Tool("gradlew", "./gradlew test", commands=("./gradlew {test,check} *",)),
+    Tool("pom.xml", "mvn test", commands=("mvn {test,verify}",)),
+    Tool(".rspec", "bundle exec rspec", commands=("bundle exec rspec *",)),
+)
+
+_TASK_FILES = {"make": "GNUmakefile makefile Makefile", "just": "justfile Justfile .justfile"}
+_TASK_LINE = re.compile(r"^@?(\w[\w \t.-]*?)[ \t]*:(?!:{0,2}=)", re.MULTILINE)
+_CHECKS = ("test", "tests", "check", "lint", "typecheck", "vet", "fmt-check", "format-check")
+_SCRIPTS_BEYOND_THE_PACK = ("check", "check-types", "format:check", "fmt:check", "lint:check")
+_LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+
+_MIGRATIONS = re.compile(r"(^|/)(migrations|db/migrate|db/migration|alembic/versions)$", re.I)
+_OUTPUTS = ("build", "dist", "target", "coverage", "htmlcov", ".next")
+_NOT_THE_PROJECTS = {"node_modules", "vendor", "venv", "site-packages", "__pycache__", *_OUTPUTS}
+
+
+@dataclass(frozen=True)
+class Survey:
+    tools: tuple[Tool, ...] = ()
+    migrations: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    """Build folders that git ignores."""
+
+
+def survey(root: Path) -> Survey:
+    top = os.path.realpath(root)
+    files = RealFiles(top)
+    ignored = IgnoreRules(files, top)
+    folders = dict(_folders(top, ignored))
+    # A monorepo keeps its manifests a level or two down.
+    names = {name for folder, held in folders.items() if folder.count("/") < 2 for name in held}
+
+    def text(name: str) -> str:
+        return (files.text(f"{top}/{name}", _MAX_MANIFEST_BYTES) or "").removeprefix("\ufeff")
+
+    tools = [tool for tool in _TOOLS if names & set(tool.markers.split())]
+    for runner, markers in _TASK_FILES.items():
+        tasks = _tasks(next(filter(None, map(text, markers.split())), ""))
+        tools += _task_runner(runner, [task for task in _CHECKS if task in tasks])
+    manager = next((_LOCK_FILES[name] for name in _LOCK_FILES if name in names), "npm")
+    scripts = _scripts(text("package.json"))
+    tools += _task_runner(f"{manager} run", [s for s in _SCRIPTS_BEYOND_THE_PACK if s in scripts])
+    return Survey(
+        tuple(tools),
+        tuple(sorted(filter(_MIGRATIONS.search, folders))),
+        tuple(name for name in _OUTPUTS if ignored.lists(f"{top}/{name}", directory=True)),
+    )
+
+
+def _folders(top: str, ignored: IgnoreRules) -> Iterator[tuple[str, list[str]]]:
+    """The project's own, nearest first, each with the files in it."""
+    queue = [""]
+    for folder in queue:
+        _, inner, files = next(os.walk(os.path.join(top, folder)), ("", [], []))
+        yield folder, files
+        if folder.count("/") < _MAX_DEPTH and len(queue) < _MAX_FOLDERS:
+            queue += [
+                path
+                for name in sorted(set(inner) - _NOT_THE_PROJECTS)
+                if not name.startswith(".")
+                and not os.path.islink(f"{top}/{(path := os.path.join(folder, name))}")
+                and not ignored.lists(f"{top}/{path}", directory=True)
+                and not _MIGRATIONS.search(folder)
+            ]
+
+
+def _tasks(text: str) -> set[str]:
+    return {name for names in _TASK_LINE.findall(text) for name in names.split()}
+
+
+def _scripts(text: str) -> set[str]:
+    try:
+        return set(json.loads(text)["scripts"].keys())
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return set()
+
+
+def _task_runner(runner: str, tasks: list[str]) -> list[Tool]:
+    if not tasks:
+        return []
+
+    return [Tool("", f"{runner} {tasks[0]}", commands=(f"{runner} {choice(tasks)}",))]
