@@ -1,0 +1,59 @@
+"""A file's text under revision. Whatever is not changed is kept, byte for byte."""
+
+import re
+from dataclasses import dataclass, field
+
+from handrail.language.syntax import Span
+
+_LINE = re.compile(r"(?!\Z)(\ufeff*)([^\r\n]*)(\r\n|\r|\n|)")
+
+
+@dataclass
+class _Line:
+    marks: str
+    """The byte order marks before the text, which a span's columns do not count."""
+    text: str | None
+    ending: str
+    added: list[str] = field(default_factory=list)
+
+
+class Draft:
+    """Spans and line numbers are those of the original, and a line is changed at most once."""
+
+    def __init__(self, text: str) -> None:
+        self._lines = [_Line(*parts) for parts in _LINE.findall(text)] or [_Line("", None, "\n")]
+        self._unterminated = not self._lines[-1].ending
+        if self._unterminated:
+            self._lines[-1].ending = self._lines[0].ending or "\n"
+
+    def indent(self, span: Span) -> str:
+        text = self._text(span)
+        return text[: len(text) - len(text.lstrip())]
+
+    def replace(self, span: Span, new: str) -> None:
+        text = self._text(span)
+        self._lines[span.line - 1].text = text[: span.start] + new + text[span.end :]
+
+    def remove(self, statement: Span) -> None:
+        """Its line goes with it, unless there is a comment to keep."""
+        comment = self._text(statement)[statement.end :].lstrip()
+        self._lines[statement.line - 1].text = self.indent(statement) + comment if comment else None
+
+    def insert(self, after: int, *lines: str) -> None:
+        self._lines[after - 1].added += lines
+
+    def append(self, *lines: str) -> None:
+        """As a paragraph of its own."""
+        gap = [""] if (self._lines[-1].text or "").strip() else []
+        self.insert(len(self._lines), *gap, *lines)
+
+    def __str__(self) -> str:
+        whole = "".join(
+            line.marks
+            + "".join(text + line.ending for text in (line.text, *line.added) if text is not None)
+            for line in self._lines
+        )
+        return whole.removesuffix("\n").removesuffix("\r") if self._unterminated else whole
+
+    def _text(self, span: Span) -> str:
+        return self._lines[span.line - 1].text or ""
