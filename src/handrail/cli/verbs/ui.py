@@ -1,0 +1,29 @@
+from typing import Annotated
+
+from typer import Option
+
+from handrail.cli.options import PolicyOption, RootOption
+from handrail.opa.project import Project
+from handrail.web.server import serve
+
+
+def command(
+    edit: Annotated[bool, Option("--edit", help="Let the page change the policy file.")] = False,
+    port: Annotated[
+        int, Option(min=0, max=65535, show_default=False, help="Default: any that is free.")
+    ] = 0,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    policy: PolicyOption = None,
+    root: RootOption = None,
+) -> None:
+    """Open the permissions page, on this machine only. Ctrl-C stops it."""
+    project = Project.locate(policy, root)
+    assert project.policy_file
+    serve(
+        project.policy_file,
+        project.workspace,
+        port=port,
+        editable=edit,
+        open_browser=not no_browser,
+        announce=lambda url: print(url, flush=True),
+    )

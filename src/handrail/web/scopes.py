@@ -1,0 +1,112 @@
+"""What the page shows of one scope: its classes, its other rules and its dials."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from handrail.analysis.matrix import Row, matrix
+from handrail.language.edits import ClassSetting, DialSetting, names, statements
+from handrail.language.policy import WORKSPACE, Policy, Scope
+from handrail.language.syntax import Declare, RuleStatement, SourceFile
+from handrail.language.words import unquote
+from handrail.model.vocabulary import CLASSES, Decision, Source, Subject
+from handrail.opa.judge import Judge
+
+MAX_LISTED = 500
+"""Of one file's rules. More would only make the page slow."""
+
+
+class ClassRow(NamedTuple):
+    found: Row
+    meaning: str
+    setting: ClassSetting
+
+
+class Listed(NamedTuple):
+    """A line of the policy, in parts. A declaration has no decision."""
+
+    line: int
+    subject: str
+    pattern: str
+    remark: str
+    decision: Decision | None = None
+    locked: bool = False
+
+
+class FileRules(NamedTuple):
+    name: str
+    imported: bool
+    rules: list[Listed]
+    total: int
+
+
+def named(policy: Policy, kind: Source, typed: str) -> Scope:
+    """Spaces around a name are a slip, unless the policy has them too. No name is the workspace."""
+    name = typed if typed in names(policy, kind) else typed.strip()
+    return Scope(kind, name) if name else WORKSPACE
+
+
+def switch(policy: Policy, chosen: Scope) -> dict[Source, list[str]]:
+    """The agents and the spaces. The chosen one need not be in the policy yet."""
+    return {
+        kind: sorted(names(policy, kind) | ({chosen.name} if chosen.kind is kind else set()))
+        for kind in (Source.AGENT, Source.SPACE)
+    }
+
+
+def class_rows(policy: Policy, judge: Judge, scope: Scope) -> list[ClassRow]:
+    who = {} if scope == WORKSPACE else {scope.kind.value: scope.name}
+    return [
+        ClassRow(row, CLASSES[row.name].meaning, ClassSetting(policy, scope, row.name))
+        for row in matrix(judge, **who)
+    ]
+
+
+def other_rules(policy: Policy, scope: Scope) -> list[FileRules]:
+    """All but the `action` rules, as they are written, and the main file's first."""
+    lines: dict[SourceFile, set[int]] = defaultdict(set)
+    rules = (rule for rule in policy.rules if rule.subject is not Subject.ACTION)
+    for each in (rules, policy.declarations):
+        for span in (item.span for item in each if item.scope == scope):
+            lines[span.file].add(span.line)
+    files = []
+    for module in (module for module in policy.modules if module.file in lines):
+        written = [
+            statement
+            for statement in statements(module)
+            if isinstance(statement, RuleStatement | Declare)
+            and statement.span.line in lines[module.file]
+        ]
+        listed = [_listed(statement) for statement in written[:MAX_LISTED]]
+        imported = module is not policy.modules[0]
+        files.append(FileRules(module.file.name, imported, listed, len(written)))
+    return files
+
+
+def dials(policy: Policy, scope: Scope) -> list[DialSetting]:
+    return [DialSetting(policy, space, agent) for space, agent in sorted(_pairs(policy, scope))]
+
+
+def _pairs(policy: Policy, scope: Scope) -> Iterator[tuple[str, str]]:
+    """A space has a dial for each agent, and an agent in each space. The workspace has none."""
+    if scope.kind is Source.SPACE:
+        yield from ((scope.name, agent) for agent in names(policy, Source.AGENT))
+    elif scope.kind is Source.AGENT:
+        yield from ((space, scope.name) for space in names(policy, Source.SPACE))
+    else:
+        yield from policy.dials
+
+
+def _listed(statement: RuleStatement | Declare) -> Listed:
+    line = statement.span.line
+    if isinstance(statement, Declare):
+        classes = ", ".join(unquote(word).lower() for word in statement.classes)
+        return Listed(line, Subject.TOOL, statement.tool.text, f"classes: {classes}")
+    return Listed(
+        line,
+        statement.subject,
+        " ".join(word.text for word in statement.words),
+        " → ".join(filter(None, (statement.reason, statement.next_step))),
+        statement.decision,
+        statement.locked is not None,
+    )

@@ -1,0 +1,61 @@
+"""Serving the page on loopback."""
+
+import os
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from werkzeug.serving import WSGIRequestHandler, make_server
+
+from handrail.language.diagnostics import PolicyError
+from handrail.model.errors import InputError
+from handrail.opa.servers import LocalOpa
+from handrail.web.access import HOST, Access
+from handrail.web.app import create_app
+from handrail.web.live import LivePolicy
+
+
+class _Unlogged(WSGIRequestHandler):
+    """A request's line holds the token, and whatever command was tried."""
+
+    def log(self, type: str, message: str, *args: object) -> None:
+        pass
+
+
+def serve(
+    policy: Path,
+    workspace: Path,
+    *,
+    port: int,
+    editable: bool,
+    open_browser: bool,
+    announce: Callable[[str], None],
+) -> None:
+    """Until interrupted. `announce` is given the page's address once it can be opened."""
+    with _listen(port) as listener, LocalOpa() as opa:
+        live = LivePolicy(policy, workspace, opa)
+        with suppress(PolicyError):  # the page shows what is wrong, until it is mended
+            opa.serve(live.current().bundle)
+        port = listener.getsockname()[1]
+        access = Access(port)
+        app = create_app(live, access, editable=editable)
+        server = make_server(
+            HOST, port, app, threaded=True, request_handler=_Unlogged, fd=listener.fileno()
+        )
+        with suppress(KeyboardInterrupt):
+            announce(access.url)
+            if open_browser:  # a browser that runs in the terminal would block
+                url = access.single_use_url()
+                threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+            server.serve_forever()
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        reason = os.strerror(error.errno or 0).lower()
+        raise InputError(f"cannot use port {port}: {reason}; name another with --port") from None

@@ -1,0 +1,92 @@
+"""The what-if form: a request as a person fills it in, and OPA's verdict on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from handrail.effects.world import World
+from handrail.language.policy import Policy, Scope
+from handrail.model.errors import InputError
+from handrail.model.request import Request
+from handrail.model.verdict import EffectVerdict, Verdict
+from handrail.model.vocabulary import DEFAULT_MODE, PATH_SUBJECTS, Source, Subject
+from handrail.opa.judge import Judge
+from handrail.web.scopes import named
+
+KINDS = {
+    Subject.COMMAND: "runs a command",
+    Subject.WRITE: "writes a path",
+    Subject.READ: "reads a path",
+    Subject.DELETE: "deletes a path",
+    Subject.NETWORK: "reaches a host or URL",
+    Subject.TOOL: "calls a tool",
+    Subject.ACTION: "does anything of a class",
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: str = ""
+    """Empty until the form is sent."""
+    target: str = ""
+    action: str = ""
+    agent: str = ""
+    space: str = ""
+    mode: str = DEFAULT_MODE
+    unattended: str = ""
+
+    @classmethod
+    def from_form(cls, form: Mapping[str, str], policy: Policy, scope: Scope) -> "Question":
+        """Until it is filled in, it asks about the scope on show."""
+        given = {key: form[key] for key in FIELDS if key in form}
+        for kind in (Source.AGENT, Source.SPACE):
+            typed = form.get(kind, scope.name if scope.kind is kind else "")
+            given[kind] = named(policy, kind, typed).name
+        return cls(**given)
+
+    def request(self) -> Request:
+        if self.kind not in KINDS:
+            raise InputError(f"the kinds of action are {', '.join(KINDS)}")
+        # Browsers send each line break as CRLF, and a shell would take the CR for text.
+        target = self.target.replace("\r\n", "\n")
+        if self.kind == Subject.ACTION:
+            target = self.action
+        elif self.kind != Subject.COMMAND and "\n" in (target := target.strip()):
+            raise InputError("only a command can have several lines; try one at a time")
+        if not target.strip():
+            raise InputError("fill in the command, path, host or tool to try")
+        who = {key: name for key, name in (("agent", self.agent), ("space", self.space)) if name}
+        context = {"mode": self.mode, "approver": not self.unattended, **who}
+        return Request.parse({self.kind: target, **context})
+
+
+FIELDS = tuple(field.name for field in fields(Question))
+
+
+class Answer(NamedTuple):
+    verdict: Verdict | None = None
+    effects: tuple[tuple[EffectVerdict, str], ...] = ()
+    """Each with its target as it is shown."""
+    problem: str = ""
+
+
+def answer(judge: Judge, question: Question) -> Answer:
+    if not question.kind:
+        return Answer()
+    try:
+        verdict = judge.decide(question.request())
+    except InputError as problem:
+        return Answer(problem=str(problem))
+    return Answer(verdict, tuple((each, _target(each, judge.world)) for each in verdict.effects))
+
+
+def _target(effect: EffectVerdict, world: World) -> str:
+    """A path is shown as a rule would spell it."""
+    if effect.target and effect.kind in PATH_SUBJECTS:
+        path = PurePosixPath(effect.target)
+        for anchor, folder in ((".", world.workspace), ("~", world.home)):
+            if path.is_relative_to(folder):
+                return "/".join((anchor, *path.relative_to(folder).parts))
+    untargeted = {"action": ", ".join(effect.classes), "opaque": effect.reason}
+    return effect.target or untargeted.get(effect.kind, "(unknown)")
