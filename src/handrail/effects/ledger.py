@@ -21,6 +21,8 @@ _LISTED_IN_FULL = 32
 _NOT_A_FILE = re.compile(
     r"/dev/(null|zero|full|u?random|tty|std(in|out|err))|/(dev|proc/self)/fd/[0-9]+"
 )
+_STREAMS = {"stdin": 0, "stdout": 1, "stderr": 2}
+_FIRST_CHOSEN_DESCRIPTOR = 10
 # These lead elsewhere for the command than for the process that judges it.
 _PER_PROCESS = re.compile(r"/dev/fd/|/proc/[^/]+/(task/[^/]+/)?(cwd|root|fd)(/|$)")
 
@@ -35,6 +37,8 @@ class Ledger:
         self._listed: Counter[int | None] = Counter()
         self._signatures: set[object] = set()
         self._walker: Walker | None = None
+        self._changed: set[str] = set()
+        self._descriptors: dict[int | None, set[str]] = {}
 
     @property
     def effects(self) -> list[Effect]:
@@ -110,6 +114,42 @@ class Ledger:
         resolved = path and resolve(self.files, path)
         return self.files.kind(resolved) if resolved else None
 
+    def changed(self, path: str) -> bool:
+        """Whether an earlier step may have written or deleted this path or a directory above it."""
+        for place in {normalise(path), resolve(self.files, path) or "/"}:
+            while place:
+                if place in self._changed:
+                    return True
+                place = place.rpartition("/")[0]
+        return False
+
+    def open_descriptor(self, number: int | None, path: str) -> None:
+        """From now on `/dev/fd/N` may lead to this file. None is a number that is not known."""
+        self._descriptors.setdefault(number, set()).add(path)
+
+    def copy_descriptor(self, source: int | None, number: int | None) -> None:
+        self._descriptors.setdefault(number, set()).update(self._opened(source))
+
+    def _opened(self, number: int | None) -> set[str]:
+        unnumbered = number is None or number >= _FIRST_CHOSEN_DESCRIPTOR
+        table = self._descriptors
+        return set().union(*table.values()) if unnumbered else set(table.get(number, ()))
+
+    def _reopen(self, subject: Subject, device: str, cause: int | None) -> None:
+        """Opening a descriptor by its name gives access that the descriptor itself may lack."""
+        name = device.rpartition("/")[2]
+        number = int(name[:9]) if name.isdigit() else _STREAMS.get(name)
+        if number is None or not self._descriptors:
+            return
+        paths = self._opened(number)
+        if len(paths) > _LISTED_IN_FULL:
+            self.add(PathAccess(subject, None, cause))
+            return
+        descriptors, self._descriptors = self._descriptors, {}  # one may lead to another
+        for path in sorted(paths):
+            self._access(subject, path, None, cause, follow=True)
+        self._descriptors = descriptors
+
     def _access(
         self, subject: Subject, text: str, cwd: str | None, cause: int | None, *, follow: bool
     ) -> list[str]:
@@ -117,6 +157,7 @@ class Ledger:
         path = self.absolute(text, cwd)
         written = path and normalise(path)
         if written and follow and _NOT_A_FILE.fullmatch(written) and ".." not in text:
+            self._reopen(subject, written, cause)
             return []
         resolved = None
         if path and written and not _PER_PROCESS.match(written):
@@ -126,7 +167,9 @@ class Ledger:
             return []
         places = [written] if written == resolved else [self._unalias(written), resolved]
         if follow and _NOT_A_FILE.fullmatch(resolved):
-            places.pop()
+            self._reopen(subject, places.pop(), cause)
+        if subject is not Subject.READ:
+            self._changed.update(places)
         for place in dict.fromkeys(places):
             self._listed[cause] += 1
             if self._listed[cause] <= _LISTED_IN_FULL:

@@ -1,0 +1,184 @@
+"""Finding what a command's name means, and running it."""
+
+import re
+from collections.abc import Callable
+
+from handrail.effects.shell import declarations, directories, settings
+from handrail.effects.shell.context import Jumps
+from handrail.effects.shell.expansion import PIPE_PATH
+from handrail.effects.shell.invocation import Invocation
+from handrail.effects.shell.limits import MAX_DEPTH, MAX_RECURSION, TOO_DEEP
+from handrail.effects.shell.outputs import output
+from handrail.effects.shell.state import Outcome, State
+from handrail.effects.shell.syntax import Function
+from handrail.effects.shell.values import MANY, is_known
+from handrail.model.effects import UNKNOWN
+
+SPECIAL = frozenset(
+    {":", ".", "break", "continue", "eval", "exec", "exit", "export", "readonly", "return"}
+    | {"set", "shift", "source", "times", "trap", "unset"}
+)
+"""In a POSIX shell these come before functions, and assignments in front of them last."""
+
+_REWIRING_OPTIONS = {
+    "bind": "xf",
+    "compgen": "CFWV",
+    "complete": "CFW",
+    "enable": "dfn",
+    "hash": "p",
+    "history": "aw",
+    "jobs": "x",
+}
+_STANDARD_INPUT = ("/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
+
+
+def invoke(command: Invocation) -> Outcome:
+    name = command.words[0]
+    if not (function := command.state.functions.get(name)):
+        return _builtin_or_program(command)
+    called = call(command, function)
+    return Outcome.of([called, _builtin_or_program(command)]) if name in SPECIAL else called
+
+
+def call(command: Invocation, function: Function) -> Outcome:
+    walk, state = command.walk, command.state
+    if walk.calls.count(function) >= MAX_RECURSION:
+        return walk.give_up("a function calls itself", state)
+    if not walk.affords_more():
+        return Outcome.any(state)
+    walk.definitions[function] = None
+    arguments = (state.arguments[0].replace(MANY, UNKNOWN), *command.words[1:])
+    inside = state._replace(arguments=arguments, scopes=(*state.scopes, {}))
+    walk.calls.append(function)
+    with walk.scoped(jumps=Jumps([], [], walk.jumps.exited)) as jumps:
+        ended = walk.run(function.body, [inside])
+    walk.calls.pop()
+
+    def leave(each: State) -> State:
+        restored = each.with_variables(each.scopes[-1]) if each.scopes[-1] else each
+        return restored._replace(arguments=state.arguments, scopes=each.scopes[:-1])
+
+    return Outcome.of([ended, Outcome.any(*jumps.returned or ())]).map(leave)
+
+
+def _builtin_or_program(command: Invocation) -> Outcome:
+    name, state = command.words[0], command.state
+    if builtin := _BUILTINS.get(name):
+        command.describe()
+        return builtin(command)
+    if name in ("source", "."):
+        return _source(command)
+    if name in _REWIRING_OPTIONS or name == "fc":
+        given = "".join(word[1:] for word in command.words if word.startswith("-"))
+        if name == "fc" or set(given) & set(_REWIRING_OPTIONS[name]):
+            command.walk.give_up("a builtin changes what commands mean, or runs others", state)
+    command.launch()
+    return Outcome.any(
+        (state if state.output is None else state.printed(output(command))).drained()
+    )
+
+
+def _wrapper(command: Invocation) -> Outcome:
+    """`command`, `builtin` and `exec` run their arguments, passing over functions."""
+    words = command.words
+    for _ in range(MAX_DEPTH):
+        options, inner = command._replace(words=words).options("a")
+        if not inner or (words[0] == "command" and options.keys() & set("vV")):
+            state = command.state.printed(UNKNOWN)
+            return Outcome.any(state)
+        if words[0] == "exec":
+            command._replace(words=inner).launch()
+            return Outcome.any(command.state.printed(UNKNOWN).drained())
+        if not is_known("".join(options)):
+            return command.walk.give_up(
+                "a builtin's option is only known at run time", command.state
+            )
+        words = inner
+        if _BUILTINS.get(words[0]) is not _wrapper:
+            return _builtin_or_program(command._replace(words=words))
+        command._replace(words=words).describe()
+    return command.walk.give_up(TOO_DEEP, command.state)
+
+
+def _eval(command: Invocation) -> Outcome:
+    words = command.words[1:]
+    return command.walk.evaluate(" ".join(words[words[:1] == ["--"] :]), command.state)
+
+
+def _source(command: Invocation) -> Outcome:
+    """A file is read, and what is in it is not seen. Text that the line supplies is run here."""
+    state = command.state
+    _, operands = command.options()
+    text = None
+    if operands and operands[0] == PIPE_PATH and command.piped:
+        text = command.piped[0]
+    elif operands and operands[0] in _STANDARD_INPUT:
+        text = state.stdin
+    if text is None:
+        command.launch()
+        return Outcome.any(state.printed(UNKNOWN).drained())
+    command.describe()
+    inside = state.drained()
+    if operands[1:]:
+        inside = inside._replace(arguments=(UNKNOWN, *operands[1:]))
+    jumps = command.walk.jumps
+    with command.walk.scoped(jumps=Jumps(jumps.loops, [], jumps.exited)) as inner:
+        ended = command.walk.evaluate(text, inside)
+    ended = Outcome.of([ended, Outcome.any(*inner.returned or ())])
+    return ended.map(lambda each: each._replace(arguments=(MANY,))) if operands[1:] else ended
+
+
+def _leave_loop(command: Invocation) -> Outcome:
+    loops, state = command.walk.jumps.loops, command.state
+    count = " ".join(command.words[1:]) or "1"
+    exact = re.fullmatch("[1-9]", count)
+    for loop in loops[-int(count) :][:1] if exact else loops:
+        if command.words[0] == "break" or not exact:
+            loop.broken.append(state)
+        if command.words[0] == "continue":
+            loop.continued.append(state)
+    return Outcome() if loops and exact else Outcome.any(state)
+
+
+def _return(command: Invocation) -> Outcome:
+    returned = command.walk.jumps.returned
+    if returned is None:
+        command.walk.jumps.exited.append(command.state)  # it ends a subshell in a function
+        return Outcome.any(command.state)
+    returned.append(command.state)
+    return Outcome()
+
+
+def _exit(command: Invocation) -> Outcome:
+    command.walk.jumps.exited.append(command.state)
+    certain = re.fullmatch("[0-9]*", " ".join(command.words[1:]))  # `exit 1 2` does not
+    return Outcome() if certain else Outcome.any(command.state)
+
+
+_BUILTINS: dict[str, Callable[[Invocation], Outcome]] = {
+    **dict.fromkeys(("builtin", "command", "exec"), _wrapper),
+    **dict.fromkeys(("declare", "export", "local", "readonly", "typeset"), declarations.declare),
+    **dict.fromkeys(("mapfile", "readarray"), declarations.mapfile),
+    **dict.fromkeys(("break", "continue"), _leave_loop),
+    **dict.fromkeys(("test", "["), declarations.test),
+    **dict.fromkeys(("true", ":"), lambda command: Outcome([command.state])),
+    "false": lambda command: Outcome(failed=[command.state]),
+    "alias": settings.alias,
+    "cd": directories.cd,
+    "dirs": directories.dirs,
+    "eval": _eval,
+    "exit": _exit,
+    "getopts": declarations.getopts,
+    "let": declarations.let,
+    "popd": directories.popd,
+    "printf": declarations.printf,
+    "pushd": directories.pushd,
+    "read": declarations.read,
+    "return": _return,
+    "set": settings.set_,
+    "shift": settings.shift,
+    "shopt": settings.shopt,
+    "trap": settings.trap,
+    "unset": declarations.unset,
+    "wait": declarations.wait,
+}

@@ -1,0 +1,95 @@
+"""What all the parts of one walk share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from handrail.effects.call import Call
+from handrail.effects.catalogue import Catalogue
+from handrail.effects.ledger import Ledger
+from handrail.effects.shell import limits
+from handrail.effects.shell.state import Outcome, State
+from handrail.effects.shell.syntax import Function, Node
+from handrail.model.effects import UNKNOWN
+
+
+@dataclass
+class Loop:
+    broken: list[State] = field(default_factory=list)
+    continued: list[State] = field(default_factory=list)
+
+
+@dataclass
+class Jumps:
+    """Where `break`, `continue`, `return` and `exit` leave their states."""
+
+    loops: list[Loop] = field(default_factory=list)
+    returned: list[State] | None = None
+    exited: list[State] = field(default_factory=list)
+
+
+class Walk(ABC):
+    def __init__(self, ledger: Ledger, catalogue: Catalogue, text: str) -> None:
+        self.ledger, self.catalogue = ledger, catalogue
+        self.depth = 0
+        self.jumps = Jumps()
+        self.tested = False
+        """Within a condition, where `set -e` does nothing."""
+        self.calls: list[Function] = []
+        self.definitions: dict[Function, State | None] = {}
+        """Where each function was defined, until it is called."""
+        self.temporaries: dict[str, bool] = {}
+        """What `mktemp` has made, and whether it is a directory."""
+        self.globbed = 0
+        self.tracks_last_word = "$_" in text or "${_" in text
+        self._steps_left: float = limits.MAX_STEPS + len(text) // 2
+
+    @abstractmethod
+    def run(self, node: Node, states: Sequence[State]) -> Outcome:
+        """Record all that a node may do in any of these states, of which there is at least one."""
+
+    @abstractmethod
+    def evaluate(self, text: str, state: State) -> Outcome:
+        """Run shell text, which may have holes, in this shell."""
+
+    @abstractmethod
+    def capture(self, node: Node, state: State) -> list[str]:
+        """Run a node in a subshell, and return each thing that it may print."""
+
+    @abstractmethod
+    def rescan(self, text: str, state: State) -> State:
+        """Expand text for a second time, as prompts and subscripts are."""
+
+    @abstractmethod
+    def new_shell(self, parent: State, text: str, caller: Call, arguments: tuple[str, ...]) -> None:
+        """Run shell text in a shell that a command starts."""
+
+    def spend(self, steps: float) -> None:
+        self._steps_left -= steps
+
+    def affords_more(self) -> bool:
+        """Asked before any work that is not linear in the line. A refusal is recorded."""
+        if self._steps_left < 0:
+            self.ledger.opaque(limits.TOO_MANY_STEPS)
+        return self._steps_left >= 0
+
+    def give_up(self, reason: str, state: State) -> Outcome:
+        """Anything at all may run here."""
+        self.ledger.opaque(reason)
+        self.catalogue.run(Call((UNKNOWN,), state.cwd), self.ledger, _no_shell)
+        return Outcome.any(state.printed(UNKNOWN))
+
+    @contextmanager
+    def scoped(self, *, jumps: Jumps | None = None, tested: bool | None = None) -> Iterator[Jumps]:
+        saved = self.jumps, self.tested
+        self.jumps = jumps or self.jumps
+        self.tested = self.tested if tested is None else tested
+        try:
+            yield self.jumps
+        finally:
+            self.jumps, self.tested = saved
+
+
+def _no_shell(text: str, caller: Call, arguments: tuple[str, ...] = ()) -> None:
+    """An unknown program has no text to pass on."""

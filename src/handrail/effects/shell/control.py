@@ -1,0 +1,253 @@
+"""Following every way through a line.
+
+Conditions are not evaluated: both branches are taken. Code that no way reaches is judged all the
+same, and then leaves no mark on the state.
+"""
+
+from collections.abc import Callable, Sequence
+
+from handrail.effects.shell import syntax
+from handrail.effects.shell.context import Jumps, Loop, Walk
+from handrail.effects.shell.expansion import Expander
+from handrail.effects.shell.invocation import Invocation
+from handrail.effects.shell.limits import MAX_DEPTH, MAX_NAMES, TOO_DEEP, TOO_MANY_NAMES
+from handrail.effects.shell.simple import redirected, run_simple, run_test
+from handrail.effects.shell.state import (
+    UNSURE,
+    Outcome,
+    State,
+    distinct,
+    merge,
+    merge_by_directory,
+)
+from handrail.effects.shell.syntax import Node
+from handrail.effects.shell.values import MANY, either
+from handrail.effects.shell.variables import assign
+from handrail.model.effects import UNKNOWN
+
+_EXACT_ROUNDS = 2
+"""Of a loop of unknown length, before what it changes is taken to be unknown."""
+
+States = Sequence[State]
+
+
+def run_node(walk: Walk, node: Node, states: States) -> Outcome:
+    if len(states) > 1 and not walk.affords_more():
+        states = [merge(states)]
+    if type(node) in _OVER_ALL_STATES:
+        return _OVER_ALL_STATES[type(node)](walk, node, states)
+    outcomes = []
+    for state in states:
+        walk.spend(1 + len(state.variables) / 100)
+        outcomes.append(_IN_EACH_STATE[type(node)](walk, node, state))
+    return Outcome.of(outcomes)
+
+
+def subshell(walk: Walk, node: Node, state: State) -> States:
+    """The states in which it ends."""
+    traps = tuple(trap for trap in state.traps if not trap.only_at_exit)
+    with walk.scoped(jumps=Jumps()) as jumps:
+        ended = walk.run(node, [state._replace(traps=traps) if state.traps else state])
+    return [*ended.states, *jumps.exited] or [state.printed(UNKNOWN)]
+
+
+def _reached(walk: Walk, node: Node, states: States, otherwise: States) -> Outcome:
+    if states:
+        return walk.run(node, states)
+    with walk.scoped(jumps=Jumps()):
+        walk.run(node, otherwise)
+    return Outcome()
+
+
+def _sequence(walk: Walk, node: syntax.Sequence, states: States) -> Outcome:
+    if walk.depth > MAX_DEPTH:
+        return Outcome.of(walk.give_up(TOO_DEEP, state) for state in states)
+    outcome = Outcome.any(*states)
+    walk.depth += 1
+    for item in node.items:
+        live = outcome.states
+        states = live or states
+        outcome = _reached(walk, item, live, states)
+    walk.depth -= 1
+    return outcome
+
+
+def _and_or(walk: Walk, node: syntax.AndOr, states: States) -> Outcome:
+    with walk.scoped(tested=True):
+        outcome = walk.run(node.first, states)
+    for position, (operator, item) in enumerate(node.rest, 1):
+        states = outcome.states or states
+        goes_on, stops = outcome if operator == "&&" else outcome[::-1]
+        with walk.scoped(tested=walk.tested or position < len(node.rest)):
+            ran = _reached(walk, item, goes_on, states)
+        outcome = Outcome.of([ran, Outcome(failed=stops) if operator == "&&" else Outcome(stops)])
+    return outcome
+
+
+def _if(walk: Walk, node: syntax.If, states: States) -> Outcome:
+    outcomes = []
+    undecided = states
+    for condition, body in node.branches:
+        with walk.scoped(tested=True):
+            tested = _reached(walk, condition, undecided, states)
+        states = tested.states or states
+        outcomes.append(_reached(walk, body, tested.succeeded, states))
+        undecided = tested.failed
+    return Outcome.of([*outcomes, _reached(walk, node.otherwise, undecided, states)])
+
+
+def _prefixed(walk: Walk, node: syntax.Prefixed, states: States) -> Outcome:
+    if node.keyword == "!":
+        with walk.scoped(tested=True):
+            succeeded, failed = walk.run(node.body, states)
+        return Outcome(failed, succeeded)
+    if node.keyword == "coproc":
+        return walk.run(syntax.Subshell(node.body, background=True), [s.drained() for s in states])
+    Invocation(walk, states[0], [node.keyword], (), {}, ()).describe()
+    return walk.run(node.body, states)
+
+
+def _while(walk: Walk, node: syntax.While, states: States) -> Outcome:
+    loop = Loop()
+
+    def once(entering: States) -> States:
+        with walk.scoped(tested=True):
+            tested = walk.run(node.condition, entering)
+        loop.broken += tested.failed
+        return _reached(walk, node.body, tested.succeeded, tested.failed or entering).states
+
+    _repeat(walk, loop, once, states)
+    return Outcome.any(*distinct(loop.broken))
+
+
+def _for(walk: Walk, node: syntax.For, state: State) -> Outcome:
+    expander = Expander(walk, state)
+    values = expander.words(node.words)
+    loop = Loop()
+
+    def with_value(value: str) -> Callable[[States], States]:
+        return lambda entering: (
+            walk.run(node.body, [assign(walk, each, node.name, value) for each in entering]).states
+        )
+
+    states: States = [expander.state]
+    if not values:  # nothing matches now, which says little of what will
+        values = [MANY]
+    for position, value in enumerate(values):
+        if position and not walk.affords_more():
+            break
+        if value != MANY:
+            states = _round(walk, loop, with_value(value), states)
+        elif not position or values[position - 1] != MANY:
+            states = _repeat(walk, loop, with_value(UNKNOWN), states)
+        if not states:
+            break
+    return Outcome.any(*distinct([*states, *loop.broken]))
+
+
+def _round(walk: Walk, loop: Loop, once: Callable[[States], States], states: States) -> States:
+    walk.jumps.loops.append(loop)
+    ended = once(states)
+    walk.jumps.loops.pop()
+    ended, loop.continued = distinct([*ended, *loop.continued]), []
+    loop.broken = distinct(loop.broken)
+    return ended
+
+
+def _repeat(walk: Walk, loop: Loop, once: Callable[[States], States], states: States) -> States:
+    """Go round until no new state comes of it. Returns those after any number of rounds."""
+    seen, fresh, rounds = list(states), states, 0
+    while fresh and (not rounds or walk.affords_more()):
+        ended = [state for state in _round(walk, loop, once, fresh) if state not in seen]
+        rounds += 1
+        if not ended or rounds < _EXACT_ROUNDS:
+            seen, fresh = distinct([*seen, *ended]), ended
+            continue
+        wider = merge_by_directory([*seen, *ended])
+        if rounds > 2 * _EXACT_ROUNDS:
+            wider = [merge(wider)]
+        seen, fresh = wider, [state for state in wider if state not in seen]
+    return seen
+
+
+def _case(walk: Walk, node: syntax.Case, state: State) -> Outcome:
+    expander = Expander(walk, state)
+    expander.text(node.subject)
+    outcomes = []
+    fallen: States = []
+    for arm in node.arms:
+        before = expander.state
+        for pattern in arm.patterns:
+            expander.text(pattern)
+        expander.state = merge([before, expander.state])
+        outcomes.append(walk.run(arm.body, distinct([expander.state, *fallen])))
+        fallen = distinct([*fallen, *outcomes[-1].states]) if arm.falls_through else fallen
+    if not any(syntax.bare(word) == "*" for arm in node.arms for word in arm.patterns):
+        outcomes.append(Outcome([expander.state]))
+    return Outcome.of(outcomes)
+
+
+def _pipeline(walk: Walk, node: syntax.Pipeline, state: State) -> Outcome:
+    *leading, last = node.parts
+    feeds = [state.stdin]
+    for part in leading:
+        printed = [
+            each.output
+            for feed in feeds
+            for each in subshell(walk, part, state._replace(stdin=feed, output=""))
+        ]
+        feeds = list(dict.fromkeys(printed))
+        if len(feeds) > _EXACT_ROUNDS:
+            feeds = [either(feed or "" for feed in feeds)]
+    ended = [each for feed in feeds for each in subshell(walk, last, state._replace(stdin=feed))]
+    after = [state._replace(stdin=None, output=each.output) for each in ended]
+    if state.options & {"lastpipe", UNSURE}:
+        after += [each._replace(stdin=None, traps=state.traps + each.traps) for each in ended]
+    return Outcome.any(*distinct(after))
+
+
+def _subshell(walk: Walk, node: syntax.Subshell, state: State) -> Outcome:
+    ended = subshell(walk, node.body, state)
+    if node.background:
+        return Outcome([state.printed(UNKNOWN).drained()])
+    return Outcome.any(*distinct(state._replace(stdin=None, output=each.output) for each in ended))
+
+
+def _redirected(walk: Walk, node: syntax.Redirected, state: State) -> Outcome:
+    return redirected(walk, state, node.redirects, lambda each: walk.run(node.body, [each]))
+
+
+def _function(walk: Walk, node: syntax.Function, state: State) -> Outcome:
+    if len(state.functions) >= MAX_NAMES:
+        walk.ledger.opaque(TOO_MANY_NAMES)
+    else:
+        state = state._replace(functions={**state.functions, node.name: node})
+    walk.definitions.setdefault(node, state)
+    return Outcome([state])
+
+
+def _arithmetic(walk: Walk, node: syntax.Arithmetic, state: State) -> Outcome:
+    expander = Expander(walk, state)
+    expander.calculate(expander.text(node.expression))
+    return Outcome.any(expander.state)
+
+
+_OVER_ALL_STATES: dict[type, Callable[..., Outcome]] = {
+    syntax.AndOr: _and_or,
+    syntax.If: _if,
+    syntax.Prefixed: _prefixed,
+    syntax.Sequence: _sequence,
+    syntax.While: _while,
+}
+_IN_EACH_STATE: dict[type, Callable[..., Outcome]] = {
+    syntax.Arithmetic: _arithmetic,
+    syntax.Case: _case,
+    syntax.For: _for,
+    syntax.Function: _function,
+    syntax.Pipeline: _pipeline,
+    syntax.Redirected: _redirected,
+    syntax.Simple: run_simple,
+    syntax.Subshell: _subshell,
+    syntax.Test: run_test,
+    syntax.Unreadable: lambda walk, node, state: walk.give_up(node.reason, state),
+}

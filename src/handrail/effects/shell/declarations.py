@@ -1,0 +1,178 @@
+"""The builtins that set variables."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from handrail.effects.shell.arithmetic import calculate
+from handrail.effects.shell.invocation import Invocation
+from handrail.effects.shell.outputs import formatted, output
+from handrail.effects.shell.state import UNSURE, Outcome, State, Variable
+from handrail.effects.shell.syntax import NAME
+from handrail.effects.shell.values import MANY, NUMBER, is_known
+from handrail.effects.shell.variables import (
+    assign,
+    assign_element,
+    assign_to,
+    dereference,
+    forget_all,
+    store,
+)
+from handrail.model.effects import UNKNOWN
+
+EXPORTED_FUNCTION = "function "
+"""With a name, it stands among the options."""
+
+_DECLARATION = re.compile(rf"({NAME}(?:\[.*?\])?)(?:(\+?)=(.*))?", re.DOTALL)
+_IMPLIED_FLAGS = {"export": "xg", "readonly": "rg"}
+
+
+def declare(command: Invocation) -> Outcome:
+    builtin, *words = command.words
+    switches = list(takewhile(lambda word: word[:1] in ("-", "+"), words))
+    flags = set("".join(word[1:] for word in switches if word[0] == "-")) - {"-"}
+    removed = set("".join(word[1:] for word in switches if word[0] == "+")) - {"r"}
+    flags.update(_IMPLIED_FLAGS.get(builtin, ""))
+    if builtin == "export" and "n" in flags:
+        flags, removed = flags - {"n", "x"}, {"x"}
+    state, operands = command.state, words[len(switches) :]
+    if "n" in flags or {"f", "r"} <= flags or not flags <= set("aAcfFgilprtux"):
+        command.walk.ledger.opaque("name references and unusual declarations are not followed")
+    if "f" in flags and "x" in flags:
+        state = state._replace(options=state.options | {EXPORTED_FUNCTION + n for n in operands})
+    prints = "p" in flags and builtin not in _IMPLIED_FLAGS
+    if prints or flags & set("fF") or not operands or (builtin == "local" and not state.scopes):
+        return Outcome.any(state.printed(UNKNOWN))
+    for operand in operands:
+        state = _declare_one(command._replace(state=state), operand, flags - {"p"}, removed)
+    return Outcome.any(state)
+
+
+def _declare_one(command: Invocation, operand: str, flags: set[str], removed: set[str]) -> State:
+    walk, state = command.walk, command.state
+    if not (match := _DECLARATION.fullmatch(operand)):
+        if is_known(operand.partition("=")[0]):
+            return state
+        if command.words[0] != "export":  # the others take subscripts, which can run commands
+            walk.ledger.opaque("a variable's name is only known at run time")
+        return forget_all(state)
+    reference, append, text = match.groups()
+    name, whole, state = dereference(walk, state, reference)
+    if name is None:
+        return state
+    old = state.variable(name)
+    if state.scopes and "g" not in flags and name not in state.scopes[-1]:
+        scope = {**state.scopes[-1], name: state.variables.get(name)}
+        state = state._replace(scopes=(*state.scopes[:-1], scope))
+        inherits = old.flags & {"r", UNSURE} or state.options & {"localvar_inherit", UNSURE}
+        old = old if inherits else Variable((), old.flags & {"x"})
+    elif command.words[0] not in _IMPLIED_FLAGS and "g" in flags and state.scopes:
+        state, text = _hidden_global(state, name, text)
+    state = store(walk, state, name, old._replace(flags=(old.flags | flags - {"r", "g"}) - removed))
+    if text is not None:
+        state = _declare_value(command._replace(state=state), name, text, whole, bool(append))
+    variable = state.variable(name)
+    return store(walk, state, name, variable._replace(flags=variable.flags | flags & {"r"}))
+
+
+def _hidden_global(state: State, name: str, text: str | None) -> tuple[State, str | None]:
+    """`declare -g` of a name that is also local: neither value is followed."""
+    if not any(name in scope for scope in state.scopes):
+        return state, text
+    lost = Variable((MANY,), frozenset({UNSURE, "x"}))
+    scopes = tuple({**scope, name: lost} if name in scope else scope for scope in state.scopes)
+    return state._replace(scopes=scopes), text and text + UNKNOWN
+
+
+def _declare_value(command: Invocation, name: str, text: str, whole: bool, append: bool) -> State:
+    walk, state = command.walk, command.state
+    if name in command.arrays and text == UNKNOWN:
+        return assign(walk, state, name, command.arrays[name], append=append)
+    variable = state.variable(name)
+    is_array = bool(variable.flags & set("aA"))
+    if text.startswith("(") or (is_array and text.startswith(UNKNOWN)):
+        if is_array:  # the text is read again, as the elements
+            walk.evaluate(f"{name}={text}", state)
+        return assign_element(walk, state, name, text)
+    if whole:
+        return assign(walk, state, name, text, append=append)
+    return assign_element(walk, state, name, text)
+
+
+def unset(command: Invocation) -> Outcome:
+    walk, state = command.walk, command.state
+    options, operands = command.options()
+    for operand in operands if "f" not in options else ():
+        name, whole, state = dereference(walk, state, operand)
+        if name is not None:
+            old = state.variable(name)
+            hides = any(name in scope for scope in state.scopes) or name in command.assigned
+            gone = whole and not hides and not old.flags & {"r", UNSURE} and set(options) <= {"v"}
+            state = store(walk, state, name, Variable(()) if gone else old._replace(values=(MANY,)))
+    if "f" in options and not is_known("".join(operands)):
+        walk.ledger.opaque("a function's name is only known at run time")
+    if "v" in options or not state.functions.keys() & set(operands):
+        return Outcome.any(state)
+    functions = {name: each for name, each in state.functions.items() if name not in operands}
+    without = state._replace(functions=functions)
+    return Outcome.any(without) if set(options) == {"f"} else Outcome.any(state, without)
+
+
+def read(command: Invocation) -> Outcome:
+    options, names = command.options("adinNptu")
+    state = _fill(command, names or ["REPLY"], UNKNOWN)
+    if "a" in options:
+        state = assign_to(command.walk, state, options["a"], (MANY,))
+    return Outcome.any(state.drained())
+
+
+def mapfile(command: Invocation) -> Outcome:
+    options, names = command.options("dnOsuCc")
+    if "C" in options:
+        command.walk.evaluate(f"{options['C']} {UNKNOWN}", command.state)
+    return Outcome.any(_fill(command, names[:1] or ["MAPFILE"], (MANY,)).drained())
+
+
+def getopts(command: Invocation) -> Outcome:
+    return Outcome.any(_fill(command, [*command.options()[1][1:2], "OPTARG"], UNKNOWN))
+
+
+def wait(command: Invocation) -> Outcome:
+    options, _ = command.options("p")
+    return Outcome.any(_fill(command, [options["p"]] if "p" in options else [], NUMBER))
+
+
+def printf(command: Invocation) -> Outcome:
+    options, operands = command.options("v")
+    state = command.state
+    if operands[1:] and operands[0][:1] in (UNKNOWN, MANY) and "--" not in command.words:
+        command.walk.ledger.opaque("a format that is only known at run time can set a variable")
+    if operands and re.search("%[^A-Za-z%]*n", operands[0]):
+        state = _fill(command, operands[1:], UNKNOWN)
+    if "v" not in options:
+        return Outcome.any(state if state.output is None else state.printed(output(command)))
+    text = formatted(operands)
+    text = UNKNOWN if text is None else text.partition("\0")[0]
+    return Outcome.any(assign_to(command.walk, state, options["v"], text))
+
+
+def let(command: Invocation) -> Outcome:
+    state = command.state
+    for expression in command.words[1:]:
+        _, state = calculate(command.walk, expression, state)
+    return Outcome.any(state)
+
+
+def test(command: Invocation) -> Outcome:
+    state = command.state
+    for operator, operand in zip(command.words, command.words[1:], strict=False):
+        if operator == "-v":
+            _, _, state = dereference(command.walk, state, operand)
+    return Outcome.any(state)
+
+
+def _fill(command: Invocation, names: Sequence[str], value: str | tuple[str, ...]) -> State:
+    state = command.state
+    for name in names:
+        state = assign_to(command.walk, state, name, value)
+    return state

@@ -1,0 +1,192 @@
+"""From words as written to the arguments that a command gets."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+from handrail.effects.shell.braces import expand_braces, has_braces
+from handrail.effects.shell.context import Walk
+from handrail.effects.shell.fields import Piece, Sort, fields, joined, piece
+from handrail.effects.shell.limits import MAX_BYTES, MAX_WORDS, TOO_LARGE, TOO_MANY_WORDS, Doubt
+from handrail.effects.shell.parameters import ParameterExpander
+from handrail.effects.shell.state import State
+from handrail.effects.shell.syntax import (
+    NAME,
+    Arithmetic,
+    Assignment,
+    Parameter,
+    Part,
+    ProcessSubstitution,
+    Substitution,
+    Text,
+    Word,
+)
+from handrail.effects.shell.values import MANY, either
+from handrail.effects.shell.variables import assign, assign_element, index
+from handrail.model.effects import UNKNOWN
+
+PIPE_PATH = "/dev/fd/63"
+
+_TILDE_VARIABLES = {"~": "HOME", "~+": "PWD", "~-": "OLDPWD"}
+_LEADING_TILDE = re.compile(r"^(~[^/:]*)")
+_LISTED_TILDE = re.compile(r"(?:^|(?<=:))(~[^/:]*)")
+_LATER_TILDE = re.compile(r"(?<=:)(~[^/:]*)")
+_LIKE_ASSIGNMENT = re.compile(rf"{NAME}\+?=")
+_SPECIAL = re.compile(r"[{~*?\[(]")
+
+
+class Expander(ParameterExpander):
+    def __init__(self, walk: Walk, state: State) -> None:
+        super().__init__(walk, state)
+        self.piped: list[str] = []
+        """What each `<(…)` so far will give."""
+        self.arrays: dict[str, tuple[str, ...]] = {}
+        """The elements of each `name=(…)` among the arguments."""
+
+    def words(self, words: Iterable[Word | Assignment]) -> list[str]:
+        arguments: list[str] = []
+        room = MAX_WORDS
+        for word in words:
+            if isinstance(word, Assignment):
+                arguments += self._declared(word, arguments)
+            elif len(word) == 1 and isinstance(word[0], Text) and _is_plain(word[0]):
+                arguments.append(word[0].text)
+            else:
+                made = self._fields(word, room)
+                room = max(room - max(len(made) - 1, 0), 2)
+                arguments += made
+        return arguments
+
+    def pieces(self, word: Word, *, listed: bool = False) -> list[Piece]:
+        """`listed` is for an assignment's value, where a tilde also counts after a colon."""
+        pieces: list[Piece] = []
+        size = 0
+        for position, part in enumerate(word):
+            if isinstance(part, Text) and not part.quoted and "~" in part.text:
+                pieces += self._tildes(part.text, position, len(word), listed=listed)
+                continue
+            made = self._part(part)
+            if not isinstance(part, Text):
+                length = sum(len(each.text) for each in made)
+                self.walk.spend(length / 2000 + len(made) / 20)
+                if (size := size + length) > MAX_BYTES:
+                    self.walk.ledger.opaque(TOO_LARGE)
+                if size > MAX_BYTES or (length > 100 and not self.walk.affords_more()):
+                    made = [Piece(MANY, Sort.QUOTED)]
+            pieces += made
+        return pieces
+
+    def assign(self, assignment: Assignment, flags: str = "") -> None:
+        name = assignment.name
+        value = self._value(assignment)
+        if assignment.subscript is None:
+            self.state = assign(
+                self.walk, self.state, name, value, append=assignment.append, flags=flags
+            )
+        else:
+            subscript = self.text(assignment.subscript)
+            _, self.state = index(self.walk, self.state, name, subscript)
+            self.state = assign_element(self.walk, self.state, name, value)
+
+    def _value(self, assignment: Assignment, *, keys: bool = False) -> str | tuple[str, ...]:
+        if assignment.elements is None:
+            return joined(self.pieces(assignment.value, listed=True))
+        keyed = [word for word in assignment.elements if _starts_with(word, "[")]
+        values = self.words(word for word in assignment.elements if not _starts_with(word, "["))
+        for word in keyed:
+            key = self.text(word).rpartition("]=")[0]
+            if keys or "A" in self.state.variable(assignment.name).flags:
+                self.state = self.walk.rescan(key, self.state)
+            else:
+                self.calculate(key)
+        return (MANY,) if keyed else tuple(values)
+
+    def _declared(self, assignment: Assignment, before: list[str]) -> list[str]:
+        """An assignment as an argument of `export` or its like."""
+        subscript = "" if assignment.subscript is None else f"[{self.text(assignment.subscript)}]"
+        start = assignment.name + subscript + ("+=" if assignment.append else "=")
+        if has_braces(assignment.value):
+            return self.words([(Text(start, True), *assignment.value)])
+        value = self._value(assignment, keys=any(re.match("-[a-z]*A", word) for word in before[:4]))
+        if isinstance(value, tuple):
+            self.arrays[assignment.name] = value
+            value = UNKNOWN
+        return [start + value]
+
+    def _fields(self, word: Word, room: int) -> list[str]:
+        made: list[str] = []
+        try:
+            for each in self._alternatives(word):
+                pieces = self.pieces(each)
+                made += islice(fields(self.walk, self.state, pieces), room + 1)
+                if len(made) > room:
+                    raise Doubt(TOO_MANY_WORDS)
+        except Doubt as doubt:
+            self.walk.ledger.opaque(doubt.reason)
+            if not made:
+                self.pieces(word)  # for the commands in it
+            made = [*made[:1], MANY, MANY]
+        self.walk.spend(len(made) / 4)
+        return made
+
+    def _alternatives(self, word: Word) -> list[Word]:
+        if not has_braces(word):
+            return [word]
+        if not self.walk.affords_more():
+            return [(Text(MANY), *word)]
+        self.walk.spend(1)
+        try:
+            return expand_braces(word)
+        except Doubt:
+            self.walk.spend(MAX_WORDS / 4)
+            raise
+
+    def _part(self, part: Part) -> list[Piece]:
+        match part:
+            case Text(text, quoted):
+                return [Piece(text, Sort.QUOTED if quoted else Sort.WRITTEN)]
+            case Parameter():
+                return self.parameter(part)
+            case Arithmetic(expression):
+                return [piece(self.calculate(self.text(expression)), part.quoted)]
+            case Substitution(body, quoted):
+                outputs = self.walk.capture(body, self.state)
+                self.state = self.state.drained()
+                texts = (output.replace("\0", "").rstrip("\n") for output in outputs)
+                return [piece(either(texts), quoted)]
+            case ProcessSubstitution(body, direction):
+                self.state = self.state.drained()
+                output = either(self.walk.capture(body, self.state))
+                if direction == "<":
+                    self.piped.append(output)
+                else:
+                    self.state = self.state.printed(UNKNOWN)
+                return [Piece(PIPE_PATH, Sort.QUOTED)]
+
+    def _tildes(self, text: str, position: int, parts: int, *, listed: bool) -> list[Piece]:
+        pieces = []
+        if position == 0 and not listed and (name := _LIKE_ASSIGNMENT.match(text)):
+            pieces, text, listed = [Piece(name[0], Sort.WRITTEN)], text[name.end() :], True
+        if position and not listed:
+            return [Piece(text, Sort.WRITTEN)]
+        pattern = _LATER_TILDE if position else _LISTED_TILDE if listed else _LEADING_TILDE
+        runs = pattern.split(text)
+        for at, run in enumerate(runs):
+            runs_on = at == len(runs) - 2 and not runs[-1] and position < parts - 1
+            if at % 2 and not runs_on:
+                pieces.append(Piece(self._home(run), Sort.QUOTED))
+            elif run:
+                pieces.append(Piece(run, Sort.WRITTEN))
+        return pieces
+
+    def _home(self, prefix: str) -> str:
+        name = _TILDE_VARIABLES.get(prefix)
+        return self.state.value(name) if name and self.state.variable(name).values else UNKNOWN
+
+
+def _is_plain(part: Text) -> bool:
+    return part.quoted or not _SPECIAL.search(part.text)
+
+
+def _starts_with(word: Word, prefix: str) -> bool:
+    return isinstance(word[0], Text) and not word[0].quoted and word[0].text.startswith(prefix)

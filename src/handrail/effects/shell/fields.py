@@ -1,0 +1,112 @@
+"""From the expanded pieces of a word to arguments: splitting, then globbing."""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from handrail.effects.shell import globs
+from handrail.effects.shell.context import Walk
+from handrail.effects.shell.state import DEFAULT_IFS, State
+from handrail.effects.shell.values import INHERITED, MANY, is_known, render
+from handrail.model.effects import UNKNOWN
+
+_ANY_TEXT = re.compile(f"[{UNKNOWN}{INHERITED}{MANY}]")
+_GLOB_START = re.compile(r"[*?\[]|[+@!]\(")
+
+
+class Sort(Enum):
+    QUOTED = auto()
+    WRITTEN = auto()
+    """Unquoted in the line: globbed but not split."""
+    EXPANDED = auto()
+    """Split, then globbed."""
+    BOUNDARY = auto()
+    """Between the elements of `"$@"`."""
+
+
+class Piece(NamedTuple):
+    text: str
+    sort: Sort
+
+
+def piece(text: str, quoted: bool) -> Piece:
+    return Piece(text, Sort.QUOTED if quoted else Sort.EXPANDED)
+
+
+def joined(pieces: Iterable[Piece]) -> str:
+    return "".join(each.text for each in pieces).replace(MANY, UNKNOWN)
+
+
+def as_pattern(pieces: Iterable[Piece]) -> str:
+    return "".join(globs.quote(text) if sort is Sort.QUOTED else text for text, sort in pieces)
+
+
+def fields(walk: Walk, state: State, pieces: list[Piece]) -> Iterator[str]:
+    for field, open_ended in _split(pieces, state):
+        text = joined(field)
+        if open_ended:
+            yield from _open_ended(field)
+        elif "noglob" in state.options or not _is_glob(field):
+            yield text
+        elif not is_known(render(text)) or (
+            (found := globs.matches(walk, state, render(as_pattern(field)))) is None
+        ):
+            yield from _open_ended(field)
+        else:
+            yield from found or ([] if "nullglob" in state.options else [text])
+
+
+def _is_glob(field: list[Piece]) -> bool:
+    wild = any(sort is not Sort.QUOTED and _GLOB_START.search(text) for text, sort in field)
+    return wild and globs.is_wild(as_pattern(field))
+
+
+def _open_ended(field: list[Piece]) -> tuple[str, str]:
+    """Any number of words, of which only the start of the first is known."""
+    start = ""
+    for text, sort in field:
+        if sort is not Sort.QUOTED and (wild := _GLOB_START.search(text)):
+            start += text[: wild.start()]
+            break
+        start += text
+    start = _ANY_TEXT.split(start, maxsplit=1)[0]
+    return start + UNKNOWN if start else MANY, MANY
+
+
+def _split(pieces: list[Piece], state: State) -> Iterator[tuple[list[Piece], bool]]:
+    """Each field, and whether an unknown part may cut it into more."""
+    field: list[Piece] = []
+    open_ended = False
+    for each in pieces:
+        for part in _cut(each, state) if each.sort is Sort.EXPANDED else [each]:
+            if part.sort is Sort.BOUNDARY:
+                if field:
+                    yield field, open_ended
+                field, open_ended = [], False
+            else:
+                field.append(part)
+                open_ended |= MANY in part.text
+    if field:
+        yield field, open_ended
+
+
+def _cut(each: Piece, state: State) -> Iterator[Piece]:
+    separators = state.value("IFS") if state.variable("IFS").values else DEFAULT_IFS
+    text = each.text
+    cuts_numbers = re.search("[-0-9A-Za-z]", separators) and not is_known(text)
+    if text and (not is_known(separators) or cuts_numbers):
+        yield Piece(MANY, Sort.EXPANDED)
+        return
+    text = _ANY_TEXT.sub(MANY, text)
+    if not separators:
+        yield from [Piece(text, Sort.EXPANDED)] if text else []
+        return
+    blank = "".join(char for char in separators if char in DEFAULT_IFS) or "\0"
+    other = re.escape("".join(char for char in separators if char not in DEFAULT_IFS) or "\0")
+    for position, part in enumerate(re.split(f"([{blank}]*+[{other}][{blank}]*|[{blank}]+)", text)):
+        if position % 2:
+            yield from [Piece("", Sort.QUOTED)] if part.strip(blank) else []
+            yield Piece("", Sort.BOUNDARY)
+        elif part:
+            yield Piece(part, Sort.EXPANDED)

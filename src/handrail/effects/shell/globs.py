@@ -1,0 +1,142 @@
+"""Shell patterns, matched against text and against the file system.
+
+In a pattern here, a backslash makes the next character literal, and quoting is written that way.
+"""
+
+import re
+from functools import lru_cache
+
+from handrail.effects.files import Kind
+from handrail.effects.shell.context import Walk
+from handrail.effects.shell.limits import MAX_GLOB_ENTRIES, TOO_MANY_FILES, Doubt
+from handrail.effects.shell.state import UNSURE, State
+from handrail.effects.shell.values import admit
+
+_MAX_PATTERN = 1024
+_CLASSES = {
+    "alnum": "0-9A-Za-z\x80-\U0010ffff",
+    "alpha": "A-Za-z\x80-\U0010ffff",
+    "blank": r" \t",
+    "digit": "0-9",
+    "lower": "a-z",
+    "punct": r"!-/:-@\[-`{-~",
+    "space": r"\s",
+    "upper": "A-Z",
+    "xdigit": "0-9A-Fa-f",
+}
+_ELEMENT = re.compile(r"\\.|\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]\\])*+\]|[?*+@!]\(|.", re.DOTALL)
+_MEMBER = re.compile(r"\[:(\w+):\]|(\[[.=])|\\?(.)(?:-\\?(.))?", re.DOTALL)
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_WILD = re.compile(r"[*?]|\[[^\[\]/]*+\]|[+@!]\(")
+
+
+def quote(text: str) -> str:
+    return re.sub(r"[][\\*?!^()+@-]", r"\\\g<0>", text)
+
+
+def is_wild(pattern: str) -> bool:
+    return bool(_WILD.search(_ESCAPE.sub("x", pattern)))
+
+
+@lru_cache
+def matcher(pattern: str, ignore_case: bool = False) -> re.Pattern[str] | None:
+    """For whole texts. None for what is not worked out: extended globs and collating classes."""
+    if len(pattern) > _MAX_PATTERN:
+        return None
+    runs = [""]
+    for element in _ELEMENT.findall(pattern):
+        if element == "*":
+            runs.append("")
+        elif (regex := _element(element)) is not None:
+            runs[-1] += regex
+        else:
+            return None
+    # Each run between two stars is taken at its first chance, so nothing is tried twice.
+    middle = "".join(f"(?>.*?{run})" for run in runs[1:-1])
+    last = f".*{runs[-1]}" if runs[1:] else ""
+    return re.compile(runs[0] + middle + last, re.DOTALL | (re.IGNORECASE if ignore_case else 0))
+
+
+def _element(element: str) -> str | None:
+    if element == "?":
+        return "."
+    if len(element) == 1 or element[0] == "\\":
+        return re.escape(element[-1])
+    if element[0] != "[":
+        return None
+    negated = element[1] in "!^"
+    members = ""
+    for named, collating, low, high in _MEMBER.findall(element[1 + negated : -1]):
+        if collating or (named and named not in _CLASSES) or (high and high < low):
+            return None
+        members += _CLASSES[named] if named else f"{re.escape(low)}-{re.escape(high or low)}"
+    return f"[{'^' * negated}{members}]" if members else None
+
+
+def matches(walk: Walk, state: State, pattern: str) -> list[str] | None:
+    """The names that a pattern finds, or None when that cannot be known."""
+    if UNSURE in state.options or state.changed("GLOBIGNORE"):
+        return None
+    if state.cwd is None and not pattern.startswith("/"):
+        return None
+    search = _Search(walk, state)
+    found = [""]
+    *leading, last = pattern.split("/")
+    for segment in leading:
+        if (names := search.step(found, segment, final=False)) is None:
+            return None
+        found = list(dict.fromkeys(names))
+    names = search.step(found, last, final=True)
+    return None if names is None else sorted(admit(name) for name in set(names) if name)
+
+
+class _Search:
+    def __init__(self, walk: Walk, state: State) -> None:
+        self._walk, self._options, self._cwd = walk, state.options, state.cwd
+
+    def step(self, prefixes: list[str], segment: str, *, final: bool) -> list[str] | None:
+        slash = "" if final else "/"
+        if not is_wild(segment):
+            paths = [prefix + _ESCAPE.sub(r"\1", segment) for prefix in prefixes]
+            self._count(len(paths))
+            return [path + slash for path in paths if not final or self._exists(path)]
+        if segment == "**" and "globstar" in self._options:
+            return self._everything(prefixes, final=final)
+        if not (regex := matcher(segment, "nocaseglob" in self._options)):
+            return None
+        return [
+            prefix + name + slash
+            for prefix in prefixes
+            for name, kind in self._entries(prefix, hidden=segment.startswith((".", "\\.")))
+            if regex.fullmatch(name) and (final or kind is not Kind.FILE)
+        ]
+
+    def _everything(self, prefixes: list[str], *, final: bool) -> list[str]:
+        found, pending = list(prefixes), list(prefixes)
+        while pending:
+            prefix = pending.pop()
+            for name, kind in self._entries(prefix, hidden=False):
+                if final or kind is not Kind.FILE:
+                    found.append(prefix + name + ("" if final else "/"))
+                if kind is Kind.DIRECTORY:
+                    pending.append(f"{prefix}{name}/")
+        return found
+
+    def _entries(self, prefix: str, *, hidden: bool) -> list[tuple[str, Kind]]:
+        entries = self._walk.ledger.files.entries(self._absolute(prefix))
+        self._count(len(entries) + 1)
+        hidden |= "dotglob" in self._options
+        return [entry for entry in entries.items() if hidden or not entry[0].startswith(".")]
+
+    def _exists(self, path: str) -> bool:
+        if path.endswith("/"):
+            return self._walk.ledger.kind(path, self._cwd) is Kind.DIRECTORY
+        return self._walk.ledger.files.kind(self._absolute(path)) is not None
+
+    def _absolute(self, path: str) -> str:
+        return path if path.startswith("/") else f"{self._cwd}/{path}"
+
+    def _count(self, entries: int) -> None:
+        self._walk.globbed += entries
+        if self._walk.globbed > MAX_GLOB_ENTRIES:
+            raise Doubt(TOO_MANY_FILES)

@@ -1,0 +1,189 @@
+"""What a few programs print, so that a substitution or a pipe can be followed."""
+
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+
+from handrail.effects.files import Kind, resolve
+from handrail.effects.shell import values
+from handrail.effects.shell.escapes import unescape
+from handrail.effects.shell.invocation import Invocation
+from handrail.effects.shell.limits import MAX_BYTES, MAX_WORDS
+from handrail.effects.shell.values import INHERITED, MANY, NUMBER, RANDOM_NAME, is_known, render
+from handrail.model.effects import UNKNOWN
+
+_DATE_FIELDS = {
+    **dict.fromkeys("dmyHMS", values.TWO_DIGITS),
+    **dict.fromkeys("sN", values.EPOCH),
+    "Y": values.YEAR,
+    "F": f"{values.YEAR}-{values.TWO_DIGITS}-{values.TWO_DIGITS}",
+    "T": ":".join(values.TWO_DIGITS * 3),
+}
+_PRINTS_A_NUMBER = re.compile(
+    r"wc -[clmw]|nproc|id -[ug]|(grep|pgrep) -[A-Za-z]*c[A-Za-z]*( --)? \S+"
+    r"|git rev-list --count( [^-\s]\S*)+|stat -[cf] ?%[sYzm] \S+"
+)
+_DIRECTIVE = re.compile(r"(%[^A-Za-z%]*+.?)", re.DOTALL)
+
+
+def output(command: Invocation) -> str:
+    """`UNKNOWN` unless it follows from the words."""
+    name = re.sub("^(/usr)?/bin/", "", command.words[0])
+    replaced = any(map(command.state.changed, ("PATH", "LD_PRELOAD")))
+    if replaced and command.words[0] not in ("echo", "printf", "pwd"):
+        return UNKNOWN
+    line = " ".join(word.replace(" ", "_") for word in (name, *command.words[1:]))
+    if (
+        MANY not in line
+        and _PRINTS_A_NUMBER.fullmatch(line)
+        and not re.match("grep -\\S*[rRH]", line)
+    ):
+        return NUMBER + "\n"
+    printer = _PRINTERS.get(name)
+    text = printer(command) if printer else None
+    return UNKNOWN if text is None else text.replace(MANY, UNKNOWN)
+
+
+def formatted(words: Sequence[str]) -> str | None:
+    """What `printf` makes of a format and its arguments."""
+    if not words or not is_known(words[0]) or MANY in words:
+        return None
+    runs, arguments = _DIRECTIVE.split(words[0]), list(words[:0:-1])
+    if len(words[0]) * len(words) > MAX_BYTES or any(run.endswith("\\") for run in runs[:-1:2]):
+        return None
+    parts = []
+    while True:
+        before = len(arguments)
+        for position, run in enumerate(runs):
+            if position % 2 == 0 or run == "%%":
+                parts.append("%" if position % 2 else unescape(run))
+            else:
+                parts.append(_converted(run, arguments.pop() if arguments else ""))
+        if len(arguments) in (0, before):
+            return "".join(parts)
+
+
+def _converted(directive: str, argument: str) -> str:
+    if directive == "%s":
+        return argument
+    if directive == "%b" and is_known(argument):
+        return unescape(argument, echo=True)
+    if not re.fullmatch("%(0[1-9])?d", directive):
+        return UNKNOWN
+    return directive % int(argument) if re.fullmatch("0|[1-9][0-9]{0,8}", argument) else NUMBER
+
+
+def _echo(command: Invocation) -> str:
+    words, flags = command.words[1:], ""
+    for word in words:
+        if not re.fullmatch("-[neE]+", word):
+            break
+        flags += word
+    text = " ".join(words[flags.count("-") :])
+    if "\\" in text and flags.rfind("e") > flags.rfind("E"):
+        text = unescape(text, echo=True)
+    elif "\\" in text:
+        text += UNKNOWN  # `sh` and `zsh` read escapes here, and bash does not
+    return text if "n" in flags else text + "\n"
+
+
+def _cat(command: Invocation) -> str | None:
+    return command.state.stdin if list(command.words[1:]) in ([], ["-"]) else None
+
+
+def _pwd(command: Invocation) -> str | None:
+    state = command.state
+    cwd = state.cwd
+    if cwd and ("-P" in command.words or command.words[0] != "pwd" or "physical" in state.options):
+        cwd = resolve(command.walk.ledger.files, cwd)
+    return cwd + "\n" if cwd and set(command.words[1:]) <= {"-L", "-P"} else None
+
+
+def _path_part(command: Invocation) -> str | None:
+    options, operands = command.options()
+    if options or not is_known("".join(operands)) or not all(operands):
+        return None
+    match posixpath.basename(command.words[0]), [each.rstrip("/") for each in operands[:1]]:
+        case "dirname", [path] if path and len(operands) == 1:
+            parent = posixpath.dirname(path)
+            return (parent or ".") + "\n"
+        case "basename", [path] if path and len(operands) <= 2:
+            name = posixpath.basename(path)
+            return (name.removesuffix("".join(operands[1:])) or name) + "\n"
+    return None
+
+
+def _realpath(command: Invocation) -> str | None:
+    ledger = command.walk.ledger
+    options, operands = command.options()
+    wanted = {"f"} if command.words[0].endswith("readlink") else set()
+    if set(options) != wanted or len(operands) != 1 or not is_known(operands[0]):
+        return None
+    path = ledger.absolute(operands[0], command.state.cwd)
+    if not path or path.startswith(("/proc/", "/dev/")) or not ledger.kind(path, None):
+        return None
+    return f"{resolve(ledger.files, path)}\n"
+
+
+def _seq(command: Invocation) -> str | None:
+    bounds = command.words[1:]
+    if not 0 < len(bounds) < 4 or not all(re.fullmatch("0|[1-9][0-9]{0,8}", b) for b in bounds):
+        return None
+    *start, last = map(int, bounds)
+    first, step = [*start, 1, 1][:2]
+    numbers = range(first, last + 1, step or 1)
+    return "".join(f"{n}\n" for n in numbers) if step and 0 < len(numbers) <= MAX_WORDS else None
+
+
+def _date(command: Invocation) -> str | None:
+    match [word for word in command.words[1:] if word != "-u"]:
+        case [form] if re.fullmatch(rf"\+(%[{''.join(_DATE_FIELDS)}]|[A-Za-z0-9_.:-])+", form):
+            return re.sub("%(.)", lambda field: _DATE_FIELDS[field[1]], form[1:]) + "\n"
+    return None
+
+
+def _mktemp(command: Invocation) -> str | None:
+    state, made = command.state, command.walk.temporaries
+    words = ["-d" if word == "--directory" else word for word in command.words]
+    options, operands = command._replace(words=words).options("p")
+    template = operands[0] if operands else "tmp.XXX"
+    named = re.fullmatch(r"(.*?)X{3,}([^X/]*)", template[:256])
+    if not named or operands[1:] or not set(options) <= set("dqtp") or not is_known(template):
+        return None
+    directory = ""
+    if options.keys() & set("tp") or not operands:
+        usual = state.value("TMPDIR") if state.changed("TMPDIR") else "/tmp"
+        if "t" in options and "p" in options:
+            return None
+        directory = (options.get("p") or usual or "/tmp").replace(INHERITED, UNKNOWN) + "/"
+    path = f"{directory}{named[1]}{RANDOM_NAME}{len(made):02}{named[2]}"
+    made[command.walk.ledger.absolute(render(path), state.cwd) or path] = "d" in options
+    return path + "\n"
+
+
+def _git(command: Invocation) -> str | None:
+    files, state = command.walk.ledger.files, command.state
+    if list(command.words[1:]) != ["rev-parse", "--show-toplevel"] or not state.cwd:
+        return None
+    directory = resolve(files, state.cwd)
+    if any(name.startswith("GIT_") for name in state.variables):
+        return None
+    while directory and files.kind(f"{directory}/.git") not in (Kind.DIRECTORY, Kind.FILE):
+        directory = directory.rpartition("/")[0]
+    return directory + "\n" if directory else None
+
+
+_PRINTERS: dict[str, Callable[[Invocation], str | None]] = {
+    "basename": _path_part,
+    "cat": _cat,
+    "date": _date,
+    "dirname": _path_part,
+    "echo": _echo,
+    "git": _git,
+    "mktemp": _mktemp,
+    "printf": lambda command: formatted(command.options()[1]),
+    "pwd": _pwd,
+    "readlink": _realpath,
+    "realpath": _realpath,
+    "seq": _seq,
+}

@@ -1,0 +1,165 @@
+"""Parameter expansion."""
+
+import re
+from abc import ABC, abstractmethod
+
+from handrail.effects.shell import operators
+from handrail.effects.shell.arithmetic import calculate
+from handrail.effects.shell.context import Walk
+from handrail.effects.shell.fields import Piece, Sort, as_pattern, joined, piece
+from handrail.effects.shell.state import UNSURE, State, merge
+from handrail.effects.shell.syntax import Parameter, Word
+from handrail.effects.shell.values import INHERITED, MANY, NUMBER, either, is_known
+from handrail.effects.shell.variables import (
+    assign,
+    assign_element,
+    dereference,
+    expand_prompt,
+    index,
+)
+from handrail.model.effects import UNKNOWN
+
+_MAY_BE_EMPTY = UNKNOWN + INHERITED + MANY
+
+
+class ParameterExpander(ABC):
+    """Expansions can assign, so `state` moves on as they are made."""
+
+    def __init__(self, walk: Walk, state: State) -> None:
+        self.walk, self.state = walk, state
+
+    @abstractmethod
+    def pieces(self, word: Word) -> list[Piece]: ...
+
+    def text(self, word: Word) -> str:
+        """The word, neither split nor globbed."""
+        return joined(self.pieces(word))
+
+    def calculate(self, text: str) -> str:
+        value, self.state = calculate(self.walk, text, self.state)
+        return value
+
+    def parameter(self, part: Parameter) -> list[Piece]:
+        values, spread = self._look_up(part)
+        if part.prefix == "#":
+            known = MANY not in values if spread else is_known("".join(values))
+            size = len(values) if spread else len("".join(values))
+            return [piece(str(size) if known else NUMBER, part.quoted)]
+        if part.prefix == "!":
+            values, spread = self._indirect(part, values, spread)
+        if part.operator.endswith(("-", "=", "+", "?")):
+            if (chosen := self._alternative(part, values)) is not None:
+                return chosen
+        elif part.operator == ":":
+            values = self._window(part, values, spread)
+        elif part.operator:
+            values = self._edit(part, values)
+        if not spread or (spread == "*" and part.quoted):
+            separator = self.state.value("IFS")[:1] if self.state.variable("IFS").values else " "
+            return [piece(separator.join(values).replace(MANY, UNKNOWN), part.quoted)]
+        gap = Piece(UNKNOWN if self.state.changed("IFS") else " ", Sort.BOUNDARY)
+        return [each for value in values for each in (gap, piece(value, part.quoted))][1:]
+
+    def _look_up(self, part: Parameter) -> tuple[tuple[str, ...], str]:
+        """The values, and `@` or `*` if they are a list."""
+        name, arguments = part.name, self.state.arguments
+        if name in "@*":
+            return (MANY,) if arguments[0] == MANY else arguments[1:], name
+        if name == "#":
+            return (NUMBER if MANY in arguments else str(len(arguments) - 1),), ""
+        if name.isdigit():
+            return _element(arguments, name), ""
+        subscript = "0" if part.subscript is None else self.text(part.subscript)
+        values, ours = self.state.variable(name).values, name in self.state.variables
+        if subscript in ("@", "*"):
+            return values if ours else (MANY,), subscript
+        if part.subscript is not None:
+            subscript, self.state = index(self.walk, self.state, name, subscript)
+            if not ours:  # it may be an array of any length
+                return values if values in ((NUMBER,), (INHERITED,)) else (UNKNOWN,), ""
+        return _element(values, subscript), ""
+
+    def _indirect(
+        self, part: Parameter, values: tuple[str, ...], spread: str
+    ) -> tuple[tuple[str, ...], str]:
+        if spread and part.subscript and not part.operator:  # the keys
+            plain = MANY not in values
+            return tuple(map(str, range(len(values)))) if plain else (MANY,), spread
+        if part.operator in ("*", "@") and not any(part.operands):  # the names with a prefix
+            return (MANY,), "@"
+        if (reference := "".join(values)) == INHERITED:
+            return (MANY,), "@"
+        name, whole, self.state = dereference(self.walk, self.state, reference)
+        if part.operator.endswith("="):
+            self.walk.ledger.opaque("a variable's name is only known at run time")
+        if name and whole:
+            return _element(self.state.variable(name).values, "0"), ""
+        return (MANY,), "@"
+
+    def _alternative(self, part: Parameter, values: tuple[str, ...]) -> list[Piece] | None:
+        """`:-` and its like. None when the variable's own value stands."""
+        before, text, kind = self.state, " ".join(values), part.operator[-1]
+        other = [
+            Piece(each.text, Sort.EXPANDED) if each.sort is Sort.WRITTEN else each
+            for each in self.pieces(part.operands[0])
+        ] + [piece("", part.quoted)] * (part.quoted and not part.operands[0])
+        undecided = bool(text) and not text.strip(_MAY_BE_EMPTY)
+        present = bool(text) if part.operator[0] == ":" else bool(values)
+        if kind == "=" and (undecided or not present) and part.name.isidentifier():
+            value = either([text, joined(other)]) if undecided else joined(other)
+            setter = assign if part.subscript is None else assign_element
+            self.state = setter(self.walk, self.state, part.name, value)
+            return [piece(self.state.value(part.name), part.quoted)]
+        if not undecided and present == (kind == "+") and kind != "?":
+            return other
+        self.state = merge([before, self.state])
+        if kind == "?" or not undecided:
+            return None
+        listed = MANY in text or any(e.sort is Sort.BOUNDARY or MANY in e.text for e in other)
+        value = either(["" if kind == "+" else text, joined(other)])
+        return [piece(MANY if listed else UNKNOWN if kind == "+" else value, part.quoted)]
+
+    def _window(self, part: Parameter, values: tuple[str, ...], spread: str) -> tuple[str, ...]:
+        bounds = [self.calculate(each) for each in self.text(part.operands[0]).split(":", 1)]
+        if part.name in "@*":
+            values = self.state.arguments
+        known = MANY not in values if spread else is_known("".join(values))
+        if not (known and is_known("".join(bounds))):
+            return (MANY if spread else UNKNOWN,)
+        offset, length = int(bounds[0]), int(bounds[1]) if bounds[1:] else None
+        if spread:
+            return values[operators.window(len(values), offset, length)]
+        return tuple(value[operators.window(len(value), offset, length)] for value in values)
+
+    def _edit(self, part: Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+        first, *others = [self.pieces(operand) for operand in part.operands]
+        pattern, replacement = as_pattern(first), joined(others[0]) if others else ""
+        if part.operator == "@" and pattern == "P":
+            self.state = expand_prompt(self.walk, self.state, "".join(values))
+        self.walk.spend(len(values) * (1 + len(pattern) / 20) / 4)
+        clear = is_known(pattern + replacement) and self.walk.affords_more()
+        clear &= not self.state.options & {"nocasematch", UNSURE}
+        return tuple(
+            _edited(value, part.operator, pattern, replacement)
+            if clear and is_known(value)
+            else (MANY if value == MANY else UNKNOWN)
+            for value in values
+        )
+
+
+def _edited(value: str, operator: str, pattern: str, replacement: str) -> str:
+    if operator[0] in "#%":
+        return operators.trim(value, operator, pattern)
+    if operator[0] == "/":
+        return operators.substitute(value, operator, pattern, replacement)
+    change = operators.CASE_CHANGES.get(operator)
+    return change(value) if change and not pattern and value.isascii() else UNKNOWN
+
+
+def _element(values: tuple[str, ...], position: str) -> tuple[str, ...]:
+    if not re.fullmatch("-?[0-9]{1,9}", position):
+        return (either([*values, ""]) if MANY not in values else UNKNOWN,)
+    at = int(position)
+    if MANY in (values if at < 0 else values[: at + 1]):
+        return (UNKNOWN,)
+    return (values[at],) if -len(values) <= at < len(values) else ()

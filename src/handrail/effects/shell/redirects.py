@@ -1,0 +1,78 @@
+"""What redirects read, write and reach."""
+
+import re
+from collections.abc import Sequence
+
+from handrail.effects.files import Kind
+from handrail.effects.shell.context import Walk
+from handrail.effects.shell.expansion import PIPE_PATH, Expander
+from handrail.effects.shell.state import State
+from handrail.effects.shell.syntax import Redirect
+from handrail.effects.shell.values import NUMBER, render
+from handrail.effects.shell.variables import assign
+from handrail.model.effects import UNKNOWN
+from handrail.model.vocabulary import Subject
+
+_COPY = re.compile(f"([0-9{NUMBER}]+)-?|-")
+_SOCKET = re.compile(r"/dev/(?:tcp|udp)/([^/]*)(?:/(.*))?", re.DOTALL)
+_ACCESSES = {"<": (Subject.READ,), "<&": (), "<>": (Subject.READ, Subject.WRITE)}
+
+
+class Redirection:
+    """Makes a command's redirects, and later undoes them."""
+
+    def __init__(self, walk: Walk, state: State, redirects: Sequence[Redirect]) -> None:
+        self._walk, self._expander = walk, Expander(walk, state)
+        self._diverts = False
+        self.may_fail = False
+        """If one does, the command is not run."""
+        for redirect in redirects:
+            self._make(redirect)
+        self.before = self._expander.state.drained().printed(UNKNOWN if self._diverts else "")
+        self.state = self._expander.state
+        if self._diverts:
+            self.state = self.state._replace(output=None)
+
+    def undo(self, state: State) -> State:
+        return state._replace(output=self.before.output) if self._diverts else state
+
+    def _make(self, redirect: Redirect) -> None:
+        expander, operator, descriptor = self._expander, redirect.operator, redirect.descriptor
+        if descriptor.startswith("{"):
+            expander.state = assign(self._walk, expander.state, descriptor[1:-1], NUMBER)
+        number = int(descriptor) if descriptor.isdigit() else None
+        if not descriptor:
+            number = 0 if operator[0] == "<" else 1
+        text = None
+        if operator.startswith("<<"):
+            text = expander.text(redirect.target) + "\n" * (operator == "<<<")
+        else:
+            targets = expander.words([redirect.target])
+            for target in targets:
+                self._open(operator, number, target)
+            self.may_fail |= targets not in (["/dev/null"], ["1"], ["2"])
+            self._diverts |= number != 0 and not (number == 2 and targets == ["/dev/null"])
+            if targets == [PIPE_PATH] and operator == "<" and len(expander.piped) == 1:
+                text = expander.piped[0]
+        if number == 0:
+            expander.state = expander.state._replace(stdin=text)
+
+    def _open(self, operator: str, number: int | None, target: str) -> None:
+        ledger, cwd = self._walk.ledger, self._expander.state.cwd
+        if operator.endswith("&") and (copy := _COPY.fullmatch(target)):
+            if copy[1]:
+                ledger.copy_descriptor(int(copy[1][:9]) if copy[1].isdigit() else None, number)
+            return
+        target = render(target)
+        if socket := _SOCKET.fullmatch(target):
+            port = int(socket[2]) if re.fullmatch("[0-9]{1,5}", socket[2] or "") else None
+            host = f"[{socket[1]}]" if ":" in socket[1] else socket[1]
+            ledger.host(host or UNKNOWN, port=port)
+            return
+        accesses = _ACCESSES.get(operator, (Subject.WRITE,))
+        for subject in accesses if target else ():
+            ledger.path(subject, target, cwd)
+        if target and (path := ledger.absolute(target, cwd)) and not path.startswith("/dev/"):
+            ledger.open_descriptor(number, path)
+            if Subject.WRITE in accesses:
+                ledger.files.create(path, Kind.FILE)

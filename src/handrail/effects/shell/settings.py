@@ -1,0 +1,110 @@
+"""The builtins that change how the shell goes on: options, arguments, traps and aliases."""
+
+import re
+from collections.abc import Iterable
+
+from handrail.effects.shell.invocation import Invocation
+from handrail.effects.shell.limits import MAX_STATES
+from handrail.effects.shell.scanner import parse
+from handrail.effects.shell.state import UNSURE, Outcome, State, Trap
+from handrail.effects.shell.syntax import Function
+from handrail.effects.shell.values import MANY, is_known
+from handrail.model.effects import UNKNOWN
+
+_LETTERS = {
+    "a": "allexport",
+    "B": "braceexpand",
+    "e": "errexit",
+    "f": "noglob",
+    "H": "histexpand",
+    "k": "keyword",
+    "P": "physical",
+}
+_FOLLOWED = frozenset(
+    {"allexport", "errexit", "noglob", "physical", "lastpipe", "localvar_inherit"}
+    | {"dotglob", "globstar", "nocaseglob", "nocasematch", "nullglob"}
+)
+_NOT_FOLLOWED = frozenset(
+    {("autocd", True), ("cdable_vars", True), ("histexpand", True), ("keyword", True)}
+    | {("extdebug", True), ("braceexpand", False), ("interactive_comments", False)}
+    | {("interactive-comments", False), ("globskipdots", False), ("globasciiranges", False)}
+)
+
+
+def set_(command: Invocation) -> Outcome:
+    state, words = command.state, list(command.words[:0:-1])
+    if not words:
+        return Outcome.any(state.printed(UNKNOWN))
+    while words and re.match("[-+][^-]", words[-1]):
+        sign, *letters = list(words.pop())
+        names = [
+            words.pop() if letter == "o" and words else _LETTERS.get(letter, letter)
+            for letter in letters
+        ]
+        state = switch(command._replace(state=state), names, on=sign == "-")
+    if words and not is_known(words[-1][:1]):
+        state = switch(command._replace(state=state), [UNKNOWN], on=True)
+        words = [MANY]
+    if words and words != ["-"]:
+        operands = words[-2::-1] if words[-1] in ("--", "-") else words[::-1]
+        name = state.arguments[0].replace(MANY, UNKNOWN)
+        state = state._replace(arguments=(name, *operands))
+    return Outcome.any(state)
+
+
+def shopt(command: Invocation) -> Outcome:
+    options, names = command.options()
+    if not is_known("".join(command.words)):
+        return Outcome.any(switch(command, [UNKNOWN], on=True))
+    if len(options.keys() & set("su")) != 1:
+        return Outcome.any(command.state.printed(UNKNOWN))
+    # One builtin's names mean nothing to the other.
+    names = [n for n in names if ("o" in options) == (n in _LETTERS.values()) or n not in _FOLLOWED]
+    return Outcome.any(switch(command, names, on="s" in options))
+
+
+def switch(command: Invocation, names: Iterable[str], *, on: bool) -> State:
+    options = command.state.options
+    for name in names:
+        if (name, on) in _NOT_FOLLOWED or not is_known(name):
+            command.walk.ledger.opaque("it sets a shell option that is not followed")
+            options = options - _FOLLOWED | {UNSURE}
+        elif name in _FOLLOWED and (command.words[0] != "set" or name in _LETTERS.values()):
+            options = options | {name} if on else options - {name}
+    return command.state._replace(options=options)
+
+
+def shift(command: Invocation) -> Outcome:
+    state = command.state
+    count = "".join(command.words[1:]) or "1"
+    name, *arguments = state.arguments
+    if not re.fullmatch("[0-9]{1,9}", count) or MANY in state.arguments[: int(count) + 1]:
+        return Outcome.any(state._replace(arguments=(name, MANY)))
+    if int(count) > len(arguments):
+        return Outcome(failed=[state])
+    return Outcome([state._replace(arguments=(name, *arguments[int(count) :]))])
+
+
+def trap(command: Invocation) -> Outcome:
+    """The handler may run at any later point, so it is kept even when it is replaced."""
+    options, operands = command.options()
+    state = command.state.printed(UNKNOWN)
+    if (options and is_known("".join(options))) or len(operands) < 2 or operands[0] in ("", "-"):
+        return Outcome.any(state)
+    handler = Trap(operands[0], {name.upper() for name in operands[1:]} <= {"0", "EXIT"})
+    if len(state.traps) >= MAX_STATES:
+        return command.walk.give_up(f"it sets over {MAX_STATES} traps", state)
+    return Outcome.any(state._replace(traps=tuple(dict.fromkeys((*state.traps, handler)))))
+
+
+def alias(command: Invocation) -> Outcome:
+    """An alias can stand for any syntax. Read as a function, it at least shows a known deny."""
+    walk, state = command.walk, command.state.printed(UNKNOWN)
+    functions = dict(state.functions)
+    for operand in command.options()[1]:
+        name, equals, text = operand.partition("=")
+        if equals or not is_known(name):
+            walk.ledger.opaque("an alias changes what later commands mean")
+            functions[name] = Function(name, parse(text + ' "$@"', walk.depth))
+            walk.definitions[functions[name]] = state
+    return Outcome.any(state, state._replace(functions=functions))

@@ -1,0 +1,85 @@
+"""Simple commands and tests, in the order in which the shell takes their parts."""
+
+from collections.abc import Callable, Sequence
+
+from handrail.effects.shell.builtins import SPECIAL, invoke
+from handrail.effects.shell.context import Walk
+from handrail.effects.shell.expansion import Expander
+from handrail.effects.shell.invocation import Invocation
+from handrail.effects.shell.redirects import Redirection
+from handrail.effects.shell.state import Outcome, State, Variable, merge
+from handrail.effects.shell.syntax import Redirect, Simple, Test, bare
+from handrail.effects.shell.values import MANY
+from handrail.effects.shell.variables import dereference, store
+from handrail.model.effects import UNKNOWN
+
+_COMPARISONS = frozenset({"-eq", "-ne", "-lt", "-le", "-gt", "-ge"})
+
+
+def run_simple(walk: Walk, node: Simple, state: State) -> Outcome:
+    expander = Expander(walk, state)
+    words = expander.words(node.words)
+    if words:
+        outcome = redirected(
+            walk, expander.state, node.redirects, lambda each: _run(node, expander, words, each)
+        )
+    else:
+        for assignment in node.assignments:
+            expander.assign(assignment)
+        outcome = redirected(walk, expander.state, node.redirects, Outcome.any)
+    if walk.tracks_last_word:
+        last = Variable(("".join(words[-1:]).replace(MANY, UNKNOWN),))
+        outcome = outcome.map(lambda each: store(walk, each, "_", last))
+    if "errexit" in state.options and not walk.tested:
+        fatal = [each for each in outcome.failed if "errexit" in each.options]
+        walk.jumps.exited += fatal if state.output is not None else ()
+        return Outcome(outcome.succeeded, [each for each in outcome.failed if each not in fatal])
+    return outcome
+
+
+def redirected(
+    walk: Walk, state: State, redirects: Sequence[Redirect], run: Callable[[State], Outcome]
+) -> Outcome:
+    if not redirects:
+        return run(state)
+    redirection = Redirection(walk, state, redirects)
+    outcome = run(redirection.state).map(lambda each: redirection.undo(each).drained())
+    if redirection.may_fail:
+        return Outcome.of([outcome, Outcome(failed=[redirection.before])])
+    return outcome
+
+
+def _run(node: Simple, expander: Expander, words: list[str], state: State) -> Outcome:
+    """Run the command with its own assignments in force."""
+    walk = expander.walk
+    names = [assignment.name for assignment in node.assignments]
+    expander.state = state
+    for assignment in node.assignments:
+        expander.assign(assignment, "x")
+    inside = expander.state
+    outcome = invoke(Invocation(walk, inside, words, names, expander.arrays, expander.piped))
+    if not names:
+        return outcome
+
+    def restore(each: State) -> State:
+        restored = each.with_variables({name: state.variables.get(name) for name in names})
+        touched = any(each.variables.get(name) is not inside.variables.get(name) for name in names)
+        return merge([each, restored]) if touched or words[0] in SPECIAL else restored
+
+    return outcome.map(restore)
+
+
+def run_test(walk: Walk, node: Test, state: State) -> Outcome:
+    expander = Expander(walk, state)
+    texts = [expander.text(word) for word in node.words]
+    for position, word in enumerate(node.words):
+        operator, following = bare(word), texts[position + 1 : position + 2]
+        if operator in _COMPARISONS:
+            for operand in texts[max(position - 1, 0) : position] + following:
+                expander.calculate(operand)
+        elif operator == "-v" and following:
+            _, _, expander.state = dereference(walk, expander.state, following[0])
+        elif operator == "=~":
+            expander.state = store(walk, expander.state, "BASH_REMATCH", Variable((MANY,)))
+    Invocation(walk, expander.state, ["[[", *texts, "]]"], (), {}, ()).describe()
+    return Outcome.any(merge([state.drained(), expander.state.drained()]))

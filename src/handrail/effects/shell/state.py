@@ -1,0 +1,202 @@
+"""What the shell knows at one point on one way through a line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from handrail.effects.shell.limits import MAX_STATES
+from handrail.effects.shell.syntax import Function
+from handrail.effects.shell.values import INHERITED, MANY, NUMBER, SERIAL, either
+from handrail.model.effects import UNKNOWN
+
+DEFAULT_IFS = " \t\n"
+UNSURE = "?"
+"""Among the options: any of them may be on or off."""
+LOST_STACK = (None,)
+"""A stack of any number of unknown directories."""
+
+_KEPT_BY_THE_SHELL = {
+    **dict.fromkeys(("$", "!", "RANDOM", "SRANDOM", "BASHPID", "PPID"), SERIAL),
+    **dict.fromkeys(("?", "SECONDS", "LINENO", "EPOCHSECONDS", "BASH_SUBSHELL", "HISTCMD"), NUMBER),
+    **dict.fromkeys(("UID", "EUID", "GROUPS", "PIPESTATUS", "OPTIND", "EPOCHREALTIME"), NUMBER),
+    **dict.fromkeys(("-", "FUNCNAME", "DIRSTACK", "SHELLOPTS", "BASHOPTS"), UNKNOWN),
+    **dict.fromkeys(("BASH_COMMAND", "BASH_ARGV", "BASH_EXECUTION_STRING"), UNKNOWN),
+}
+
+
+class Variable(NamedTuple):
+    values: tuple[str, ...]
+    """Empty when it is unset, and longer than one for an array."""
+    flags: frozenset[str] = frozenset()
+    """The letters of `declare`."""
+
+
+Saved = Mapping[str, Variable | None]
+"""What to put back when local or temporary variables go out of scope."""
+
+
+class Trap(NamedTuple):
+    text: str
+    only_at_exit: bool
+
+
+class State(NamedTuple):
+    cwd: str | None
+    home: str
+    variables: Mapping[str, Variable]
+    """Those that the line has set. `UNKNOWN` is among them once it may have set any other."""
+    functions: Mapping[str, Function]
+    arguments: tuple[str, ...] = (INHERITED, MANY)
+    """From `$0`."""
+    scopes: tuple[Saved, ...] = ()
+    options: frozenset[str] = frozenset()
+    directories: tuple[str | None, ...] | None = None
+    """The stack of `pushd`, once the line has used it."""
+    traps: tuple[Trap, ...] = ()
+    stdin: str | None = None
+    output: str | None = None
+    """What has been printed so far, while that is being captured."""
+
+    def variable(self, name: str) -> Variable:
+        if name in _KEPT_BY_THE_SHELL:
+            seeded = name in self.variables  # `RANDOM=1`, or an `unset` that makes it ordinary
+            return Variable((UNKNOWN if seeded else _KEPT_BY_THE_SHELL[name],))
+        if name in self.variables:
+            return self.variables[name]
+        if UNKNOWN in self.variables or name == "_":
+            return Variable((UNKNOWN,))
+        defaults = {"HOME": self.home, "PWD": self.cwd or UNKNOWN, "IFS": DEFAULT_IFS}
+        return Variable((defaults.get(name, INHERITED),))
+
+    def value(self, name: str) -> str:
+        return "".join(self.variable(name).values[:1]).replace(MANY, UNKNOWN)
+
+    def changed(self, name: str) -> bool:
+        """Whether the line may have given the variable a value of its own."""
+        known = self.variables.get(name)
+        return bool(known.values) if known else UNKNOWN in self.variables
+
+    def with_variables(self, changes: Saved) -> State:
+        variables = dict(self.variables)
+        for name, variable in changes.items():
+            if variable:
+                variables[name] = variable
+            else:
+                variables.pop(name, None)
+        return self._replace(variables=variables)
+
+    def printed(self, text: str) -> State:
+        if self.output is None or (text == UNKNOWN and self.output.endswith(UNKNOWN)):
+            return self
+        return self._replace(output=self.output + text)
+
+    def drained(self) -> State:
+        """After something that may have read a part of standard input."""
+        return self if self.stdin is None else self._replace(stdin=None)
+
+
+class Outcome(NamedTuple):
+    """The states in which a command can end, by its exit status."""
+
+    succeeded: Sequence[State] = ()
+    failed: Sequence[State] = ()
+
+    @staticmethod
+    def any(*states: State) -> Outcome:
+        return Outcome(states, states)
+
+    @staticmethod
+    def of(outcomes: Iterable[Outcome]) -> Outcome:
+        every = list(outcomes)
+        if len(every) == 1:
+            return every[0]
+        return Outcome(
+            distinct(state for outcome in every for state in outcome.succeeded),
+            distinct(state for outcome in every for state in outcome.failed),
+        )
+
+    def map(self, change: Callable[[State], State]) -> Outcome:
+        succeeded = distinct(map(change, self.succeeded))
+        same = self.failed is self.succeeded
+        return Outcome(succeeded, succeeded if same else distinct(map(change, self.failed)))
+
+    @property
+    def states(self) -> Sequence[State]:
+        if self.succeeded is self.failed:
+            return self.succeeded
+        return distinct([*self.succeeded, *self.failed])
+
+
+def distinct(states: Iterable[State]) -> list[State]:
+    """Without repeats, and few: too many are merged, those in one directory first."""
+    kept: list[State] = []
+    for state in states:
+        if state not in kept:
+            kept.append(state)
+        if len(kept) > MAX_STATES:
+            kept = merge_by_directory(kept)
+        if len(kept) > MAX_STATES:
+            kept = [merge(kept)]
+    return kept
+
+
+def merge_by_directory(states: Sequence[State]) -> list[State]:
+    places = dict.fromkeys(state.cwd for state in states)
+    return [merge([state for state in states if state.cwd == cwd]) for cwd in places]
+
+
+def merge(states: Sequence[State]) -> State:
+    """One state that allows for all that these do."""
+    first, *others = states
+    if all(other == first for other in others):
+        return first
+    options = first.options.intersection(*(other.options for other in others))
+    if any(state.options - options - {"errexit"} for state in states):
+        options |= {UNSURE}
+    functions = dict(first.functions)
+    for other in others:
+        for name in functions.keys() | other.functions.keys():
+            if functions.get(name) is not other.functions.get(name):
+                functions[name] = Function.unsure(name)
+    outputs = [state.output for state in states if state.output is not None]
+    return State(
+        first.cwd if all(other.cwd == first.cwd for other in others) else None,
+        first.home,
+        {
+            name: _merge_variables([state.variable(name) for state in states])
+            for name in dict.fromkeys(name for state in states for name in state.variables)
+        },
+        functions,
+        _merge_values([state.arguments for state in states]),
+        tuple(map(_merge_scopes, zip(*(state.scopes for state in states), strict=True))),
+        options,
+        first.directories if len({state.directories for state in states}) == 1 else LOST_STACK,
+        tuple(dict.fromkeys(trap for state in states for trap in state.traps)),
+        first.stdin if all(other.stdin == first.stdin for other in others) else None,
+        either(outputs) if outputs else None,
+    )
+
+
+def _merge_values(lists: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
+    if all(values == lists[0] for values in lists):
+        return lists[0]
+    if any(len(values) != len(lists[0]) or MANY in values for values in lists):
+        return (MANY,)
+    return tuple(map(either, zip(*lists, strict=True)))
+
+
+def _merge_variables(variables: Sequence[Variable]) -> Variable:
+    flags = frozenset().union(*(variable.flags for variable in variables))
+    if any((flags - variable.flags) & set("Air") for variable in variables):
+        flags = flags - {"A"} | {UNSURE}
+    return Variable(_merge_values([variable.values for variable in variables]), flags)
+
+
+def _merge_scopes(scopes: Sequence[Saved]) -> Saved:
+    lost = Variable((MANY,), frozenset({UNSURE}))
+    return {
+        name: saved if all(other.get(name, lost) == saved for other in scopes) else lost
+        for scope in scopes
+        for name, saved in scope.items()
+    }

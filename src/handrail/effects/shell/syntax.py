@@ -1,0 +1,192 @@
+"""The shape of shell text. Nodes compare by identity."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+
+
+class Text(NamedTuple):
+    text: str
+    quoted: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Parameter:
+    name: str
+    quoted: bool
+    braced: bool = False
+    prefix: str = ""
+    """`#` for the length, `!` for indirection."""
+    subscript: Word | None = None
+    operator: str = ""
+    operands: tuple[Word, ...] = ()
+
+
+@dataclass(eq=False, slots=True)
+class Substitution:
+    body: Node
+    quoted: bool
+
+
+@dataclass(eq=False, slots=True)
+class ProcessSubstitution:
+    body: Node
+    direction: str
+
+
+@dataclass(eq=False, slots=True)
+class Arithmetic:
+    expression: Word
+    quoted: bool = True
+
+
+Part = Text | Parameter | Substitution | ProcessSubstitution | Arithmetic
+Word = tuple[Part, ...]
+
+
+def bare(word: Word | Assignment) -> str | None:
+    """The word's text, if it has neither quotes nor expansions."""
+    if isinstance(word, tuple) and len(word) == 1 and isinstance(word[0], Text):
+        return None if word[0].quoted else word[0].text
+    return None
+
+
+@dataclass(eq=False, slots=True)
+class Assignment:
+    name: str
+    value: Word
+    append: bool = False
+    subscript: Word | None = None
+    elements: list[Word] | None = None
+    """Of `name=(…)`."""
+
+
+@dataclass(eq=False, slots=True)
+class Redirect:
+    descriptor: str
+    """As written: digits, `{name}` or nothing."""
+    operator: str
+    target: Word
+    """For a here-document, its body."""
+
+
+@dataclass(eq=False, slots=True)
+class Simple:
+    assignments: list[Assignment]
+    words: list[Word | Assignment]
+    """An argument of `export` or its like may be an assignment, which is not split."""
+    redirects: list[Redirect]
+
+
+@dataclass(eq=False, slots=True)
+class Test:
+    """`[[ … ]]`."""
+
+    words: list[Word]
+
+
+@dataclass(eq=False, slots=True)
+class Sequence:
+    items: list[Node]
+
+
+@dataclass(eq=False, slots=True)
+class AndOr:
+    first: Node
+    rest: list[tuple[str, Node]]
+
+
+@dataclass(eq=False, slots=True)
+class Pipeline:
+    parts: list[Node]
+
+
+@dataclass(eq=False, slots=True)
+class Prefixed:
+    """A pipeline after `!` or `time`, or a command after `coproc`."""
+
+    keyword: str
+    body: Node
+
+
+@dataclass(eq=False, slots=True)
+class Subshell:
+    body: Node
+    background: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Redirected:
+    body: Node
+    redirects: list[Redirect]
+
+
+@dataclass(eq=False, slots=True)
+class If:
+    branches: list[tuple[Node, Node]]
+    otherwise: Node
+
+
+@dataclass(eq=False, slots=True)
+class While:
+    condition: Node
+    body: Node
+
+
+@dataclass(eq=False, slots=True)
+class For:
+    name: str
+    words: list[Word]
+    body: Node
+
+
+@dataclass(eq=False, slots=True)
+class Arm:
+    patterns: list[Word]
+    body: Node
+    falls_through: bool
+
+
+@dataclass(eq=False, slots=True)
+class Case:
+    subject: Word
+    arms: list[Arm]
+
+
+@dataclass(eq=False, slots=True)
+class Function:
+    name: str
+    body: Node
+
+    @staticmethod
+    @lru_cache
+    def unsure(name: str) -> Function:
+        return Function(name, Unreadable("which function is called is only known at run time"))
+
+
+@dataclass(eq=False, slots=True)
+class Unreadable:
+    reason: str
+
+
+Node = (
+    Simple
+    | Test
+    | Arithmetic
+    | Sequence
+    | AndOr
+    | Pipeline
+    | Prefixed
+    | Subshell
+    | Redirected
+    | If
+    | While
+    | For
+    | Case
+    | Function
+    | Unreadable
+)

@@ -1,0 +1,114 @@
+"""Assignment, and what it sets off."""
+
+import re
+
+from handrail.effects.catalogue import watches_variable
+from handrail.effects.shell.arithmetic import calculate
+from handrail.effects.shell.context import Walk
+from handrail.effects.shell.limits import MAX_BYTES, MAX_NAMES, MAX_WORDS, TOO_LARGE, TOO_MANY_NAMES
+from handrail.effects.shell.state import UNSURE, State, Variable
+from handrail.effects.shell.syntax import NAME
+from handrail.effects.shell.values import INHERITED, MANY, is_known, render
+from handrail.model.effects import UNKNOWN
+
+_REFERENCE = re.compile(rf"({NAME})(?:\[(.*)\])?", re.DOTALL)
+_EXPANDED_AGAIN = frozenset({"PS0", "PS1", "PS2", "PS4", "BASH_ENV", "ENV"})
+_EVALUATED = frozenset({"RANDOM", "SRANDOM", "OPTIND", "HISTCMD"})
+_REWIRES = re.compile(
+    r"BASH_(ALIASES|CMDS|ARGV0|COMPAT|FUNC_.*)|DIRSTACK|EXECIGNORE|PROMPT_COMMAND|SHELLOPTS|BASHOPTS"
+)
+
+
+def assign(
+    walk: Walk,
+    state: State,
+    name: str,
+    value: str | tuple[str, ...],
+    *,
+    append: bool = False,
+    flags: str = "",
+) -> State:
+    """Set a variable to text, or to an array's elements."""
+    old = state.variable(name)
+    if _REWIRES.fullmatch(name):
+        walk.ledger.opaque("it sets a variable that changes how the shell runs commands")
+    if isinstance(value, tuple):
+        values = old.values + value if append else value
+    else:
+        rest = old.values if old.values[:1] == (MANY,) else old.values[1:]
+        values = (state.value(name) + value if append else value, *rest)
+    if "i" in old.flags or name in _EVALUATED:
+        results = []
+        for each in values:
+            result, state = calculate(walk, each, state)
+            results.append(result)
+        values = (MANY,) if append else tuple(results)
+    if name in _EXPANDED_AGAIN:
+        state = expand_prompt(walk, state, "".join(values))
+    if len(values) > MAX_WORDS or sum(map(len, values)) > MAX_BYTES:
+        walk.ledger.opaque(TOO_LARGE)
+        values = (MANY,)
+    if old.flags & {"A", "c", "l", "r", "u", UNSURE} and values != old.values:
+        values = (MANY,)
+    exported = "x" if state.options & {"allexport", UNSURE} else ""
+    return store(walk, state, name, Variable(values, old.flags.union(flags, exported)))
+
+
+def store(walk: Walk, state: State, name: str, variable: Variable) -> State:
+    if len(state.variables) >= MAX_NAMES and name not in state.variables:
+        walk.ledger.opaque(TOO_MANY_NAMES)
+        return state
+    return state.with_variables({name: variable})
+
+
+def assign_to(walk: Walk, state: State, reference: str, value: str | tuple[str, ...]) -> State:
+    """Assign to what a word names: a variable, or an element of one."""
+    name, whole, state = dereference(walk, state, reference)
+    if name is None:
+        return state
+    return assign(walk, state, name, value) if whole else assign_element(walk, state, name, value)
+
+
+def assign_element(walk: Walk, state: State, name: str, value: str | tuple[str, ...]) -> State:
+    """Arrays with gaps are not followed."""
+    state = assign(walk, state, name, value)
+    return store(walk, state, name, state.variable(name)._replace(values=(MANY,)))
+
+
+def dereference(walk: Walk, state: State, reference: str) -> tuple[str | None, bool, State]:
+    """The variable that a word names and whether it names all of it, its subscript evaluated."""
+    if not (match := _REFERENCE.fullmatch(reference)):
+        if not is_known(reference):
+            walk.ledger.opaque("a variable's name is only known at run time")
+        return None, False, state
+    name, subscript = match.groups()
+    if subscript is not None:
+        _, state = index(walk, state, name, subscript)
+    return name, subscript is None, state
+
+
+def index(walk: Walk, state: State, name: str, subscript: str) -> tuple[str, State]:
+    if "A" in state.variable(name).flags:
+        return UNKNOWN, walk.rescan(subscript, state)
+    return calculate(walk, subscript, state)
+
+
+def expand_prompt(walk: Walk, state: State, text: str) -> State:
+    if UNKNOWN in text or MANY in text or re.search(r"\\[0-7]", text):
+        walk.ledger.opaque("a prompt that is only known at run time can run commands")
+    return walk.rescan(text, state)
+
+
+def forget_all(state: State) -> State:
+    """After an export of names that are only known at run time."""
+    variables = {name: Variable((MANY,), old.flags) for name, old in state.variables.items()}
+    return state._replace(variables={**variables, UNKNOWN: Variable((MANY,), frozenset("x"))})
+
+
+def environment(state: State) -> dict[str, str]:
+    """What the line has changed for the programs that it runs."""
+    return {
+        name: render("".join(variable.values[:1]))
+        for name, variable in state.variables.items()
+        if ("x" in variable.flags or watches_variable(name)) and variable.values != (INHERITED,)
+    }

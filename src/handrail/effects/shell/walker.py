@@ -1,0 +1,138 @@
+"""A whole line, with the shells, traps and functions that it sets up."""
+
+import re
+from collections.abc import Sequence
+
+from handrail.effects.call import Call
+from handrail.effects.catalogue import Catalogue
+from handrail.effects.ledger import Ledger
+from handrail.effects.shell import limits
+from handrail.effects.shell.builtins import call
+from handrail.effects.shell.context import Jumps, Walk
+from handrail.effects.shell.control import run_node, subshell
+from handrail.effects.shell.declarations import EXPORTED_FUNCTION
+from handrail.effects.shell.expansion import Expander
+from handrail.effects.shell.invocation import Invocation
+from handrail.effects.shell.scanner import parse, parse_expansions
+from handrail.effects.shell.state import UNSURE, Outcome, State, Variable, merge
+from handrail.effects.shell.syntax import Node
+from handrail.effects.shell.values import INHERITED, MANY, admit
+from handrail.effects.shell.variables import assign, forget_all
+from handrail.model.effects import UNKNOWN
+
+_CHANGES_READING = re.compile(r"[-+][A-Za-z]*[OafkBHP][A-Za-z]*|allexport|noglob|keyword|physical")
+_RESET_AT_START = frozenset({"IFS", "PWD", "_"})
+
+
+def walk_line(text: str, cwd: str, ledger: Ledger, catalogue: Catalogue) -> None:
+    """Record all that shell text may do. Nothing is run, and no text makes this raise."""
+    walker = _Walker(ledger, catalogue, text)
+    state = State(cwd, ledger.world.home, {}, {})
+    try:
+        walker.run(walker.parsed(admit(text), state), [state])
+        walker.judge_uncalled()
+    except RecursionError:  # constructs that are each within the limit, one inside the other
+        walker.give_up(limits.TOO_DEEP, state)
+
+
+class _Walker(Walk):
+    def __init__(self, ledger: Ledger, catalogue: Catalogue, text: str) -> None:
+        super().__init__(ledger, catalogue, text)
+        self._trapped: list[State] = []
+
+    def parsed(self, text: str, state: State) -> Node:
+        if len(text) > limits.MAX_BYTES or len(text.encode()) > limits.MAX_BYTES:
+            self.give_up(limits.TOO_LONG, state)
+            text = ""
+        elif "\0" in text:
+            self.give_up("the shell text holds a null character", state)
+        return parse(text.replace("\0", ""), max(self.depth - 1, 0))
+
+    def run(self, node: Node, states: Sequence[State]) -> Outcome:
+        outcome = run_node(self, node, states)
+        for state in (*outcome.succeeded, *outcome.failed):
+            if state.traps:
+                self._spring_traps(state)
+        return outcome
+
+    def evaluate(self, text: str, state: State) -> Outcome:
+        self.spend(1 + len(text) / 200)
+        if not self.affords_more():
+            return self.give_up(limits.TOO_MANY_STEPS, state)
+        if any(hole in text for hole in (UNKNOWN, INHERITED, MANY)):
+            self.give_up("shell text is only known at run time", state)
+        return self.run(self.parsed(text, state), [state])
+
+    def capture(self, node: Node, state: State) -> list[str]:
+        inside = state._replace(output="", options=state.options - {"errexit"})
+        return [each.output or "" for each in subshell(self, node, inside)]
+
+    def rescan(self, text: str, state: State) -> State:
+        if "$" not in text and "`" not in text:
+            return state
+        self.spend(1 + len(text) / 200)
+        expander = Expander(self, state)
+        self.depth += 1
+        try:
+            if self.depth > limits.MAX_DEPTH or not self.affords_more():
+                raise limits.Doubt(limits.TOO_DEEP)
+            expander.text(parse_expansions(text, self.depth))
+        except limits.Doubt as doubt:
+            self.give_up(doubt.reason, state)
+        self.depth -= 1
+        return merge([state, expander.state])
+
+    def new_shell(self, parent: State, text: str, caller: Call, arguments: tuple[str, ...]) -> None:
+        everything = bool(parent.options & {"allexport", UNSURE})
+        functions = {
+            name: function
+            for name, function in parent.functions.items()
+            if everything or EXPORTED_FUNCTION + name in parent.options
+        }
+        words = tuple(MANY if word == UNKNOWN else admit(word) for word in arguments)
+        state = State(caller.cwd, parent.home, {}, {}, words or (INHERITED,))
+        switches = caller.words[1 : len(caller.words) - len(arguments)]
+        if any(_CHANGES_READING.fullmatch(word) for word in switches):
+            state = state._replace(options=frozenset({UNSURE}))
+        state = self._inherit(
+            state._replace(stdin=None if caller.stdin == text else caller.stdin), parent, caller
+        )
+        depth, self.depth = self.depth, max(self.depth, caller.depth)
+        # Only bash takes in exported functions, and only if nothing clears the environment.
+        for each in [state, state._replace(functions=functions)][: 1 + bool(functions)]:
+            with self.scoped(jumps=Jumps(), tested=False):
+                self.evaluate(admit(text), each)
+        self.depth = depth
+
+    def _inherit(self, state: State, parent: State, caller: Call) -> State:
+        if UNKNOWN in caller.exported:
+            state = forget_all(state)
+        for name, value in (*caller.exported.items(), *caller.assignments):
+            # A name that is usually exported may not have been.
+            own = parent.variables.get(name, Variable((), frozenset("x")))
+            unsure = "x" not in own.flags and (name, value) not in caller.assignments
+            if name not in _RESET_AT_START:
+                value = UNKNOWN if unsure and name not in ("HOME", "PATH") else value
+                state = assign(self, state, name, value, flags="x")
+        return state
+
+    def judge_uncalled(self) -> None:
+        """The agent's shell may live on, and a later line may call these with any arguments."""
+        while uncalled := [pair for pair in self.definitions.items() if pair[1]]:
+            for function, state in uncalled:
+                if state and self.definitions[function]:
+                    self.definitions[function] = None
+                    inside = state._replace(stdin=None, output=None, traps=())
+                    call(Invocation(self, inside, [function.name, MANY], (), {}, ()), function)
+
+    def _spring_traps(self, state: State) -> None:
+        quiet = state._replace(stdin=None, output=None)
+        if quiet in self._trapped or not self.affords_more():
+            return
+        self._trapped = [quiet, *self._trapped[: limits.MAX_STATES]]
+        inside = quiet._replace(traps=())
+        for trap in state.traps:
+            with self.scoped(jumps=Jumps(), tested=True):
+                ended = self.evaluate(trap.text, inside).states
+            if not trap.only_at_exit and any(each != inside for each in ended):
+                self.ledger.opaque("a trap changes the shell's state at a point that is not known")

@@ -1,0 +1,225 @@
+"""Reading one word: its quotes, escapes and expansions."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+
+from handrail.effects.shell.escapes import unescape
+from handrail.effects.shell.limits import MAX_DEPTH, TOO_DEEP, Doubt
+from handrail.effects.shell.syntax import (
+    NAME,
+    Arithmetic,
+    Node,
+    Parameter,
+    Part,
+    ProcessSubstitution,
+    Substitution,
+    Text,
+    Word,
+)
+
+
+class Context:
+    """Where a word stands: what ends it, which brackets nest, and what a backslash escapes."""
+
+    def __init__(self, stops: str, *, pair: str = "", escapes: str = "", quotes: str = "'\""):
+        self.stops, self.pair, self.escapes, self.quotes = stops, pair, escapes, quotes
+        self.quoted = bool(escapes)
+        special = stops + pair + quotes + "\\$`" + ("" if self.quoted else "<>")
+        self.plain = re.compile(f"[^{re.escape(special)}]+")
+
+
+WORD = Context(" \t\n|&;()<>", pair="()")
+REGEX = Context(" \t\n&;)<>", pair="()")
+DOCUMENT = Context("", escapes="$`\\", quotes="")
+SUBSCRIPT = Context("]", pair="[]", escapes='$`\\"')
+_STRING = Context('"', escapes='$`\\"', quotes="")
+_ARITHMETIC = Context(")", pair="()", escapes='$`\\"')
+_OPERAND = Context("}")
+_QUOTED_OPERAND = Context("}", escapes='$`\\"}')
+_SOUGHT = Context("/}")
+
+_DOLLAR = re.compile(r"\$(?:\\\n)*")
+_BARE_NAME = re.compile(r"[A-Za-z_](?:[A-Za-z0-9_]|\\\n)*|[0-9@*#?$!-]")
+_BRACED_NAME = re.compile(rf"([#!]?)({NAME}|[0-9]+|[@*#?$!-])")
+_OPERATOR = re.compile(r":?[-=+?]|##?|%%?|/[/#%]?|\^\^?|,,?|[:@]|\*?(?=\})")
+_SINGLE_QUOTED = re.compile(r"'([^']*)'")
+_ANSI_QUOTED = re.compile(r"'((?:[^'\\]++|\\.)*+)'", re.DOTALL)
+_BACKTICKED = re.compile(r"`((?:[^`\\]++|\\.)*+)`", re.DOTALL)
+
+
+class WordReader(ABC):
+    def __init__(self, text: str, depth: int) -> None:
+        self.text, self.depth = text, depth
+        self.position = 0
+        self._not_arithmetic: set[int] = set()
+
+    @abstractmethod
+    def enclosed(self) -> Node:
+        """The commands from here to the closing parenthesis."""
+
+    @abstractmethod
+    def script(self, text: str) -> Node:
+        """Commands that the shell only parses when it comes to run them."""
+
+    def document(self, text: str) -> Word:
+        """Text in which only expansions are special."""
+        return type(self)(text, self.depth).word(DOCUMENT)
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if match := pattern.match(self.text, self.position):
+            self.position = match.end()
+        return match
+
+    def need(self, pattern: re.Pattern[str]) -> re.Match[str]:
+        if match := self.take(pattern):
+            return match
+        raise Doubt
+
+    def at(self, prefix: str | tuple[str, ...]) -> bool:
+        return self.text.startswith(prefix, self.position)
+
+    def skip(self, prefix: str) -> bool:
+        if found := self.at(prefix):
+            self.position += len(prefix)
+        return found
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        if self.depth >= MAX_DEPTH:
+            raise Doubt(TOO_DEEP)
+        self.depth += 1
+        yield
+        self.depth -= 1
+
+    def word(self, context: Context = WORD) -> Word:
+        parts: list[Part] = []
+        open_brackets = 0
+        while self.position < len(self.text):
+            if plain := self.take(context.plain):
+                parts.append(Text(plain[0], context.quoted))
+                continue
+            char = self.text[self.position]
+            if char in "<>" and self.at(char + "("):
+                self.position += 2
+                parts.append(ProcessSubstitution(self.enclosed(), char))
+                continue
+            if char in "\\$`" or char in context.quotes:
+                parts += self._special(char, context)
+                continue
+            if char == context.pair[:1] and (open_brackets or _may_open(context, parts)):
+                open_brackets += 1
+            elif open_brackets:
+                open_brackets -= char == context.pair[1]
+            elif char in context.stops:
+                break
+            parts.append(Text(char, context.quoted))
+            self.position += 1
+        if open_brackets:
+            raise Doubt
+        return _joined(parts)
+
+    def until(self, context: Context, closer: str) -> Word:
+        word = self.word(context)
+        if not self.skip(closer):
+            raise Doubt
+        return word
+
+    def arithmetic(self) -> Arithmetic | None:
+        """`((…))`, unless the parentheses turn out to be two subshells."""
+        start = self.position
+        if start in self._not_arithmetic or not self.skip("(("):
+            return None
+        with self.nested():
+            expression = self.word(_ARITHMETIC)
+        if self.skip("))"):
+            return Arithmetic(expression)
+        if self.at(")\\\n") or not self.at(")"):
+            raise Doubt
+        self._not_arithmetic.add(start)
+        self.position = start
+        return None
+
+    def _special(self, char: str, context: Context) -> Word:
+        if char == "$":
+            return self._dollar(context)
+        if char == "`":
+            escaped = r'\\([$`\\"])|\\\n' if context is _STRING else r"\\([$`\\])|\\\n"
+            body = re.sub(escaped, r"\1", self.need(_BACKTICKED)[1])
+            return (Substitution(self.script(body), context.quoted),)
+        if char == "'":
+            text = self.need(_SINGLE_QUOTED)[1]
+            return self._weakly_quoted(f"'{text}'") if context.quoted else (Text(text, True),)
+        self.position += 1
+        if char == '"':
+            return self.until(_STRING, '"') or (Text("", True),)
+        following = self.text[self.position : self.position + 1]
+        self.position += len(following)
+        if following == "\n":
+            return ()
+        escapes = following and (not context.quoted or following in context.escapes)
+        return (Text(following if escapes else "\\" + following, True),)
+
+    def _weakly_quoted(self, text: str) -> Word:
+        """Single quotes in `"${x:-…}"` or arithmetic pair up, yet stop no expansion."""
+        if re.search(r'["}]', text):
+            raise Doubt
+        return self.document(text)
+
+    def _dollar(self, context: Context) -> Word:
+        self.need(_DOLLAR)
+        quoted = context.quoted
+        if name := self.take(_BARE_NAME):
+            return (Parameter(name[0].replace("\\\n", ""), quoted),)
+        if arithmetic := self.arithmetic():
+            return (Arithmetic(arithmetic.expression, quoted),)
+        if self.skip("("):
+            return (Substitution(self.enclosed(), quoted),)
+        if self.skip("{"):
+            with self.nested():
+                return (self._parameter(quoted),)
+        if self.skip("["):
+            with self.nested():
+                return (Arithmetic(self.until(SUBSCRIPT, "]"), quoted),)
+        if context.quotes and self.at("'"):
+            text = unescape(self.need(_ANSI_QUOTED)[1]).partition("\0")[0]
+            return self._weakly_quoted(text) if quoted else (Text(text, True),)
+        return () if context.quotes and self.at('"') else (Text("$", quoted),)
+
+    def _parameter(self, quoted: bool) -> Parameter:
+        prefix, name = self.need(_BRACED_NAME).groups()
+        subscript = self.until(SUBSCRIPT, "]") if self.skip("[") else None
+        operator = self.need(_OPERATOR)[0]
+        operands = []
+        if operator.startswith("/"):
+            if operator == "//" and self.at("/"):  # here a slash is the pattern, not its end
+                self.position += 1
+                operands.append((Text("/"), *self.word(_SOUGHT)))
+            else:
+                operands.append(self.word(_SOUGHT))
+            self.skip("/")
+        weak = operator == ":" or (quoted and operator.endswith(("-", "=", "+", "?")))
+        operands.append(self.until(_QUOTED_OPERAND if weak else _OPERAND, "}"))
+        return Parameter(name, quoted, True, prefix, subscript, operator, tuple(operands))
+
+
+def _may_open(context: Context, before: list[Part]) -> bool:
+    """In an ordinary word, a parenthesis can only belong to an extended glob."""
+    if context is not WORD:
+        return True
+    last = before[-1] if before else None
+    return isinstance(last, Text) and not last.quoted and last.text[-1] in "?*+@!"
+
+
+def _joined(parts: list[Part]) -> Word:
+    if len(parts) < 2:
+        return tuple(parts)
+    word: list[Part] = []
+    for quoted, run in groupby(parts, lambda part: part.quoted if isinstance(part, Text) else None):
+        if quoted is None:
+            word += run
+        else:
+            word.append(Text("".join(part.text for part in run if isinstance(part, Text)), quoted))
+    return tuple(word)
