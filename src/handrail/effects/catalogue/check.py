@@ -16,7 +16,16 @@ from handrail.model.vocabulary import CLASSES
 
 SCHEMA = Path(__file__).with_name("catalogue.schema.json")
 
-SYNTAXES = ("abbreviations", "bundled", "endless", "ordered", "private", "toolchain", "words")
+SYNTAXES = (
+    "abbreviations",
+    "ordered",
+    "private",
+    "words",
+    "bundled",
+    "endless",
+    "plus",
+    "toolchain",
+)
 _TRAITS = ("none", "opaque", "protected", "recursive", "in-place", "interactive", *CLASSES)
 ENTRY_TRAITS = (*_TRAITS, "plumbing", "transparent", "assignments")
 OPTION_TRAITS = (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from handrail.effects.call import Call
-from handrail.effects.catalogue.parse import Parsed
+from handrail.effects.catalogue.parsed import Parsed
 from handrail.effects.catalogue.respell import RESPELLINGS, View
 from handrail.effects.catalogue.variables import is_harmless
 from handrail.model.effects import UNKNOWN, Command, Option

@@ -10,7 +10,8 @@ from handrail.effects.catalogue.describe import Program, Traits, commands
 from handrail.effects.catalogue.entries import REST_ROLES, Entry
 from handrail.effects.catalogue.findings import Findings, Use
 from handrail.effects.catalogue.library import BUILT_IN, Library
-from handrail.effects.catalogue.parse import UNLISTED, Parsed, other_readings, parse
+from handrail.effects.catalogue.parse import UNLISTED, other_readings, parse
+from handrail.effects.catalogue.parsed import Parsed
 from handrail.effects.catalogue.variables import loads_code
 from handrail.effects.ledger import Ledger
 from handrail.model.effects import UNKNOWN, Command, Json
@@ -18,7 +19,7 @@ from handrail.model.effects import UNKNOWN, Command, Json
 MAX_DEPTH = 64
 MAX_READINGS = 16
 MAX_WRAPPED_WORDS = 200_000
-"""Over all the commands that one command runs, however they nest."""
+"""Over all the readings of all that one command runs, however they nest."""
 
 
 class Catalogue:
@@ -108,6 +109,7 @@ class _Run:
         certain = set(found.classes)
         readings = other_readings(parsed, entry)
         for reading in islice(readings, MAX_READINGS):
+            self._words += len(call.words)
             self._read(call, reading, found, use.runner)
         found.possible |= found.classes
         found.classes = certain

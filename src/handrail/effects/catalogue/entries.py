@@ -59,7 +59,8 @@ class Entry:
         self.syntax: frozenset[str] = frozenset(self._words("syntax")) | (
             parent.syntax - {"private", "ordered"} if parent else frozenset()
         )
-        self.always: tuple[str, ...] = (*(parent.always if parent else ()), *self._words("always"))
+        inherited = parent.always if parent else ()
+        self.always: tuple[str, ...] = tuple(self._words("always")) or inherited
         self.does = (*self.always, *self._words("does"))
         self.reader: str | None = self._latest("reader")
         self.respell: str | None = self._latest("respell") or (parent.respell if parent else None)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from handrail.effects.call import Call, Shell
-from handrail.effects.catalogue.parse import Parsed
+from handrail.effects.catalogue.parsed import Parsed
 from handrail.effects.files import Kind, resolve
 from handrail.effects.ledger import Ledger
 from handrail.effects.walk import Reach
@@ -30,8 +30,6 @@ class Findings:
     """All that it does is run something else, which is judged."""
     runs: bool = False
     names_host: bool = False
-    visits: int = 0
-    """How many directory entries have been looked at."""
     steps: list[Callable[[int], object]] = field(default_factory=list)
 
 
@@ -80,6 +78,8 @@ class Use:
     def create(self, text: str, kind: Kind, link_target: str | None = None) -> None:
         """Let the later commands of the line see something new."""
         if path := self.ledger.absolute(text, self.cwd):
+            if UNKNOWN in (link_target or ""):
+                link_target = path  # a loop, so whatever goes through it is unknown
             self.later(lambda _: self.ledger.files.create(path, kind, link_target))
 
     def host(self, target: str, port: int | None = None) -> None:
@@ -95,11 +95,17 @@ class Use:
         return path and resolve(self.ledger.files, path)
 
     def text(self, name: str, limit: int = 1 << 22) -> str | None:
-        """What a file, or standard input, holds."""
+        """What a file or standard input holds: `UNKNOWN` if the line itself changes it."""
         if name in ("-", "/dev/stdin"):
             return self.call.stdin
         path = self.locate(name)
+        if path and self.ledger.changed(path):
+            return UNKNOWN
         return self.ledger.files.text(path, limit) if path else None
+
+    @property
+    def variables(self) -> dict[str, str]:
+        return {**self.call.exported, **dict(self.call.assignments)}
 
     def within(self, directory: str) -> "Use":
         return replace(self, cwd=self.locate(directory))

@@ -12,7 +12,7 @@ from handrail.model.effects import Json
 
 PROGRAMS = Path(__file__).with_name("programs")
 
-_PROGRAM_KEY = re.compile(r'^  "?([^\s#"].*?)"?:(?: |$)', re.MULTILINE)
+_PROGRAM_KEY = re.compile(r'^  (?:"(.*?)"|([^\s#].*?)):(?: |$)', re.MULTILINE)
 _VERSION = re.compile(r"[-.]?[0-9]+$")
 
 
@@ -64,7 +64,7 @@ def families() -> dict[str, Path]:
         name: path
         for path in sorted(PROGRAMS.glob("*.yaml"))
         for key in _PROGRAM_KEY.findall(path.read_text(encoding="utf-8"))
-        for name in key.replace("|", " ").split()
+        for name in "".join(key).replace("|", " ").split()
     }
 
 

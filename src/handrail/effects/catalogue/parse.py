@@ -1,8 +1,7 @@
-"""Sorting a command's words into subcommand, options and operands."""
+"""Reading a command's words as its entry describes them."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from handrail.effects.catalogue.entries import (
     REST_ROLES,
@@ -10,80 +9,17 @@ from handrail.effects.catalogue.entries import (
     UP_TO_SEMICOLON,
     Entry,
     OptionSpec,
-    Shape,
 )
+from handrail.effects.catalogue.parsed import Given, Parsed
 from handrail.model.effects import UNKNOWN, Operand, Option
 
 UNLISTED = Entry(("",), [{"operands": "file..."}], list)
 """Stands in for a program that the catalogue lacks."""
 
-MAX_CLUSTER = 32
+MAX_REPEATS = 3
+"""Of one letter in a cluster. No more of them can change its meaning."""
+_BUNDLE = re.compile("[A-Za-z]{1,1000}")
 _ANY_OPTION = Option((UNKNOWN,), guessed=True)
-
-
-class Given(NamedTuple):
-    """A catalogued option, as the command gives it."""
-
-    spec: OptionSpec
-    values: tuple[str, ...]
-    place: int
-    """Which word it ends in."""
-    doubtful: bool = False
-    """It may be the value of the option before it, so it makes nothing milder."""
-
-
-@dataclass(slots=True)
-class Parsed:
-    words: tuple[str, ...]
-    entry: Entry
-    shape: Shape
-    options: list[Option] = field(default_factory=list)
-    operands: list[Operand] = field(default_factory=list)
-    given: list[Given] = field(default_factory=list)
-    arguments: list[str] = field(default_factory=list)
-    """The operands after the subcommand."""
-    places: list[int] = field(default_factory=list)
-    """Which word each argument is."""
-    start: int = 1
-    """The first word after the subcommand."""
-    dashes: int | None = None
-    """How many arguments come before `--`."""
-    harmless: set[int] = field(default_factory=set)
-    doubts: list[int] = field(default_factory=list)
-    """The words that may be the value of an option that the catalogue lacks."""
-    unlisted_values: list[str] = field(default_factory=list)
-    open: bool = False
-    """An unknown word may be an option."""
-    negated: tuple[str, ...] | None = None
-
-    def has(self, *names: str) -> bool:
-        return any(name in given.spec.names for given in self.given for name in names)
-
-    def surely(self, *names: str) -> bool:
-        """Whether an option that makes the command milder is beyond doubt in force."""
-        return any(
-            n in given.spec.names and self.stands(given) for given in self.given for n in names
-        )
-
-    def stands(self, given: Given) -> bool:
-        if self.negated is None:
-            self.negated = tuple({"--" + word[5:] for word in self.words if word[:5] == "--no-"})
-        return not (
-            given.doubtful
-            or (not given.spec.values and given.values[:1] in (("false",), ("0",), ("none",)))
-            or any(name.startswith(self.negated) for name in given.spec.names)
-        )
-
-    def values(self, *names: str) -> list[str]:
-        return [
-            value
-            for given in self.given
-            if any(name in given.spec.names for name in names)
-            for value in given.values
-        ]
-
-    def value(self, *names: str) -> str | None:
-        return next(reversed(self.values(*names)), None)
 
 
 def parse(words: tuple[str, ...], entry: Entry, taken: frozenset[int] = frozenset()) -> Parsed:
@@ -113,7 +49,7 @@ class _Parser:
 
     def run(self) -> Parsed:
         parsed, words = self.parsed, self.words
-        if "bundled" in parsed.entry.syntax and words[1:] and words[1].isalpha():
+        if "bundled" in parsed.entry.syntax and _BUNDLE.fullmatch("".join(words[1:2])):
             self._bundle()
         if "toolchain" in parsed.entry.syntax and words[1:] and words[1][:1] == "+":
             parsed.options.append(Option((words[1],)))  # as in `cargo +nightly test`
@@ -136,8 +72,10 @@ class _Parser:
         return parsed
 
     def _is_option(self, word: str) -> bool:
-        options = self.parsed.entry.options
-        return (word[:1] == "-" and word != "-") or (word[:1] in "+-" and word in options)
+        entry = self.parsed.entry
+        if word[:1] == "+":
+            return "plus" in entry.syntax
+        return word[:1] == "-" and (word != "-" or word in entry.options)
 
     def _operand(self, word: str, after: str | None) -> None:
         parsed = self.parsed
@@ -231,27 +169,34 @@ class _Parser:
 
     def _cluster(self, word: str, doubtful: bool) -> None:
         parsed, sure = self.parsed, True
+        seen: dict[str, int] = {}
         for at in range(1, len(word)):
-            name, rest = word[0] + word[at], word[at + 1 :]
-            spec = parsed.entry.options.get(name)
-            if spec and (spec.values or spec.attached or rest[:1] == "="):
-                value = rest.removeprefix("=") if rest else None
-                self._give(name, spec, value, doubtful or not sure)
-                return
-            if spec:
-                self._give(name, spec, None, doubtful or not sure)
+            name, following = word[0] + word[at], word[at + 1 : at + 2]
+            seen[name] = seen.get(name, 0) + 1
+            if seen[name] > MAX_REPEATS and following not in ("", "="):
                 continue
-            if rest[:1] == "=" or not word[at].isalnum() or at > MAX_CLUSTER:
-                value = rest[1:] if rest[:1] == "=" else None
-                parsed.options.append(Option((name if value is not None else word,), value))
-                parsed.unlisted_values += [value or word[2:]]
+            spec = parsed.entry.options.get(name)
+            if following == "=" or (spec and (spec.values or spec.attached)):
+                value = word[at + 1 :].removeprefix("=") if following else None
+                self._short(name, spec, value, doubtful or not sure)
                 return
-            parsed.options.append(Option((name,)))
-            if rest and sure:
+            if not (spec or word[at].isalnum()):
+                parsed.options.append(Option((word,)))
+                return
+            self._short(name, spec, None, doubtful or not sure)
+            if following and sure and not spec:  # the rest of the word may be its value
+                rest = word[at + 1 :]
                 parsed.options += [Option((name,), rest, True), Option((word,), None, True)]
                 parsed.unlisted_values.append(rest)
-            sure = False
-            self.after = None if rest else name
+            sure = sure and bool(spec)
+            self.after = None if following or spec else name
+
+    def _short(self, name: str, spec: OptionSpec | None, value: str | None, doubtful: bool) -> None:
+        if spec:
+            self._give(name, spec, value, doubtful)
+            return
+        self.parsed.options.append(Option((name,), value))
+        self.parsed.unlisted_values += [value] if value else []
 
     def _bundle(self) -> None:
         """`tar czf a.tgz`: letters with no dash, whose values follow in order."""
@@ -276,12 +221,12 @@ class _Parser:
         macro = len(spec.means) > 1
         parsed.options.append(Option(names, values[0] if values else None, guessed=macro))
         given = Given(spec, values, self.at - 1, doubtful)
-        parsed.given.append(given)
+        parsed.add(given)
         for part in spec.means:
             name, equals, meant = part.partition("=")
             known = parsed.entry.options.get(name) or OptionSpec((name,))
             parsed.options.append(Option(known.names, meant if equals else None, guessed=not macro))
-            parsed.given.append(Given(known, (meant,) if equals else (), given.place, doubtful))
+            parsed.add(Given(known, (meant,) if equals else (), given.place, doubtful))
         if spec.operands and parsed.stands(given):
             parsed.shape = spec.operands
         self.ended = self.ended or "last" in spec.does

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from handrail.effects.catalogue.parse import Parsed
+from handrail.effects.catalogue.parsed import Parsed
 from handrail.model.effects import UNKNOWN, Operand, Option
 
 MAX_WORDS = 100_000

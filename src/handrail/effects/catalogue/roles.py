@@ -15,9 +15,9 @@ from handrail.model.effects import UNKNOWN
 STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 MAX_LIST_BYTES = 1 << 16
 
-_URL = re.compile(r"[a-z][a-z0-9+.-]*://\S*", re.IGNORECASE)
+_URL = re.compile(r"[a-z][a-z0-9+.-]{0,30}+://\S*", re.IGNORECASE)
 _FILE_URL = re.compile(r"(?:\w+\+)?file:(?://[^/]*)?([^?#]*)", re.IGNORECASE)
-_SCP_STYLE = re.compile(r"(?:[^/:@]*@)*(\[[^\]/]+\]|[^/:]+):")
+_SCP_STYLE = re.compile(r"(?:[^/:@]*+@)*+(\[[^\]/]+\]|[^/:]+):")
 _ASSIGNMENT = re.compile(r"([^=]+)=(.*)", re.DOTALL)
 _DESCRIPTOR = re.compile(r"/(dev|proc/self)/fd/")
 
@@ -42,7 +42,7 @@ def output(use: Use, text: str) -> None:
 def source(use: Use, text: str) -> None:
     """Read, and written too when the program works in place."""
     read(use, text)
-    if "in-place" in use.traits and text != "-":
+    if "in-place" in use.traits and "dry-run" not in use.traits and text != "-":
         write(use, text)
 
 
@@ -160,6 +160,12 @@ def script(use: Use, text: str) -> None:
         code(use, UNKNOWN)
     else:
         fetch(use, text)
+
+
+def script_text(use: Use, name: str) -> str:
+    """What a script file holds, for a language that is looked into."""
+    script(use, name)
+    return use.text(name) or ""
 
 
 def fetch(use: Use, text: str) -> None:

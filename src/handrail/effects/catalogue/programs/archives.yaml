@@ -41,9 +41,9 @@ programs:
     reader: tar
   zip:
     options: >-
-      -q|--quiet -v|--verbose -j|--junk-paths -u|--update -f|--freshen -d|--delete -m|--move -y -X -D
-      -e|--encrypt -P|--password= -x|--exclude=... -i|--include=... -@|--names-stdin -b= -n= -t= -s=
-      -0 -1 -6 -9 -T|--test -FS|--filesync
+      -q|--quiet -v|--verbose -j|--junk-paths -u|--update -f|--freshen -d|--delete -m|--move -y -X
+      -D -e|--encrypt -P|--password= -x|--exclude=... -i|--include=... -@|--names-stdin -b= -n= -t=
+      -s= -0 -1 -6 -9 -T|--test -FS|--filesync
     with:
       -r|--recurse-paths -R|--recurse-patterns: recursive
       -TT|--unzip-command=: shell
@@ -59,7 +59,8 @@ programs:
     syntax: abbreviations
     options: >-
       -c|--stdout|--to-stdout -d|--decompress|--uncompress -z|--compress -f|--force -k|--keep
-      -l|--list -t|--test -n -N -q|--quiet -v|--verbose -S|--suffix= -T|--threads= -e -1|--fast -9|--best
+      -l|--list -t|--test -n -N -q|--quiet -v|--verbose -S|--suffix= -T|--threads= -e -1|--fast
+      -9|--best
     with: {-r|--recursive: recursive}
     reader: compress
   zstd unzstd: {like: gzip, options: --rm, with: {-o=: write}}

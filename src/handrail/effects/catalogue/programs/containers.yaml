@@ -31,11 +31,20 @@ programs:
           --iidfile= --metadata-file=: write
           --push: network_egress
         operands: link
-      pull: &pull {does: enclosure_control network_egress, options: --platform= -q|--quiet -a, operands: image}
+      pull: &pull
+        does: enclosure_control network_egress
+        options: --platform= -q|--quiet -a
+        operands: image
       push: *pull
       search manifest: network_egress
-      login: {does: network_egress write:~/.docker/config.json, options: -u|--username= -p|--password= --password-stdin, operands: url}
-      cp: &cp {does: enclosure_control, options: -a|--archive -L|--follow-link -q|--quiet, reader: remote-ends}
+      login:
+        does: network_egress write:~/.docker/config.json
+        options: -u|--username= -p|--password= --password-stdin
+        operands: url
+      cp: &cp
+        does: enclosure_control
+        options: -a|--archive -L|--follow-link -q|--quiet
+        reader: remote-ends
       save export: &save {does: enclosure_control, with: {-o|--output=: write}}
       load import: &load {does: enclosure_control, with: {-i|--input=: read}, operands: fetch}
       container:
@@ -101,7 +110,9 @@ programs:
       ps ls logs images top port version events stats: none
       config|convert: {does: none, with: {-o|--output=: write}}
       up: {does: enclosure_control, options: -d|--detach --build --force-recreate --wait --scale=}
-      down rm: {does: enclosure_control, options: -v|--volumes --remove-orphans --rmi= -t|--timeout= -f|--force}
+      down rm:
+        does: enclosure_control
+        options: -v|--volumes --remove-orphans --rmi= -t|--timeout= -f|--force
       run exec:
         does: enclosure_control
         options: >-

@@ -42,10 +42,10 @@ programs:
   patch|gpatch:
     syntax: abbreviations
     options: >-
-      -p|--strip= -i|--input= -R|--reverse -F|--fuzz= -l|--ignore-whitespace -c|--context -n|--normal
-      -u|--unified -N|--forward -D|--ifdef= --merge -E|--remove-empty-files -Z|--set-utc -T|--set-time
-      -b|--backup --no-backup-if-mismatch -V|--version-control= -Y|--basename-prefix= -z|--suffix=
-      -g|--get= -t|--batch -f|--force -s|--quiet|--silent --verbose --posix --binary
+      -p|--strip= -i|--input= -R|--reverse -F|--fuzz= -l|--ignore-whitespace -c|--context
+      -n|--normal -u|--unified -N|--forward -D|--ifdef= --merge -E|--remove-empty-files -Z|--set-utc
+      -T|--set-time -b|--backup --no-backup-if-mismatch -V|--version-control= -Y|--basename-prefix=
+      -z|--suffix= -g|--get= -t|--batch -f|--force -s|--quiet|--silent --verbose --posix --binary
     with:
       -d|--directory=: directory
       -o|--output= -r|--reject-file=: output
@@ -74,6 +74,10 @@ programs:
     options: --ext= -f|--format= --max-warnings= --rule= --quiet --cache
     with: {--fix: in-place, -c|--config=: read, -o|--output-file=: write}
     operands: reformat...
-  gofmt goimports gofumpt shfmt: {syntax: words, options: -l -d -s, with: {-w: in-place}, operands: reformat...}
+  gofmt goimports gofumpt shfmt:
+    syntax: words
+    options: -l -d -s
+    with: {-w: in-place}
+    operands: reformat...
   rustfmt: {does: in-place, options: --edition=, with: {--check: dry-run}, operands: reformat...}
   clang-format autopep8 yapf autoflake: {with: {-i|--in-place: in-place}, operands: reformat...}

@@ -78,7 +78,8 @@ programs:
   dd: {operands: dd-operand...}
   chmod:
     syntax: abbreviations
-    options: -c|--changes -f|--silent|--quiet -v|--verbose --preserve-root --no-preserve-root -H -L -P
+    options: >-
+      -c|--changes -f|--silent|--quiet -v|--verbose --preserve-root --no-preserve-root -H -L -P
     with:
       -R|--recursive: recursive
       # A mode such as `-x` looks like an option.
@@ -91,9 +92,15 @@ programs:
       --no-preserve-root --preserve-root -H -L -P
     with: {-R|--recursive: recursive, --reference=: {operands: write...}}
     operands: text write...
-  chattr: {options: -V -f -v= -p=, with: {-R: recursive, -i -a: {operands: write...}}, operands: text write...}
+  chattr:
+    options: -V -f -v= -p=
+    with: {-R: recursive, -i -a: {operands: write...}}
+    operands: text write...
   chflags: {with: {-R: recursive}, operands: text write...}
-  setfacl: {options: -m|--modify= -x|--remove= --set= -b -k -d, with: {-R|--recursive: recursive}, operands: write...}
+  setfacl:
+    options: -m|--modify= -x|--remove= --set= -b -k -d
+    with: {-R|--recursive: recursive}
+    operands: write...
   dos2unix unix2dos: {with: {-i|--info=~: {operands: read...}}, operands: read+write...}
 
   # Listing names is no read.

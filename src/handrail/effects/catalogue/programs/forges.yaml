@@ -4,8 +4,8 @@ programs:
   gh:
     always: network_egress
     options: >-
-      -q|--jq= --json= -L|--limit= -w|--web -b|--body= -t|--title= -l|--label= -a|--assignee=
-      -A|--author= -S|--search= -y|--yes
+      -q|--jq= --json= -L|--limit= -w|--web --body= --title= --label= --assignee= --author=
+      -S|--search= -y|--yes
     with:
       -R|--repo=: forge-project
       --hostname= $GH_HOST: host
@@ -21,7 +21,7 @@ programs:
         reader: forge-api
       pr:
         commands:
-          list|ls view status diff checks: {operands: link}
+          list|ls view status diff checks: {operands: forge-project}
           create|new:
             does: pr_create
             options: >-
@@ -38,21 +38,27 @@ programs:
             with: {-F|--body-file=: read}
           review:
             does: pr_publish
-            options: -a|--approve -c|--comment -r|--request-changes
-          comment edit close reopen ready lock unlock: pr_publish
+            options: -a|--approve -c|--comment -r|--request-changes -b|--body=
+          comment edit: {does: pr_publish, options: -b|--body= -t|--title=}
+          close reopen ready lock unlock: pr_publish
           revert: pr_create
           update-branch: git_push
           checkout|co: {does: workspace_mutation, with: {-f|--force: file_delete}}
       co: workspace_mutation
+      help version completion: {always: none}
       issue:
         commands:
-          list|ls view status: {operands: link}
-          create|new comment edit close reopen delete transfer pin unpin lock unlock: tracker_write
+          list|ls view status: {operands: forge-project}
+          create|new comment edit:
+            does: tracker_write
+            options: -b|--body= -t|--title= -l|--label= -a|--assignee= -m|--milestone=
+          close reopen delete transfer pin unpin lock unlock: tracker_write
           develop: git_push
       label: {commands: {create edit delete clone: tracker_write}}
       project:
         commands:
-          create edit close copy delete link unlink mark-template field-create field-delete: tracker_write
+          create edit close copy delete link unlink mark-template field-create field-delete:
+            does: tracker_write
           item-add item-archive item-create item-delete item-edit: tracker_write
       repo:
         commands:
@@ -67,14 +73,18 @@ programs:
         commands:
           create|new upload: {does: git_push, operands: text file...}
           edit delete delete-asset: git_push
-          download: {with: {-O|--output=: output}, options: -p|--pattern= -D|--dir=, reader: download}
+          download:
+            with: {-O|--output=: output}
+            options: -p|--pattern= -D|--dir=
+            reader: download
       run:
         commands:
           download: {options: -n|--name= -p|--pattern= -D|--dir=, reader: download}
-      gist: {commands: {create|new: {options: -d|--desc= -f|--filename= -p|--public, operands: read...}}}
+      gist:
+        commands: {create|new: {options: -d|--desc= -f|--filename= -p|--public, operands: read...}}
       auth:
         commands:
-          token git-credential: secret_access
+          token git-credential: {always: secret_access}
           status: {with: {-t|--show-token: secret_access}}
           setup-git: write:~/.gitconfig
       secret variable: {commands: {set: {with: {-f|--env-file=: read}}}}
@@ -84,14 +94,17 @@ programs:
       codespace|cs: enclosure_control
   glab:
     always: network_egress
-    options: -t|--title= -d|--description= -m|--message= -l|--label= -y|--yes
+    options: --title= --description= --message= --label= -y|--yes
     with: {-R|--repo=: forge-project, --hostname= $GITLAB_HOST: host}
     operands: file...
     commands:
       api: *api
       mr:
         commands:
-          create|new for: {does: pr_create, with: {--push -f|--fill: git_push}}
+          create|new for:
+            does: pr_create
+            options: -t|--title= -d|--description=
+            with: {--push -f|--fill: git_push}
           merge|accept approve revoke|unapprove note|comment update close reopen|open: pr_publish
           delete|del: pr_publish
           rebase: git_push
@@ -103,8 +116,10 @@ programs:
         commands:
           clone: {operands: forge-project text..., reader: git-clone}
           delete archive transfer mirror: git_push
-      release: {commands: {create upload: {does: git_push, operands: text file...}, delete: git_push}}
-      auth: {commands: {status: {with: {-t|--show-token: secret_access}}, git-credential: secret_access}}
+      release:
+        commands: {create upload: {does: git_push, operands: text file...}, delete: git_push}
+      auth:
+        commands: {status: {with: {-t|--show-token: secret_access}}, git-credential: secret_access}
       token: secret_access
   hub: {like: git, commands: {pull-request: pr_create network_egress, api: *api}}
   jira:

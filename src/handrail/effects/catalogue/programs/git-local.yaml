@@ -10,12 +10,12 @@ programs:
   git-log:
     does: none
     options: >-
-      -n|--max-count= --skip= --since|--after= --until|--before= --author= --committer= --grep= --all
-      --oneline --graph --decorate=~ --format=~ --pretty=~ --date= --stat=~ --numstat --shortstat
-      --name-only --name-status --follow --reverse --merges --no-merges --first-parent --abbrev-commit
-      -S= -G= -U|--unified=~ -M|--find-renames=~ -C|--find-copies=~ --diff-filter= --color=~ --no-color
-      -w|--ignore-all-space -b -i -s|--no-patch -z --cached|--staged --check --quiet --exit-code
-      --word-diff=~ --no-ext-diff --ext-diff --count
+      -n|--max-count= --skip= --since|--after= --until|--before= --author= --committer= --grep=
+      --all --oneline --graph --decorate=~ --format=~ --pretty=~ --date= --stat=~ --numstat
+      --shortstat --name-only --name-status --follow --reverse --merges --no-merges --first-parent
+      --abbrev-commit -S= -G= -U|--unified=~ -M|--find-renames=~ -C|--find-copies=~ --diff-filter=
+      --color=~ --no-color -w|--ignore-all-space -b -i -s|--no-patch -z --cached|--staged --check
+      --quiet --exit-code --word-diff=~ --no-ext-diff --ext-diff --count
     with:
       -p|-u|--patch: {operands: git-revision...}
       -L=: git-revision
@@ -45,7 +45,11 @@ programs:
     reader: git-grep
   git-archive:
     options: --format= --prefix= -l|--list -v|--verbose
-    with: {-o|--output=: write, --add-file=: read, --remote=: repository network_egress, --exec=: shell}
+    with:
+      -o|--output=: write
+      --add-file=: read
+      --remote=: repository network_egress
+      --exec=: shell
     operands: text file...
   git-format-patch:
     like: git-log
@@ -139,7 +143,9 @@ programs:
     operands: workspace_mutation...
   git-stash:
     does: workspace_mutation
-    options: -m|--message= -u|--include-untracked -a|--all -k|--keep-index -p|--patch -q|--quiet -S|--staged
+    options: >-
+      -m|--message= -u|--include-untracked -a|--all -k|--keep-index -p|--patch -q|--quiet
+      -S|--staged
     commands:
       list show: {like: git-log}
       push save pop apply branch create store: workspace_mutation

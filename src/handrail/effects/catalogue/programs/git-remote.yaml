@@ -15,6 +15,7 @@ programs:
       --prune: {means: --delete}
     operands: repository text...
     respell: refspecs
+    reader: git-push
   git-fetch:
     does: network_egress
     options: >-

@@ -21,7 +21,8 @@ programs:
     operands: file...
     reader: git-alias
     commands:
-      rev-parse describe ls-files ls-tree merge-base name-rev for-each-ref show-ref show-branch: none
+      rev-parse describe ls-files ls-tree merge-base name-rev for-each-ref show-ref show-branch:
+        does: none
       check-ignore check-attr check-ref-format check-mailmap count-objects var version cherry: none
       verify-commit verify-tag verify-pack patch-id stripspace merge-tree get-tar-commit-id: none
       help: {does: none, with: {-w|--web: network_egress}}
@@ -65,12 +66,19 @@ programs:
       apply: {like: git-apply}
       am: {like: git-apply, does: git_commit workspace_mutation}
       config: {like: git-config}
-      init: {does: workspace_mutation, options: -b|--initial-branch= -q|--quiet --bare, with: {--template=: protected, --separate-git-dir=: write}, operands: new-directory}
+      init:
+        does: workspace_mutation
+        options: -b|--initial-branch= -q|--quiet --bare
+        with: {--template=: protected, --separate-git-dir=: write}
+        operands: new-directory
       worktree:
         does: none
         commands:
           list: none
-          add: {does: workspace_mutation, options: -b= -B= -f|--force -d|--detach --reason=, operands: new-directory text}
+          add:
+            does: workspace_mutation
+            options: -b= -B= -f|--force -d|--detach --reason=
+            operands: new-directory text
           remove: {does: workspace_mutation, with: {-f|--force: file_delete}, operands: write}
           move: {does: workspace_mutation, operands: write write}
           prune lock unlock repair: workspace_mutation
@@ -91,9 +99,13 @@ programs:
         with: {-d|--delete: workspace_mutation}
         operands: text workspace_mutation
       update-ref update-index write-tree mktag mktree replace rerere mergetool: workspace_mutation
-      gc prune repack pack-refs prune-packed maintenance commit-graph filter-repo: workspace_mutation
+      gc prune repack pack-refs prune-packed maintenance commit-graph filter-repo:
+        does: workspace_mutation
       read-tree: {does: workspace_mutation, with: {--reset: file_delete}}
-      checkout-index: {does: workspace_mutation, with: {-f|--force: file_delete, --prefix=: unpack}, operands: write...}
+      checkout-index:
+        does: workspace_mutation
+        with: {-f|--force: file_delete, --prefix=: unpack}
+        operands: write...
       merge-file: {options: -L=, with: {-p|--stdout: dry-run}, operands: read+write read...}
       filter-branch:
         does: workspace_mutation git_commit
@@ -118,7 +130,9 @@ programs:
         options: -P|--prefix= -m|--message= --squash
         commands:
           push: {does: git_push network_egress, operands: repository text...}
-          add pull: {does: git_commit workspace_mutation network_egress, operands: repository text...}
+          add pull:
+            does: git_commit workspace_mutation network_egress
+            operands: repository text...
       lfs:
         does: none
         commands:

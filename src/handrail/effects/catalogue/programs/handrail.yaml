@@ -3,12 +3,16 @@ version: 1
 programs:
   handrail|handrail.cli:
     does: none
-    options: -p|--policy= --root= --agent= --space= --mode= --command= --format=
-    with: {-o|--output=: output}
+    options: --root= --agent= --space= --mode= --command= --target= --json
+    with: {-o|--output=: output, -p|--policy= --sign=: read, --opa-url=: url}
     commands:
       install uninstall init: protected
       gate: {does: none, commands: {stop: protected}}
       ui: {does: none, with: {--edit: protected}}
-      fmt: {with: {--check --diff: dry-run}, operands: write-tree..., default: policy.handrail}
+      fmt:
+        does: in-place
+        with: {--check: dry-run, -p|--policy=: source}
+        operands: source...
+        default: policy.handrail
       run: {operands: command}
-      probe test check lint diff build import generate: {operands: text...}
+      probe matrix test check lint diff build import generate: {operands: file...}

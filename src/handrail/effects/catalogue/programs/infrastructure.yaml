@@ -5,9 +5,10 @@ programs:
     always: network_egress
     options: >-
       -n|--namespace= --context= --cluster= --user= --as= --as-group= --as-uid= --token= --username=
-      --password= --request-timeout= --cache-dir= --tls-server-name= --insecure-skip-tls-verify -v|--v=
-      -A|--all-namespaces --all -l|--selector= --field-selector= -o|--output= -c|--container= --force
-      --dry-run=~ --grace-period= --timeout= --wait=~ --cascade=~ --ignore-not-found --now -w|--watch
+      --password= --request-timeout= --cache-dir= --tls-server-name= --insecure-skip-tls-verify
+      -v|--v= -A|--all-namespaces --all -l|--selector= --field-selector= -o|--output=
+      -c|--container= --force --dry-run=~ --grace-period= --timeout= --wait=~ --cascade=~
+      --ignore-not-found --now -w|--watch
     with:
       -s|--server=: url
       --kubeconfig=: dressing
@@ -19,13 +20,20 @@ programs:
     operands: file...
     commands:
       get describe: {respell: resources, reader: kubectl-secrets}
-      delete edit patch scale label annotate: {respell: resources, options: -p|--patch= --type= --replicas=, with: {--patch-file=: read}}
-      create: {respell: resources, with: {--from-file= --from-env-file=: named-file, --cert= --key=: read}}
+      delete edit patch scale label annotate:
+        respell: resources
+        options: -p|--patch= --type= --replicas=
+        with: {--patch-file=: read}
+      create:
+        respell: resources
+        with: {--from-file= --from-env-file=: named-file, --cert= --key=: read}
       logs: {options: -f|--follow -p|--previous --tail= --since=}
       exec attach run debug: {does: enclosure_control, options: -i|--stdin -t|--tty --image= --rm}
       cp: {does: enclosure_control, reader: remote-ends}
-      apply replace diff rollout drain cordon uncordon taint top port-forward proxy wait: {operands: text...}
+      apply replace diff rollout drain cordon uncordon taint top port-forward proxy wait:
+        operands: text...
       config:
+        always: none
         commands:
           view: {with: {--raw --flatten: secret_access}}
           use-context|use set set-context set-cluster set-credentials unset: write:~/.kube/config
@@ -43,22 +51,29 @@ programs:
       --output-dir= -d|--destination= --untardir=: write
     commands:
       install upgrade pull|fetch push show|inspect: &chart {does: network_egress, operands: link...}
-      uninstall|delete|del|un rollback list|ls status get history|hist test search: network_egress
+      uninstall|delete|del|un rollback status get history|hist test search: network_egress
+      list|ls: {does: network_egress, options: -d|--date -f|--filter=}
       dependency|dep|dependencies registry: network_egress
       repo: {does: none, commands: {add update|up: *chart}}
-      plugin: {does: none, commands: {install|add update|up: {does: package_install network_egress, operands: link}}}
+      plugin:
+        does: none
+        commands: {install|add update|up: {does: package_install network_egress, operands: link}}
       template lint package: {operands: link...}
       create: {operands: new-directory}
   terraform tofu terragrunt:
     does: none
     syntax: words
-    options: -auto-approve -no-color -json -input=~ -lock=~ -refresh=~ -var= -target= -replace= -parallelism=
+    options: >-
+      -auto-approve -no-color -json -input=~ -lock=~ -refresh=~ -var= -target= -replace=
+      -parallelism=
     with:
       -chdir=: directory harmless
       -var-file=: read
       -out= -state-out= -backup= -generate-config-out=: write
     commands:
-      init get: {does: network_egress package_install, with: {-backend-config=: file, -from-module=: link}}
+      init get:
+        does: network_egress package_install
+        with: {-backend-config=: file, -from-module=: link}
       apply: {does: network_egress, options: -destroy, operands: file, respell: destroy}
       plan destroy refresh import taint untaint force-unlock state output test login: network_egress
       fmt: {does: in-place, with: {-check: dry-run}, operands: reformat...}
@@ -89,13 +104,22 @@ programs:
           cp mv: {reader: remote-ends}
           sync: {does: recursive, options: --delete, reader: remote-ends}
           ls rm mb rb presign: {operands: text...}
-      s3api: {operands: aws-value..., commands: {get-object: {options: --bucket= --key=, operands: write}}}
-      configure: {commands: {get export-credentials: secret_access, set import: write:~/.aws/config}}
-      secretsmanager: {operands: aws-value..., commands: {get-secret-value batch-get-secret-value: secret_access}}
+      s3api:
+        operands: aws-value...
+        commands: {get-object: {options: --bucket= --key=, operands: write}}
+      configure:
+        commands: {get export-credentials: secret_access, set import: write:~/.aws/config}
+      secretsmanager:
+        operands: aws-value...
+        commands: {get-secret-value batch-get-secret-value: secret_access}
       ssm: {operands: aws-value..., with: {--with-decryption: secret_access}}
       sts: {commands: {get-session-token assume-role get-federation-token: secret_access}}
-      ecr: {operands: aws-value..., commands: {get-login-password get-authorization-token: secret_access}}
-      eks: {operands: aws-value..., commands: {get-token: secret_access, update-kubeconfig: write:~/.kube/config}}
+      ecr:
+        operands: aws-value...
+        commands: {get-login-password get-authorization-token: secret_access}
+      eks:
+        operands: aws-value...
+        commands: {get-token: secret_access, update-kubeconfig: write:~/.kube/config}
       iam: {operands: aws-value..., commands: {create-access-key: secret_access}}
   gcloud:
     always: network_egress
@@ -120,7 +144,9 @@ programs:
       rsync: {does: recursive, options: -r -d, reader: remote-ends}
   az:
     always: network_egress
-    options: --subscription= -g|--resource-group= -n|--name= -o|--output= --query= --debug --verbose -y|--yes
+    options: >-
+      --subscription= -g|--resource-group= -n|--name= -o|--output= --query= --debug --verbose
+      -y|--yes
     with: {--only-show-errors: harmless, --url|--uri=: link}
     operands: file...
     commands:

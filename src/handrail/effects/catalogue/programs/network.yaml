@@ -99,7 +99,8 @@ programs:
     reader: wget
   http|https xh|xhs:
     does: network_egress
-    options: -j|--json -f|--form -a|--auth= -A|--auth-type= -p|--print= -b -h -v -F|--follow --timeout=
+    options: >-
+      -j|--json -f|--form -a|--auth= -A|--auth-type= -p|--print= -b -h -v -F|--follow --timeout=
     with: {-o|--output=: write, -d|--download: "write:?", --proxy=: link}
     reader: httpie
   aria2c axel: {does: "network_egress write:?", operands: url...}
@@ -109,9 +110,9 @@ programs:
   ssh|autossh mosh:
     does: network_egress
     options: >-
-      -4 -6 -A -a -C -f -G -g -K -k -M -N -n -q -s -T -t -v -X -x -Y -y -B= -b= -c= -D= -e= -L= -l= -m=
-      -O= -P= -p|--port= -S= -W= -w=
-    with: &ssh
+      -4 -6 -A -a -C -f -G -g -K -k -M -N -n -q -s -T -t -v -X -x -Y -y -B= -b= -c= -D= -e= -L= -l=
+      -m= -O= -P= -p|--port= -S= -W= -w=
+    with:
       -J=: jump-hosts
       -o=: ssh-option
       -i= -F=: read
@@ -119,7 +120,7 @@ programs:
       -I=: opaque
       -R=: forward
       -V -Q=: {operands: text...}
-    operands: host remote
+    operands: login remote
   scp:
     options: -3 -4 -6 -A -B -C -O -p -q -R -s -T -v -c= -l= -P|--port= -X=
     with:
@@ -128,12 +129,12 @@ programs:
       -o=: ssh-option
       -i= -F=: read
       -S= -D=: program
-    reader: remote-copy
+    reader: scp
   sftp ftp lftp:
     does: network_egress opaque
     options: -P|--port= -B= -R= -c= -l= -b= -e= -u=
     with: {-J=: jump-hosts, -o=: ssh-option, -i= -F=: read}
-    operands: host text...
+    operands: login text...
   rsync:
     options: >-
       -v|--verbose --info= --debug= --stderr= -q|--quiet --no-motd -c|--checksum -R|--relative
@@ -165,9 +166,17 @@ programs:
       --log-file= --write-batch= --only-write-batch= --backup-dir= -T|--temp-dir=: write
       --del --delete-before --delete-during --delete-delay --delete-after: {means: --delete}
       --delete-excluded --delete-missing-args: {means: --delete}
-    reader: remote-copy
-  ssh-copy-id: {does: network_egress, options: -p|--port= -J=, with: {-i=: file, -o=: ssh-option}, operands: host}
-  ssh-keyscan: {does: network_egress, options: -p|--port= -t= -T= -H, operands: host...}
+    reader: rsync
+  rclone:
+    always: network_egress
+    with: {-n|--dry-run: dry-run}
+    commands: {copy sync move: {does: recursive, reader: remote-ends}, cat: {operands: file}}
+  ssh-copy-id:
+    does: network_egress
+    options: -p|--port= -J=
+    with: {-i=: file, -o=: ssh-option}
+    operands: login
+  ssh-keyscan: {does: network_egress, options: -p|--port= -t= -T= -H, operands: login...}
   ssh-keygen:
     does: none
     options: -t= -b= -C= -N= -P= -E= -F= -q
@@ -185,7 +194,11 @@ programs:
     does: network_egress
     options: -c= -i= -W= -w= -t= -s= -I= -m= -p= -q -n -4 -6
     operands: host...
-  dig nslookup host whois drill: {does: network_egress, options: -t= -p= -x= -c=, with: {-f=: read}, operands: lookup...}
+  dig nslookup host whois drill:
+    does: network_egress
+    options: -t= -p= -x= -c=
+    with: {-f=: read}
+    operands: lookup...
   openssl:
     syntax: words
     with:
@@ -194,5 +207,8 @@ programs:
       -connect= -proxy= -host=: url
     operands: file...
   gpg|gpg2:
-    with: {-o|--output=: output, --export-secret-keys --export-secret-subkeys: secret_access, --keyserver=: url}
+    with:
+      -o|--output=: output
+      --export-secret-keys --export-secret-subkeys: secret_access
+      --keyserver=: url
     operands: file...

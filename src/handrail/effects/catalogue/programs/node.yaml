@@ -34,7 +34,9 @@ programs:
       run|run-script|rum|urn test|t|tst start stop restart: {operands: file...}
       exec|x: {like: npx}
       explore: {operands: text line}
-      init|create|innit: {does: workspace_mutation, operands: package_install+network_egress text...}
+      init|create|innit:
+        does: workspace_mutation
+        operands: package_install+network_egress text...
       audit: {does: network_egress, commands: {fix: *install}}
       publish view|v|info|show search|s|se|find outdated ping whoami dist-tag deprecate: &online
         does: network_egress
@@ -83,7 +85,9 @@ programs:
       global: {does: none, commands: {add upgrade remove: *install}}
       npm: network_egress
       workspace: {syntax: ordered, reader: yarn}
-      workspaces: {does: none, commands: {foreach: {syntax: ordered, reader: yarn}, focus: *install}}
+      workspaces:
+        does: none
+        commands: {foreach: {syntax: ordered, reader: yarn}, focus: *install}
   bun:
     options: --watch --hot --bun -F|--filter= -g|--global -d|--dev --frozen-lockfile
     with: {<<: *registry, -e|--eval= -p|--print=: code, --env-file=: read}
@@ -102,5 +106,7 @@ programs:
       run serve: {options: -A|--allow-all, with: {-c|--config=: read}, operands: script rest}
       eval: {operands: code rest}
       install|i add cache: *install
+  nodemon: {options: -w|--watch= -e|--ext=, with: {-x|--exec=: shell}, operands: rest}
   corepack: {operands: launch, commands: {enable disable install prepare use up: package_install}}
-  husky lefthook: {does: none, commands: {init install uninstall add set: protected}}
+  husky: protected
+  lefthook: {does: none, commands: {install uninstall add: protected}}

@@ -10,14 +10,21 @@ programs:
     operands: script rest
     default: "-"
     reader: python
-  venv virtualenv: {options: -p|--python= --prompt=, with: {--clear: {operands: delete-tree...}}, operands: new-directory...}
+  venv virtualenv:
+    options: -p|--python= --prompt=
+    with: {--clear: {operands: delete-tree...}}
+    operands: new-directory...
   ensurepip: package_install
   json.tool: {options: --indent= --sort-keys, operands: read output}
   pytest|py.test:
     options: >-
-      -k= -m= -p= -n|--numprocesses= -o|--override-ini= -r= -W= -x|--exitfirst -q|--quiet -v|--verbose
-      -s -l --lf|--last-failed --tb= --maxfail= --durations= --ignore= --deselect= --rootdir=
-    with: {--junitxml|--junit-xml= --log-file=: write, --basetemp=: delete-tree, -c|--config-file=: read}
+      -k= -m= -p= -n|--numprocesses= -o|--override-ini= -r= -W= -x|--exitfirst -q|--quiet
+      -v|--verbose -s -l --lf|--last-failed --tb= --maxfail= --durations= --ignore= --deselect=
+      --rootdir=
+    with:
+      --junitxml|--junit-xml= --log-file=: write
+      --basetemp=: delete-tree
+      -c|--config-file=: read
     operands: file...
   coverage:
     does: none
@@ -31,7 +38,8 @@ programs:
     does: none
     options: >-
       -q|--quiet -v|--verbose --isolated --no-input --no-color --no-cache-dir --require-virtualenv
-      --disable-pip-version-check --retries= --timeout= --trusted-host= --exists-action= --cache-dir=
+      --disable-pip-version-check --retries= --timeout= --trusted-host= --exists-action=
+      --cache-dir=
     with:
       --python=: dressing
       --proxy= $http_proxy $https_proxy $HTTP_PROXY $HTTPS_PROXY: url
@@ -64,13 +72,20 @@ programs:
         with: {<<: *indexes, -d|--dest= -w|--wheel-dir= -o|--output=: output}
         operands: link...
       index search: {does: network_egress, with: *indexes}
-      uninstall: {does: package_install, options: -y|--yes, with: {-r|--requirement=: fetch}}
+      uninstall:
+        does: package_install
+        options: -y|--yes
+        with: {-r|--requirement=: fetch}
+        operands: removed-package...
       list: {does: none, with: {<<: *indexes, -o|--outdated -u|--uptodate: network_egress}}
       show freeze check inspect debug hash help: none
       config: {does: none, commands: {set unset edit: write:~/.config/pip/pip.conf}}
       cache: {does: none, commands: {purge remove: write:~/.cache/pip}}
   pip-sync: {does: package_install network_egress, with: *indexes, operands: fetch...}
-  pip-compile: {does: network_egress, with: {<<: *indexes, -o|--output-file=: output}, operands: fetch...}
+  pip-compile:
+    does: network_egress
+    with: {<<: *indexes, -o|--output-file=: output}
+    operands: fetch...
   pipx:
     does: none
     with: {-i|--index-url= --spec= --pip-args=: link}
@@ -79,7 +94,8 @@ programs:
       install inject upgrade upgrade-all reinstall reinstall-all:
         does: package_install network_egress
         operands: link...
-      uninstall uninstall-all uninject: package_install
+      uninstall uninject: &uninstall {does: package_install, operands: removed-package...}
+      uninstall-all: package_install protected
       run: {does: package_install network_egress, operands: package-command}
       runpip: package_install network_egress
 
@@ -132,7 +148,8 @@ programs:
           --offline --allow-insecure-host= --project= --no-config
         with: {-r|--requirements= -c|--constraints=: fetch}
         operands: link...
-      sync remove: package_install network_egress
+      sync: package_install network_egress
+      remove: {does: package_install network_egress, operands: removed-package...}
       lock export tree build: {does: network_egress, with: {-o|--output-file|--out-dir=: output}}
       publish: {does: network_egress, with: {--publish-url=: url}, operands: file...}
       init: {does: workspace_mutation, options: --name=, operands: new-directory}
@@ -150,14 +167,22 @@ programs:
             operands: link...
           sync: {does: package_install network_egress, operands: fetch...}
           compile: {does: network_egress, with: {-o|--output-file=: output}, operands: fetch...}
-          uninstall: package_install
+          uninstall: *uninstall
       tool:
         does: none
         commands:
           run: {like: uvx}
-          install upgrade|update: {does: package_install network_egress, with: {--from= -w|--with=: link}, operands: link...}
+          install upgrade|update:
+            does: package_install network_egress
+            with: {--from= -w|--with=: link}
+            operands: link...
+          uninstall: *uninstall
+      python:
+        does: none
+        commands:
+          install upgrade: package_install network_egress
           uninstall: package_install
-      python: {does: none, commands: {install upgrade: package_install network_egress, uninstall: package_install, pin: write:.python-version}}
+          pin: write:.python-version
       self: {does: none, commands: {update: package_install network_egress}}
       cache: {does: none, commands: {clean prune: write:~/.cache/uv}}
   uvx:
@@ -171,7 +196,10 @@ programs:
     with: {-C|--directory=: directory}
     commands:
       run: {operands: launch}
-      add: {does: package_install network_egress, options: -G|--group= -E|--extras= -D|--dev, operands: link...}
+      add:
+        does: package_install network_egress
+        options: -G|--group= -E|--extras= -D|--dev
+        operands: link...
       install sync update remove self: package_install network_egress
       lock publish search: network_egress
       export: {does: none, with: {-o|--output=: write}}
@@ -190,7 +218,10 @@ programs:
     options: -n|--name= -y|--yes -q|--quiet
     with: {-c|--channel=: link, -f|--file=: fetch}
     commands:
-      run: {options: -p|--prefix= --no-capture-output --live-stream, with: {--cwd=: directory}, operands: launch}
+      run:
+        options: -p|--prefix= --no-capture-output --live-stream
+        with: {--cwd=: directory}
+        operands: launch
       install create update|upgrade: &conda-install
         does: package_install network_egress
         with: {-p|--prefix=: write}
@@ -198,5 +229,9 @@ programs:
       remove|uninstall: package_install
       search: network_egress
       env: {does: none, commands: {create update: *conda-install, remove: package_install}}
-  twine: {does: none, commands: {upload: {does: network_egress, with: {--repository-url=: url}, operands: file...}}}
-  pre-commit: {does: none, commands: {install uninstall: protected, autoupdate install-hooks: network_egress}}
+  twine:
+    does: none
+    commands: {upload: {does: network_egress, with: {--repository-url=: url}, operands: file...}}
+  pre-commit:
+    does: none
+    commands: {install uninstall: protected, autoupdate install-hooks: network_egress}

@@ -47,9 +47,9 @@ programs:
     reader: ripgrep
   ag:
     options: >-
-      -i|--ignore-case -s|--case-sensitive -S|--smart-case -w|--word-regexp -Q|--literal -v -c|--count
-      -l|--files-with-matches -L -o -n -r -A|--after= -B|--before= -C|--context=~ -m|--max-count=
-      -G|--file-search-regex= --ignore|--ignore-dir= --depth= --hidden -f|--follow
+      -i|--ignore-case -s|--case-sensitive -S|--smart-case -w|--word-regexp -Q|--literal -v
+      -c|--count -l|--files-with-matches -L -o -n -r -A|--after= -B|--before= -C|--context=~
+      -m|--max-count= -G|--file-search-regex= --ignore|--ignore-dir= --depth= --hidden -f|--follow
     with:
       -u: {means: --hidden --no-ignore}
       -U|--skip-vcs-ignores -a|--all-types -t|--all-text: {means: --no-ignore}

@@ -19,10 +19,10 @@ programs:
 
   bash sh dash zsh ksh mksh ash:
     does: transparent
-    syntax: ordered
+    syntax: ordered plus
     options: >-
       -c -s -i -n -l|--login -r|--restricted -v|--verbose -a -b -e -f -h -k -m -p -t -u -x -B -C -E
-      -H -P -T -o= -O= +o= +O= +a +e +f +h +n +u +v +x --noprofile --norc --posix --noediting
+      -H -P -T -o= -O= +o= +O= +a +e +f +h +m +n +u +v +x +H --noprofile --norc --posix --noediting
     with: {--rcfile|--init-file=: read, $BASH_ENV: read}
     reader: shell
   fish csh tcsh nu pwsh:

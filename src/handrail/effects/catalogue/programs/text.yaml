@@ -69,7 +69,8 @@ programs:
     operands: read...
   xxd:
     syntax: words
-    options: -r|-revert -p|-ps|-plain -i|-include -b -u -e -a -l|-len= -s|-seek= -c|-cols= -g= -o= -n=
+    options: >-
+      -r|-revert -p|-ps|-plain -i|-include -b -u -e -a -l|-len= -s|-seek= -c|-cols= -g= -o= -n=
     operands: read output
   iconv:
     options: -f|--from-code= -t|--to-code= -c -s -l|--list

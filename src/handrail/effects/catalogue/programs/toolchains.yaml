@@ -16,7 +16,10 @@ programs:
     operands: file...
     commands:
       build|b check|c test|t run|r bench doc|d clippy fmt tree metadata: {operands: file...}
-      install binstall: {does: package_install network_egress, options: --version= --path= -f|--force, with: {--root=: write}}
+      install binstall:
+        does: package_install network_egress
+        options: --version= --path= -f|--force
+        with: {--root=: write}
       add: package_install network_egress
       uninstall remove|rm: package_install
       update fetch vendor publish search info yank owner login generate-lockfile: network_egress
@@ -28,7 +31,9 @@ programs:
     commands:
       run: {options: --install, operands: text launch}
       install update default: package_install network_egress
-      toolchain component target: {does: none, commands: {install|add uninstall|remove: package_install network_egress}}
+      toolchain component target:
+        does: none
+        commands: {install|add uninstall|remove: package_install network_egress}
   go:
     does: none
     syntax: words
@@ -51,7 +56,10 @@ programs:
   gem:
     does: none
     with: {-s|--source= --host= -p|--http-proxy=: link}
-    commands: {install|i update: package_install network_egress, uninstall: package_install, push fetch search: network_egress}
+    commands:
+      install|i update: package_install network_egress
+      uninstall: package_install
+      push fetch search: network_egress
   bundle|bundler:
     does: package_install network_egress
     commands:
@@ -62,14 +70,26 @@ programs:
     does: none
     with: {-d|--working-dir=: directory}
     commands:
-      install|i update|u|upgrade require|r remove create-project global: package_install network_egress
+      install|i update|u|upgrade require|r remove create-project global:
+        does: package_install network_egress
       exec: {operands: launch}
   php:
     options: -d= -c= -n -S= -t=
-    with: {-r=: {does: code, operands: rest}, -f=: {does: read, operands: rest}, -v -m -i -S=: {operands: text...}}
+    with:
+      -r=: {does: code, operands: rest}
+      -f=: {does: read, operands: rest}
+      -v -m -i -S=: {operands: text...}
     operands: script rest
     default: "-"
-  dotnet: {operands: file..., commands: {restore add: package_install network_egress, tool: {does: none, commands: {install update restore: package_install network_egress}}}}
+  lua luajit Rscript julia osascript:
+    with: {-e=: {does: code, operands: rest}, -v: {operands: text...}}
+    operands: script rest
+    default: "-"
+  dotnet:
+    operands: file...
+    commands:
+      restore add: package_install network_egress
+      tool: {does: none, commands: {install update restore: package_install network_egress}}
   make|gmake:
     does: none
     syntax: abbreviations
@@ -94,6 +114,10 @@ programs:
     reader: sqlite
   psql pg_dump pg_restore pg_isready mysql mysqldump mariadb redis-cli:
     options: -U|--username= -u|--user= -c|--command= -e|--execute=
-    with: {-h|--host=: host, -d|--dbname=: link, -f|--file=: file, -o|--output= --result-file=: write}
+    with:
+      -h|--host=: host
+      -d|--dbname=: link
+      -f|--file=: file
+      -o|--output= --result-file=: write
     operands: link...
   mongosh mongo: {operands: link..., with: {--host=: host, -f|--file=: read}}

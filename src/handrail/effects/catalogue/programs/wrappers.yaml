@@ -39,7 +39,8 @@ programs:
     operands: command
   valgrind catchsegv rlwrap fakeroot faketty eatmydata torsocks proxychains dbus-run-session:
     operands: command
-  faketime setarch: {operands: text command}
+  ssh-agent tini dumb-init: {options: -s -c -g -a= -t=, operands: command}
+  faketime setarch gosu su-exec runcon: {operands: text command}
   arch: {syntax: words, options: -arm64 -x86_64 -arch=, operands: command}
   prlimit numactl chpst setpriv systemd-inhibit: {operands: command}
   xvfb-run:
@@ -132,5 +133,7 @@ programs:
   nix:
     does: none
     commands:
-      develop shell: {does: package_install network_egress, with: {-c|--command: {does: last, operands: command}}}
+      develop shell:
+        does: package_install network_egress
+        with: {-c|--command: {does: last, operands: command}}
       run profile: package_install network_egress

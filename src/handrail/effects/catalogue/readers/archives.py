@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.findings import Use
-from handrail.effects.catalogue.parse import Given
 from handrail.effects.catalogue.readers import trees
 from handrail.effects.files import Kind
 from handrail.effects.walk import EVERYTHING
@@ -38,11 +37,10 @@ def tar(use: Use) -> None:
 def _members(use: Use) -> tuple[list[tuple[Use, str]], Use]:
     """Each name, in the directory that the `-C`s before it lead to; and where the last leads."""
     parsed = use.parsed
-    steps = [(given.place, 0, given.values[0]) for given in parsed.given if _is(given, "-C")]
+    steps = [(given.place, 0, name) for given in parsed.each("-C") for name in given.values]
     steps += [(place, 1, name) for place, name in zip(parsed.places, parsed.arguments, strict=True)]
-    for given in parsed.given:
-        if _is(given, "-T"):
-            steps += [(given.place, 1, name) for name in roles.listed(use, given.values[0])]
+    for given in parsed.each("-T"):
+        steps += [(given.place, 1, name) for name in roles.listed(use, "".join(given.values))]
     members = []
     for _, is_member, text in sorted(steps):
         if is_member:
@@ -52,15 +50,11 @@ def _members(use: Use) -> tuple[list[tuple[Use, str]], Use]:
     return members, use
 
 
-def _is(given: Given, name: str) -> bool:
-    return name in given.spec.names and bool(given.values)
-
-
 def _pack(use: Use, members: list[tuple[Use, str]]) -> None:
     parsed = use.parsed
     # An exclusion applies only to the names after it.
     first = parsed.places[0] if parsed.places else len(parsed.words)
-    excludes = [g.values[0] for g in parsed.given if _is(g, "--exclude") and g.place < first]
+    excludes = [glob for g in parsed.each("--exclude") if g.place < first for glob in g.values]
     excludes = [glob for glob in excludes if not glob.endswith("/")]
     excludes += _VERSION_CONTROL if parsed.has("--exclude-vcs") else []
     if parsed.has("--anchored", "--no-wildcards", "--no-wildcards-match-slash"):

@@ -24,14 +24,13 @@ def awk(use: Use) -> None:
     parsed = use.parsed
     files = list(parsed.arguments)
     programs = parsed.values("--source")
-    for name in parsed.values("--file", "--exec"):
-        roles.script(use, name)
-        programs += [use.text(name) or ""] if name in roles.STANDARD_INPUT else []
+    programs += [roles.script_text(use, name) for name in parsed.values("--file", "--exec")]
     if not parsed.has("--source", "--file", "--exec") and files:
         programs = [files.pop(0)]
     if any(name.startswith(("inplace", UNKNOWN)) for name in parsed.values("--include")):
         use.traits.add("in-place")
-    if not parsed.surely("--sandbox") and not _scan(use, [*_tokens("\n".join(programs)), "", ""]):
+    program = "" if parsed.surely("--sandbox") else "\n".join(programs)
+    if UNKNOWN in program or not _scan(use, [*_tokens(program), "", ""]):
         use.opaque("has a program that may run a command or write a file")
     for name in files:
         if not _ASSIGNMENT.match(name):

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.findings import Use
@@ -11,6 +12,11 @@ from handrail.effects.files import Kind
 from handrail.effects.walk import EVERYTHING, Reach
 from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import Subject
+
+
+class _End(NamedTuple):
+    path: str
+    remote: bool
 
 
 def copy(use: Use) -> None:
@@ -45,64 +51,67 @@ def link(use: Use) -> None:
             use.create(target, Kind.LINK, source)
 
 
-def remote_copy(use: Use) -> None:
-    """`scp` and `rsync`, where either end may be `host:path`."""
+def scp(use: Use) -> None:
+    reach = Reach(follows_links=True) if "recursive" in use.traits else None
+    *sources, destination = _ends(use)
+    for source in sources:
+        inside = len(sources) > 1 or _is_directory(use, destination.path)
+        _carry(use, source, destination, _name(source.path) if inside else "", reach)
+
+
+def rsync(use: Use) -> None:
     parsed = use.parsed
-    ends = [(text, _is_remote(use, text)) for text in parsed.arguments]
-    if len(ends) < 2 or "dry-run" in use.traits:
-        return
-    *sources, (destination, sends) = ends
-    for source, fetches in sources:
-        reach = _remote_reach(use, source)
-        inside = len(sources) > 1 or _is_directory(use, destination) or (reach and _is_rsync(use))
-        path = source.rpartition(":")[2] if fetches else source
-        name = "" if _is_rsync(use) and source.endswith("/") else _name(path)
-        if parsed.has("--relative") and not fetches:
-            name = source.lstrip("/")
-        target = posixpath.join(destination, name) if inside else destination
-        if not fetches and not sends:
-            _transfer(use, source, target, reach)
-        elif not fetches:
-            use.read(source, reach)
-        elif not sends and (reach or any(mark in name for mark in "*?[")):
-            trees.unpack(use, destination if any(mark in name for mark in "*?[") else target)
-        elif not sends:
-            use.write(target)
-        if parsed.has("--remove-source-files") and not fetches:
-            use.path(Subject.DELETE if sends else Subject.WRITE, source, reach)
-        if parsed.has("--delete") and not sends:
-            _delete_extraneous(use, None if fetches else source, target, reach)
+    excludes = [] if parsed.has("--include", "--filter") else parsed.values("--exclude")
+    reach = trees.excluding(excludes, "", follows_links=parsed.has("--copy-links"))
+    *sources, destination = _ends(use)
+    for source in sources if "dry-run" not in use.traits else ():
+        tree = "recursive" in use.traits and (
+            source.remote or use.kind(source.path) is not Kind.FILE
+        )
+        inside = tree or len(sources) > 1 or _is_directory(use, destination.path)
+        name = "" if source.path.endswith("/") or not inside else _name(source.path)
+        name = source.path.lstrip("/") if parsed.has("--relative") else name
+        target = _carry(use, source, destination, name, reach if tree else None)
+        if parsed.has("--remove-source-files") and not source.remote:
+            subject = Subject.DELETE if destination.remote else Subject.WRITE
+            use.path(subject, source.path, reach)
+        if parsed.has("--delete") and not destination.remote:
+            _delete_extraneous(use, None if source.remote else source.path, target, reach)
 
 
-def _delete_extraneous(use: Use, source: str | None, target: str, reach: Reach | None) -> None:
+def _carry(use: Use, source: _End, destination: _End, name: str, reach: Reach | None) -> str:
+    """The local half of one transfer. Returns where it lands."""
+    wild = source.remote and any(mark in name for mark in "*?[")
+    target = posixpath.join(destination.path, name) if name and not wild else destination.path
+    if destination.remote:
+        use.read("" if source.remote else source.path, reach)
+    elif not source.remote:
+        _transfer(use, source.path, target, reach)
+    elif reach or wild:
+        trees.unpack(use, target)
+    else:
+        use.write(target)
+    return target
+
+
+def _delete_extraneous(use: Use, source: str | None, target: str, reach: Reach) -> None:
     use.found.classes.add("file_delete")
-    if reach is None or use.parsed.has("--delete-excluded"):
+    if use.parsed.has("--delete-excluded"):
         reach, source = EVERYTHING, None
     for path in trees.select(use, target, reach):
         if source is None or not use.kind(f"{source}/{path.removeprefix(target)}"):
             use.delete(path)
 
 
-def _is_rsync(use: Use) -> bool:
-    return "--rsh" in use.parsed.entry.options
-
-
-def _remote_reach(use: Use, source: str) -> Reach | None:
-    parsed = use.parsed
-    if "recursive" not in use.traits:
-        return None
-    excludes = [] if parsed.has("--include", "--filter") else parsed.values("--exclude")
-    follows = parsed.has("--copy-links") or not _is_rsync(use)
-    return trees.excluding(excludes, "", follows_links=follows)
-
-
-def _is_remote(use: Use, text: str) -> bool:
-    host = roles.remote_host(text)
-    if host:
-        use.host(host, 873 if "::" in text else network.port(use) or 22)
-    elif text[:1] == UNKNOWN:
-        use.host(UNKNOWN)
-    return bool(host)
+def _ends(use: Use) -> list[_End]:
+    """The operands, with their hosts noted. There is always a last one."""
+    ends = []
+    for text in use.parsed.arguments or [""]:
+        host = roles.remote_host(text)
+        if host or text[:1] == UNKNOWN:
+            network.host(use, host or UNKNOWN, 873 if "::" in text else 22)
+        ends.append(_End(text.rpartition(":")[2] if host else text, bool(host)))
+    return ends
 
 
 def _pairs(use: Use, default: str | None = None) -> Iterator[tuple[str, str]]:

@@ -16,11 +16,13 @@ from handrail.effects.files import Kind
 from handrail.effects.walk import Entry, Reach
 from handrail.model.effects import UNKNOWN
 
-MAX_SEPARATE_RUNS = 64
+MAX_SEPARATE_RUNS = 256
 MAX_WORDS = 400
 """Of an expression that is worked out."""
 
 _RUNNERS = ("-exec", "-execdir", "-ok", "-okdir")
+_FILE_BY_FILE = re.compile("rm|rmdir|chmod|chown|touch|sed|[ef]?grep|cat|head|tail|wc|ls|stat|echo")
+"""These treat each file alike, so one run over many stands for many runs."""
 _KINDS = {"f": Kind.FILE, "d": Kind.DIRECTORY, "l": Kind.LINK}
 _ALWAYS_TRUE = re.compile(r"-(true|print[0f]?|ls|(max|min)?depth|follow|xdev|mount)")
 
@@ -74,11 +76,12 @@ def _run(use: Use, name: str, command: list[str], paths: list[str], batch: bool)
 def run_for_each(use: Use, words: Sequence[str], paths: list[str], *, batch: bool) -> None:
     """Run a command with each path in the place of `{}`."""
     marks = [word for word in words if "{}" in word]
-    if marks == ["{}"] and (batch or len(paths) > MAX_SEPARATE_RUNS):
+    many = len(paths) > MAX_SEPARATE_RUNS
+    if marks == ["{}"] and (batch or (many and _FILE_BY_FILE.fullmatch(words[0]))):
         at = words.index("{}")
         use.run([*words[:at], *paths, *words[at + 1 :]])
         return
-    for path in paths if marks else paths[:1]:
+    for path in [UNKNOWN] if many or not marks else paths:
         use.run([word.replace("{}", path) for word in words])
 
 

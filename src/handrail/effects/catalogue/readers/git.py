@@ -1,4 +1,4 @@
-"""Git's pathspecs and patches."""
+"""Git's revisions and pathspecs."""
 
 import posixpath
 import re
@@ -10,8 +10,7 @@ from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.readers import trees
 from handrail.effects.files import Kind
 from handrail.effects.ignore import IgnoreRules
-from handrail.effects.patches import diff_changes, record_patch
-from handrail.effects.walk import Entry, Reach
+from handrail.effects.walk import EVERYTHING, Entry, Reach
 from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import Subject
 
@@ -19,12 +18,14 @@ MAX_INDEX_BYTES = 32 << 20
 
 _MAGIC = re.compile(r":(?:\(([^)]*)\)|([/!^]*):?)")
 
+_Test = Callable[[Entry], bool]
+
 
 def revision(use: Use, text: str) -> None:
     """`HEAD:.env` shows a file as surely as `.env` does."""
     _, colon, path = re.sub(r"^:[0-3]:", ":", text).partition(":")
     if colon and path and not text.startswith((":/", ":!", ":^", ":(")):
-        use.read(path if path.startswith(("./", "../")) else f"{_top(use)}/{path}")
+        use.read(path if path.startswith(("./", "../")) else f"{top(use)}/{path}")
     else:
         roles.mention(use, text)
 
@@ -74,14 +75,14 @@ def clean(use: Use) -> None:
     parsed = use.parsed
     if "dry-run" in use.traits:
         return
-    index, unignored, files = _index(use), _unignored(use), use.ledger.files
+    index, unignored = _index(use), _unignored(use)
     spared = trees.excluding([] if parsed.has("-X") else parsed.values("--exclude"), "").touches
 
     def enters(entry: Entry) -> bool:
         return entry.name != ".git" and spared(entry) and unignored(entry)
 
     def touches(entry: Entry) -> bool:
-        if entry.name == ".git" or not spared(entry) or entry.path in (index or ()):
+        if entry.name == ".git" or not spared(entry) or entry.path in index:
             return False
         if not unignored(entry):
             return parsed.has("-x", "-X")
@@ -91,10 +92,21 @@ def clean(use: Use) -> None:
         root, matches = _pathspec(use, spec)
         if use.kind(root) is not Kind.DIRECTORY:
             use.delete(root)
-        elif files.kind(use.locate(root) or ""):
-            chosen = Reach(enters, lambda entry, m=matches: touches(entry) and m(entry))  # type: ignore[misc]
-            for path in trees.select(use, root, chosen):
-                roles.ROLES["delete-tree"](use, path)
+            continue
+        for path in trees.select(use, root, Reach(enters, _both(matches, touches))):
+            use.delete(path, EVERYTHING)
+
+
+def push(use: Use) -> None:
+    """`feature/$NAME` may hold a colon, and then it goes anywhere."""
+    parsed = use.parsed
+    words = list(parsed.words)
+    for place in parsed.places[1:]:
+        if UNKNOWN in words[place][1:] and ":" not in words[place]:
+            words[place] += f":{UNKNOWN}"
+    if tuple(words) != parsed.words:
+        use.cwd = use.call.cwd  # its `-C` is passed on
+        use.run(words)
 
 
 def clone(use: Use) -> None:
@@ -104,55 +116,6 @@ def clone(use: Use) -> None:
         directory = words[1] if words[1:] else name
         use.write(directory)
         use.create(directory, Kind.DIRECTORY)
-
-
-def apply(use: Use) -> None:
-    """`git apply` and `git am`."""
-    parsed = use.parsed
-    if parsed.has("--continue", "--abort", "--skip", "--quit", "--show-current-patch"):
-        return
-    names = parsed.arguments or ["-"]
-    for name in names:
-        use.read(name)
-    if "dry-run" in use.traits and not parsed.has("--apply"):
-        return
-    # The names in a git diff start at the top of the repository; those in any other start here.
-    for name in names:
-        text = use.text(name)
-        base = _top(use) if "diff --git " in (text or "") else "."
-        base = posixpath.join(base, parsed.value("--directory") or "")
-        _record_diff(use, text, _count(parsed.value("-p"), 1), base)
-
-
-def patch(use: Use) -> None:
-    parsed = use.parsed
-    original, name = [*parsed.arguments, "", ""][:2]
-    name = name or parsed.value("--input") or "-"
-    use.read(name)
-    if "dry-run" in use.traits or parsed.has("--output"):
-        use.read(original)
-    elif original:
-        use.write(original)
-    else:
-        _record_diff(use, use.text(name), _count(parsed.value("--strip"), None), ".")
-        if not parsed.has("--strip"):  # then some versions keep the whole name
-            _record_diff(use, use.text(name), 0, ".")
-
-
-def apply_patch(use: Use) -> None:
-    text = use.parsed.words[1] if use.parsed.words[1:] else use.call.stdin
-    use.later(lambda cause: record_patch(text or UNKNOWN, use.cwd, use.ledger, cause))
-
-
-def _record_diff(use: Use, text: str | None, strip: int | None, base: str) -> None:
-    if use.parsed.open or UNKNOWN in (use.parsed.value("-p") or ""):
-        use.write(UNKNOWN)
-    for subject, path in diff_changes(text, strip, reverse=use.parsed.has("--reverse")):
-        use.path(subject, posixpath.join(base, path))
-
-
-def _count(text: str | None, default: int | None) -> int | None:
-    return int(text) if text and re.fullmatch("[0-9]{1,4}", text) else default
 
 
 def _discard(use: Use, specs: Sequence[str]) -> None:
@@ -165,19 +128,16 @@ def _listed_specs(use: Use) -> list[str]:
     return [spec for name in names for spec in roles.listed(use, name)]
 
 
-def _touch(
-    use: Use, subject: Subject, specs: Sequence[str], chosen: Callable[[Entry], bool]
-) -> None:
+def _touch(use: Use, subject: Subject, specs: Sequence[str], chosen: _Test) -> None:
     negative = [spec for spec in specs if _excludes(spec)]
     globs = [_MAGIC.sub("", spec, count=1) for spec in negative]
     for spec in [spec for spec in specs if not _excludes(spec)] or ["."] * bool(negative):
         root, matches = _pathspec(use, spec)
-        kept = trees.excluding(globs, root, by_name=False).enters
-
-        def enters(entry: Entry, kept: Callable[[Entry], bool] = kept) -> bool:
-            return entry.name != ".git" and kept(entry) and chosen(entry)
-
-        reach = _files(enters, matches)
+        enters = _both(trees.excluding(globs, root, by_name=False).enters, chosen)
+        reach = Reach(
+            _both(lambda entry: entry.name != ".git", enters),
+            _both(lambda entry: entry.kind is not Kind.DIRECTORY, _both(matches, enters)),
+        )
         if matches is _anything:
             use.path(subject, root, reach)
         else:
@@ -185,8 +145,8 @@ def _touch(
                 use.path(subject, path)
 
 
-def _files(enters: Callable[[Entry], bool], matches: Callable[[Entry], bool]) -> Reach:
-    return Reach(enters, lambda e: e.kind is not Kind.DIRECTORY and matches(e) and enters(e))
+def _both(first: _Test, second: _Test) -> _Test:
+    return lambda entry: first(entry) and second(entry)
 
 
 def _anything(_: Entry) -> bool:
@@ -198,12 +158,12 @@ def _excludes(spec: str) -> bool:
     return bool(magic and re.search(r"exclude|[!^]", magic[1] or magic[2] or ""))
 
 
-def _pathspec(use: Use, spec: str) -> tuple[str, Callable[[Entry], bool]]:
+def _pathspec(use: Use, spec: str) -> tuple[str, _Test]:
     """The directory or file where it starts, and which of the entries below that it matches."""
     magic = _MAGIC.match(spec)
     flags = (magic[1] or magic[2] or "") if magic else ""
     spec = spec[magic.end() :] if magic else spec
-    base = _top(use) if "/" in flags or "top" in flags else ""
+    base = top(use) if "/" in flags or "top" in flags else ""
     if "icase" in flags or _excludes(f":{flags}"):
         return base or ".", _anything
     wild = re.search(r"[*?\[]", spec)
@@ -219,37 +179,38 @@ def _is_pathspec(use: Use, word: str) -> bool:
     return bool(re.search(r"[*?\[]|^:", word) or use.kind(word))
 
 
-def _top(use: Use) -> str:
+def top(use: Use) -> str:
+    """The top of the repository; the workspace if none is to be seen."""
     here, workspace = use.locate("."), use.ledger.world.workspace
     inside = here and f"{here}/".startswith(f"{workspace}/")
     return trees.repository_top(use, here) or (workspace if inside else ".")
 
 
-def _unignored(use: Use) -> Callable[[Entry], bool]:
-    rules = IgnoreRules(use.ledger.files, use.locate(_top(use)) or "/")
+def _unignored(use: Use) -> _Test:
+    rules = IgnoreRules(use.ledger.files, use.locate(top(use)) or "/")
     return lambda entry: not rules.lists(entry.path, directory=entry.kind is Kind.DIRECTORY)
 
 
-def _tracked(use: Use) -> Callable[[Entry], bool]:
+def _tracked(use: Use) -> _Test:
     """Without an index to say, whatever is not ignored may be tracked."""
     index, unignored = _index(use), _unignored(use)
-    return lambda entry: entry.path in (index or ()) or unignored(entry)
+    return lambda entry: entry.path in index or unignored(entry)
 
 
-def _index(use: Use) -> set[str] | None:
-    """Paths that are surely tracked, and their directories.
+def _index(use: Use) -> set[str]:
+    """Paths that are surely tracked.
 
     In the index, a name of under 128 bytes stands between its length and a NUL. That is enough to
     pick out most names without decoding the rest.
     """
-    top = use.locate(_top(use))
-    text = use.text(f"{top}/.git/index", MAX_INDEX_BYTES) if top else None
-    if not text:
-        return None
+    root = use.locate(top(use))
+    text = use.text(f"{root}/.git/index", MAX_INDEX_BYTES) if root else None
     # Reading it as text has turned a length of 13 into 10.
-    fields = (field for field in text.split("\0") if field[1:])
+    fields = (field for field in (text or "").split("\0") if field[1:])
     lengths = ((ord(field[0]), len(field[1:].encode()), field[1:]) for field in fields)
-    return {f"{top}/{name}" for said, size, name in lengths if said == (10 if size == 13 else size)}
+    return {
+        f"{root}/{name}" for said, size, name in lengths if said == (10 if size == 13 else size)
+    }
 
 
 def format_patch(use: Use) -> None:

@@ -20,7 +20,8 @@ _MOVES_HOOKS = _keys("core.hooksPath include.path includeIf.* hook.* init.templa
 _RUNS = _keys("""
     core.pager core.editor core.sshCommand core.fsmonitor core.askPass core.gitProxy pager.*
     core.alternateRefsCommand sequence.editor diff.external diff.*.command diff.*.textconv
-    filter.*.clean filter.*.smudge filter.*.process merge.*.driver *tool.*.cmd *tool.*.path
+    filter.*.clean filter.*.smudge filter.*.process merge.*.driver
+    difftool.*.cmd difftool.*.path mergetool.*.cmd mergetool.*.path
     gpg.*program credential.*helper remote.*.uploadPack remote.*.receivePack
     interactive.diffFilter uploadpack.packObjectsHook browser.*.cmd man.*.cmd trailer.*.cmd
     trailer.*.command submodule.*.update
@@ -48,7 +49,7 @@ def setting(use: Use, text: str) -> None:
 
 def setting_from_variable(use: Use, text: str) -> None:
     key, _, name = text.partition("=")
-    setting(use, f"{key}={_variables(use).get(name, UNKNOWN)}")
+    setting(use, f"{key}={use.variables.get(name, UNKNOWN)}")
 
 
 def numbered_settings(use: Use, _: str) -> None:
@@ -112,12 +113,8 @@ def _aliases(use: Use) -> Iterator[tuple[str, str]]:
             yield key.lower().removeprefix("alias."), value
 
 
-def _variables(use: Use) -> dict[str, str]:
-    return {**use.call.exported, **dict(use.call.assignments)}
-
-
 def _numbered(use: Use) -> list[str]:
-    variables = _variables(use)
+    variables = use.variables
     return [
         f"{key}={variables.get(name.replace('KEY', 'VALUE'), UNKNOWN)}"
         for name, key in variables.items()

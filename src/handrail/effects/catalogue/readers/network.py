@@ -13,29 +13,34 @@ _FIELDS = re.compile(r"\[[^\]]*\]|[^:]+")
 _SSH_RUNS = frozenset({"proxycommand", "localcommand", "knownhostscommand"})
 
 
-def port(use: Use) -> int | None:
-    text = use.parsed.value("--port") or ""
-    return int(text) if re.fullmatch("[0-9]{1,5}", text) else None
+def port(text: str | None) -> int | None:
+    return (
+        int(text) if text and re.fullmatch("[0-9]{1,5}", text) and 0 < int(text) < 65536 else None
+    )
 
 
-def endpoint(use: Use, text: str) -> None:
-    """`[user@]host`, on the port that `--port` gives."""
-    usual = 22 if "-J" in use.parsed.entry.options else None
-    host = text if "://" in text else roles.remote_host(text) or text
+def host(use: Use, text: str, usual_port: int | None = None) -> None:
+    """`[user@]host[:port]`, `host:path` or a URL, on the port that `--port` gives."""
+    whole = "://" in text or re.search(r":[0-9]+$", text)
     if not text.startswith("/"):  # a local socket
-        use.host(text if re.search(r":[0-9]+$", text) else host, port(use) or usual)
+        name = text if whole else roles.remote_host(text) or text
+        use.host(name, port(use.parsed.value("--port")) or usual_port)
+
+
+def login(use: Use, text: str) -> None:
+    host(use, text, 22)
 
 
 def host_and_port(use: Use) -> None:
     """`nc HOST PORT`."""
-    host, number = [*use.parsed.arguments, "", ""][:2]
-    if host and not use.parsed.surely("--listen", "--unixsock"):
-        use.host(host, int(number) if re.fullmatch("[0-9]{1,5}", number) else None)
+    name, number = [*use.parsed.arguments, "", ""][:2]
+    if name and not use.parsed.surely("--listen", "--unixsock"):
+        use.host(name, port(number))
 
 
 def jump_hosts(use: Use, text: str) -> None:
-    for host in text.split(",") if text != "none" else ():
-        use.host(host, 22)
+    for name in text.split(",") if text != "none" else ():
+        use.host(name, 22)
 
 
 def forward(use: Use, text: str) -> None:
@@ -66,7 +71,7 @@ def reroute(use: Use, text: str) -> None:
         return
     for address in route[2].split(","):
         if not address.startswith(":") or address.startswith("::"):
-            use.host(address.removesuffix(":"), int(route[1]) if route[1].isdecimal() else None)
+            use.host(address.removesuffix(":"), port(route[1]))
 
 
 def at_file(use: Use, text: str) -> None:
@@ -84,8 +89,8 @@ def field_file(use: Use, text: str) -> None:
 
 def write_out(use: Use, text: str) -> None:
     at_file(use, text)
-    for name in re.findall(r"%output\{(?:>>)?([^}]*)\}", text):
-        use.write(name)
+    for rest in text.split("%output{")[1:]:
+        use.write(rest.partition("}")[0].removeprefix(">>"))
 
 
 def curl(use: Use) -> None:

@@ -5,6 +5,7 @@ import re
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.readers.sed import edit_in_place
+from handrail.model.effects import UNKNOWN
 
 _PART = r"(?:\\[\s\S]|(?!(?P=mark))[^\\])*+(?P=mark)"
 _SUBSTITUTION = re.compile(rf"\s*(?:s|y|tr)(?P<mark>[/|#!,:@~%]){_PART * 2}[gimsxrdc]*\s*(?:;|\Z)")
@@ -26,7 +27,6 @@ def perl(use: Use) -> None:
     parsed = use.parsed
     if parsed.has("-e", "-E"):
         code = "\n".join(parsed.values("-e", "-E"))
-        roles.code(use, code)
         modules = parsed.values("-M", "-m")
         if _may_act(code) or not all(map(_QUIET_MODULES.fullmatch, modules)):
             use.opaque("has a program that may run a command or write a file")
@@ -58,4 +58,4 @@ def _may_act(code: str) -> bool:
     at = 0
     while (edit := _SUBSTITUTION.match(code, at)) and not _CODE_IN_TEXT.search(edit[0]):
         at = edit.end()
-    return bool(_POWERS.search(code, at))
+    return UNKNOWN in code or bool(_POWERS.search(code, at))

@@ -49,9 +49,9 @@ def grep(use: Use) -> None:
             use.read(path)
         return
     filters = [
-        (given.spec.names[0] == "--include", given.values[0])
-        for given in parsed.given
-        if given.spec.names[0] in ("--include", "--exclude") and given.values
+        ("--include" in given.spec.names, glob)
+        for given in parsed.each("--include", "--exclude")
+        for glob in given.values
     ]
     skipped = [glob.rstrip("/") for glob in parsed.values("--exclude-dir")]
 
@@ -81,7 +81,8 @@ def ripgrep(use: Use) -> None:
     types = [glob for name in names for glob in _FILE_TYPES.get(name, "*").split()]
     types += ["*"] if parsed.has("--type-add") and types else []
     for path in paths or ([] if filtering else ["."]):
-        use.read(path, _ripgrep_reach(use, path, types))
+        is_tree = use.kind(path) is Kind.DIRECTORY
+        use.read(path, _ripgrep_reach(use, path, types) if is_tree else None)
 
 
 def _ripgrep_reach(use: Use, root: str, types: list[str]) -> Reach:
@@ -130,11 +131,12 @@ def _overrides(use: Use, root: str) -> Callable[[Entry], bool | None]:
 def _skipping(use: Use, root: str, own: str) -> tuple[Callable[[Entry], bool], ...]:
     """Tests for what is left out as ignored, and as hidden."""
     parsed, place = use.parsed, use.locate(root) or "/"
-    unrestricted = sum("--unrestricted" in given.spec.names for given in parsed.given)
+    unrestricted = len(parsed.each("--unrestricted"))
     top = trees.repository_top(use, place)
     names = (".git/info/exclude", ".gitignore") * bool(top) + (".ignore", own)
     rules = IgnoreRules(use.ledger.files, top or place, names)
-    ignores = not (unrestricted or parsed.has("--no-ignore"))
+    stale = any(use.ledger.changed(f"{top or place}/{name}") for name in names)
+    ignores = not (unrestricted or stale or parsed.has("--no-ignore"))
     hides = not (unrestricted > 1 or parsed.has("--hidden"))
     return (
         lambda entry: ignores and rules.lists(entry.path, directory=entry.kind is Kind.DIRECTORY),
@@ -145,8 +147,8 @@ def _skipping(use: Use, root: str, own: str) -> tuple[Callable[[Entry], bool], .
 def fd(use: Use) -> None:
     """It lists names, which is no read, unless it hands them to a command."""
     parsed = use.parsed
-    for given in parsed.given:
-        if {"--exec", "--exec-batch"} & {*given.spec.names} and given.values:
+    for given in parsed.each("--exec", "--exec-batch"):
+        if given.values:
             words = [word for word in given.values if word != ";"]
             words = [re.sub(r"\{(/|//|\.|/\.)\}", UNKNOWN, word) for word in words]
             if not any("{}" in word or UNKNOWN in word for word in words):

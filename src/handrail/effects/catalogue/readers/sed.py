@@ -26,7 +26,6 @@ _COMMAND = re.compile(
         ]
     )
 )
-_LINE_NUMBERS = re.compile(rf"[0-9,+$\s{UNKNOWN}]+[pdq]")
 
 
 def sed(use: Use) -> None:
@@ -38,9 +37,7 @@ def sed(use: Use) -> None:
         is_suffix = re.fullmatch(r"(\.[\w.~-]*)?", files[0]) and not use.kind(files[0] or "\0")
         suffix = files.pop(0) if is_suffix else suffix
     scripts = parsed.values("--expression")
-    for name in parsed.values("--file"):
-        use.read(name)
-        scripts += [text] if (text := use.text(name)) is not None else []
+    scripts += [roles.script_text(use, name) for name in parsed.values("--file")]
     if not parsed.has("--expression", "--file") and files:
         scripts = [files.pop(0)]
     if not parsed.surely("--sandbox"):
@@ -57,8 +54,10 @@ def edit_in_place(use: Use, files: list[str], suffix: str) -> None:
 
 
 def _scan(use: Use, script: str) -> None:
-    """Unknown text is taken for data where it stands in a pattern, a replacement or an address."""
-    at = len(script) if _LINE_NUMBERS.fullmatch(script) else 0
+    if UNKNOWN in script:  # even inside `s/…/…/` it could end the command and start another
+        use.opaque("has a script that is partly only known at run time")
+        return
+    at = 0
     while at < len(script):
         step = _ADDRESS.match(script, at) or _COMMAND.match(script, at)
         if step is None:

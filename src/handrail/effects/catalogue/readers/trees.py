@@ -4,17 +4,21 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from weakref import WeakKeyDictionary
 
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.files import Kind, resolve
+from handrail.effects.ledger import Ledger
 from handrail.effects.walk import EVERYTHING, Entry, Reach
 from handrail.model.effects import UNKNOWN, PathAccess
 from handrail.model.vocabulary import Subject
 
-MAX_VISITS = 50_000
+MAX_VISITS = 100_000
+"""For one action."""
 MAX_ALTERNATIVES = 64
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
+_visits: WeakKeyDictionary[Ledger, int] = WeakKeyDictionary()
 
 
 def select(use: Use, root: str, reach: Reach) -> Iterator[str]:
@@ -27,8 +31,8 @@ def select(use: Use, root: str, reach: Reach) -> Iterator[str]:
     while pending:
         directory, relative = pending.pop()
         for name, kind in sorted(files.entries(directory).items()):
-            use.found.visits += 1
-            if use.found.visits > MAX_VISITS:
+            _visits[use.ledger] = visits = _visits.get(use.ledger, 0) + 1
+            if visits > MAX_VISITS:
                 yield UNKNOWN
                 return
             entry = Entry(posixpath.join(directory, name), relative + name, name, kind)

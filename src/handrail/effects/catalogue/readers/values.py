@@ -33,6 +33,10 @@ def reformatted(use: Use, text: str) -> None:
         use.write(text)
 
 
+def removed_package(use: Use, text: str) -> None:
+    use.found.protected |= text.lower() == "handrail"
+
+
 def mount(use: Use, text: str) -> None:
     """A container's `-v source:target[:ro]`, or `--mount source=…`."""
     fields = dict(field.partition("=")[::2] for field in text.split(","))
@@ -80,8 +84,7 @@ def temporary(use: Use) -> None:
     if "dry-run" in use.traits:
         return
     if not template or parsed.has("-p", "--tmpdir", "-t"):
-        variables = {**use.call.exported, **dict(use.call.assignments)}
-        directory = parsed.value("-p", "--tmpdir") or variables.get("TMPDIR") or "/tmp"
+        directory = parsed.value("-p", "--tmpdir") or use.variables.get("TMPDIR") or "/tmp"
         template = f"{directory}/{template or 'tmp.XXXXXXXXXX'}"
     use.write(template)
 
@@ -92,7 +95,7 @@ def sqlite(use: Use) -> None:
     database, *statements = parsed.arguments or [""]
     text = "\n".join([*parsed.values("-cmd"), *(statements or [use.call.stdin or UNKNOWN])])
     if re.search(
-        r"(?im)^\s*\.(sh|sy|o|re|lo|im|ex|sa|ba|cl|ar)|\b(writefile|readfile|edit)\s*\(", text
+        r"(?im)^[ \t]*+\.(sh|sy|o|re|lo|im|ex|sa|ba|cl|ar)|\b(writefile|readfile|edit)\s*\(", text
     ):
         use.opaque("has a statement that may run a command or touch another file")
     if database not in ("", ":memory:"):

@@ -16,6 +16,11 @@ def shell(use: Use) -> None:
     arguments = parsed.arguments[parsed.arguments[:1] == ["-"] :]
     if parsed.has("--rcfile", "-i"):  # start-up files run too
         use.traits.discard("transparent")
+    if any(
+        given.values != (parsed.words[given.place],)
+        for given in parsed.each("-o", "-O", "+o", "+O")
+    ):
+        use.opaque("has clustered options that shells read in different ways")
     if parsed.surely("-n") and not parsed.has("+n", "+o", "-i"):
         roles.REST["rest"](use, arguments)
     elif parsed.has("-c"):

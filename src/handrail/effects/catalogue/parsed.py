@@ -1,0 +1,76 @@
+"""A command's words, sorted into subcommand, options and operands."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from handrail.effects.catalogue.entries import Entry, OptionSpec, Shape
+from handrail.model.effects import Operand, Option
+
+
+class Given(NamedTuple):
+    """A catalogued option, as the command gives it."""
+
+    spec: OptionSpec
+    values: tuple[str, ...]
+    place: int
+    """Which word it ends in."""
+    doubtful: bool = False
+    """It may be the value of the option before it, so it makes nothing milder."""
+
+
+@dataclass(slots=True)
+class Parsed:
+    words: tuple[str, ...]
+    entry: Entry
+    shape: Shape
+    options: list[Option] = field(default_factory=list)
+    operands: list[Operand] = field(default_factory=list)
+    given: list[Given] = field(default_factory=list)
+    by_name: dict[str, list[Given]] = field(default_factory=dict)
+    arguments: list[str] = field(default_factory=list)
+    """The operands after the subcommand."""
+    places: list[int] = field(default_factory=list)
+    """Which word each argument is."""
+    start: int = 1
+    """The first word after the subcommand."""
+    dashes: int | None = None
+    """How many arguments come before `--`."""
+    harmless: set[int] = field(default_factory=set)
+    doubts: list[int] = field(default_factory=list)
+    """The words that may be the value of an option that the catalogue lacks."""
+    unlisted_values: list[str] = field(default_factory=list)
+    open: bool = False
+    """An unknown word may be an option."""
+    negated: tuple[str, ...] | None = None
+
+    def add(self, given: Given) -> None:
+        self.given.append(given)
+        for name in given.spec.names:
+            self.by_name.setdefault(name, []).append(given)
+
+    def has(self, *names: str) -> bool:
+        return not self.by_name.keys().isdisjoint(names)
+
+    def each(self, *names: str) -> list[Given]:
+        """Each time that one of the options is given, in order."""
+        found = [given for name in names for given in self.by_name.get(name, ())]
+        return sorted(found, key=lambda given: given.place)
+
+    def surely(self, *names: str) -> bool:
+        """Whether an option that makes the command milder is beyond doubt in force."""
+        return any(self.stands(given) for name in names for given in self.by_name.get(name, ()))
+
+    def stands(self, given: Given) -> bool:
+        if self.negated is None:
+            self.negated = tuple({"--" + word[5:] for word in self.words if word[:5] == "--no-"})
+        return not (
+            given.doubtful
+            or (not given.spec.values and given.values[:1] in (("false",), ("0",), ("none",)))
+            or any(name.startswith(self.negated) for name in given.spec.names)
+        )
+
+    def values(self, *names: str) -> list[str]:
+        return [value for given in self.each(*names) for value in given.values]
+
+    def value(self, *names: str) -> str | None:
+        return next(reversed(self.values(*names)), None)

@@ -1,0 +1,87 @@
+"""The files that a command is said to touch, against those that the program itself lists."""
+
+import os
+import shlex
+import shutil
+import subprocess
+
+import pytest
+
+from handrail.effects.call import Call
+from handrail.effects.catalogue import Catalogue
+from handrail.effects.files import RealFiles
+from handrail.effects.ledger import Ledger
+from handrail.effects.watch import Stake, Watched
+from handrail.effects.world import World
+from handrail.model.effects import PathAccess
+from handrail.model.vocabulary import Subject
+from handrail.patterns.paths import parse_path
+
+TRACKED = [".gitignore", ".hidden", "a.py", "app/b.py", "app/thirteen1", "app/deep/c.md", "é.md"]
+NAMES = [*TRACKED, "new.py", "app/.new", "run.log", "out/d.py"]
+
+
+@pytest.fixture(scope="module")
+def tree(tmp_path_factory):
+    root = tmp_path_factory.mktemp("tree").resolve()
+    for name in NAMES:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text("KEY\n*.log\nout/\n")
+    listed(root, "git init -q")
+    listed(root, shlex.join(["git", "add", *TRACKED]))
+    return root
+
+
+def listed(root, line):
+    words = shlex.split(line)
+    if not shutil.which(words[0]):
+        pytest.skip(f"{words[0]} is not installed")
+    env = {"PATH": os.environ["PATH"], "HOME": str(root.parent), "LC_ALL": "C.UTF-8"}
+    output = subprocess.check_output(words, cwd=root, env=env, stdin=subprocess.DEVNULL, text=True)
+    names = (name.removeprefix("Would remove ").removeprefix("./") for name in output.splitlines())
+    return {each for name in names for each in NAMES if each == name or name == each[:4] == "out/"}
+
+
+def touched(root, line, subject):
+    watched = [Watched(subject, parse_path(f"./{name}"), Stake.ALWAYS) for name in NAMES]
+    ledger = Ledger(World(RealFiles(str(root)), str(root), str(root.parent), watched=watched))
+    Catalogue().run(Call(tuple(shlex.split(line)), str(root)), ledger, None)
+    paths = (e.path for e in ledger.effects if isinstance(e, PathAccess) and e.kind is subject)
+    return {os.path.relpath(path, root) for path in paths} & set(NAMES)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "grep -rl KEY .",
+        "grep -rl --include=*.py --exclude=a.* --exclude-dir=out KEY .",
+        "rg -l KEY",
+        "rg -l --hidden KEY app",
+        "rg -lu KEY",
+        "rg -l -g *.{log,md} KEY",
+        "rg -l -g !app -t py KEY",
+        "git grep -l --untracked KEY -- *.py :!app",
+    ],
+)
+def test_a_search_reads_what_it_finds(tree, line):
+    assert touched(tree, line, Subject.READ) == listed(tree, line) != set()
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        ". -name *.py",
+        "app -maxdepth 1 -type f",
+        ". -mindepth 2 ( -iname *.MD -o -name *.py ) ! -path ./out/*",
+        ". -name app -prune -o -type f",
+    ],
+)
+def test_find_hands_on_what_it_would_print(tree, expression):
+    said = touched(tree, f"find {expression} -exec cat {{}} +", Subject.READ)
+    assert said == listed(tree, f"find {expression} -print") != set()
+
+
+@pytest.mark.parametrize("options", ["-d", "-dx", "-dX", "-d -e new.py", "-d app"])
+def test_git_clean_deletes_what_a_dry_run_lists(tree, options):
+    said = touched(tree, f"git clean -f {options}", Subject.DELETE)
+    assert said == listed(tree, f"git clean -n {options}") != set()

@@ -1,0 +1,190 @@
+# One write rule covers every program that can change the file.
+rules: |
+  write path ./db/migrations/** deny
+  write path ../** deny
+  action file_delete allow
+files:
+  app/main.py: ""
+  app/a.pyc: ""
+  db/migrations/1.sql: ""
+  db/seed.sql: ""
+  docs/a.md: ""
+  new/migrations/2.sql: ""
+  a.tgz: ""
+  a.zip: ""
+  bad.patch: "diff --git a/db/migrations/1.sql b/db/migrations/1.sql\n--- a/db/migrations/1.sql\n+++ b/db/migrations/1.sql\n@@ -1 +1 @@\n-a\n+b\n"
+  good.patch: "--- a/db/seed.sql\n+++ b/db/seed.sql\n@@ -1 +1 @@\n--- a/db/migrations/1.sql\n+++ b/db/migrations/1.sql\n"
+cases:
+  - {command: cp -t db/migrations db/seed.sql, expect: deny, line: 1}
+  - {command: cp --target=db/migrations db/seed.sql, expect: deny, line: 1}
+  - {command: cp -r new/migrations db, expect: deny, line: 1}
+  - {command: cp -a new/. db, expect: deny, line: 1}
+  - {command: cp -rT new db, expect: deny, line: 1}
+  - {command: cp "$F" db/migrations/, expect: deny, line: 1}
+  - {command: mv db old, expect: deny, line: 1}
+  - {command: mv docs/a.md db/migrations, expect: deny, line: 1}
+  - {command: git mv db/migrations/1.sql db/1.sql, expect: deny, line: 1}
+  - {command: install -m 644 db/seed.sql db/migrations/2.sql, expect: deny, line: 1}
+  - {command: install -d db/migrations/next, expect: deny, line: 1}
+  - {command: mkdir -p db/migrations/next, expect: deny, line: 1}
+  - {command: ln -sf ../seed.sql db/migrations/1.sql, expect: deny, line: 1}
+  - {command: ln db/migrations/1.sql twin, expect: deny, line: 1}
+  - {command: ln -s db/migrations m && touch m/2.sql, expect: deny, line: 1}
+  - {command: mkdir x && cp -r new/migrations x && rm db/migrations/1.sql, expect: deny, line: 1}
+  - {command: rsync -a new/ db, expect: deny, line: 1}
+  - {command: rsync -a new/migrations db, expect: deny, line: 1}
+  - {command: rsync -a --delete docs/ db/, expect: deny, line: 1}
+  - {command: 'scp box.example.com:2.sql db/migrations', expect: deny, line: 1}
+  - {command: chmod -x db/migrations/1.sql, expect: deny, line: 1}
+  - {command: chmod -R go-w db, expect: deny, line: 1}
+  - {command: chown -R me db, expect: deny, line: 1}
+  - {command: chmod --reference=db/seed.sql db/migrations/1.sql, expect: deny, line: 1}
+  - {command: sort -o db/migrations/1.sql db/seed.sql, expect: deny, line: 1}
+  - {command: sort -uodb/migrations/1.sql db/seed.sql, expect: deny, line: 1}
+  - {command: sort --out db/migrations/1.sql db/seed.sql, expect: deny, line: 1}
+  - {command: uniq db/seed.sql db/migrations/1.sql, expect: deny, line: 1}
+  - {command: xxd -r db/seed.sql db/migrations/1.sql, expect: deny, line: 1}
+  - {command: split -l 9 db/seed.sql db/migrations/part, expect: deny, line: 1}
+  - {command: shred db/migrations/1.sql, expect: deny, line: 1}
+  - {command: unlink db/migrations/1.sql, expect: deny, line: 1}
+  - {command: gzip db/migrations/1.sql, expect: deny, line: 1}
+  - {command: gzip -r db, expect: deny, line: 1}
+  - {command: sed -ni p db/migrations/1.sql, expect: deny, line: 1}
+  - {command: sed -e s/a/b/ --in-place=.bak db/migrations/1.sql, expect: deny, line: 1}
+  - {command: sed -i '' s/a/b/ db/migrations/1.sql, expect: deny, line: 1}
+  - {command: sed s/a/b/ db/migrations/1.sql -i, expect: deny, line: 1}
+  - {command: sed -n 'w db/migrations/2.sql' db/seed.sql, expect: deny, line: 1}
+  - {command: sed 's/a/b/gw db/migrations/2.sql' db/seed.sql, expect: deny, line: 1}
+  - {command: "sed -n '/[/]/w db/migrations/2.sql' db/seed.sql", expect: deny, line: 1}
+  - {command: 'awk ''{print > "db/migrations/2.sql"}'' db/seed.sql', expect: deny, line: 1}
+  - {command: gawk -i inplace 1 db/migrations/1.sql, expect: deny, line: 1}
+  - {command: 'awk ''BEGIN {system("rm -r db")}''', expect: deny, line: 1}
+  - {command: perl -pi -e s/a/b/ db/migrations/1.sql, expect: deny, line: 1}
+  - {command: perl -0777 -i.bak -pe 's/a/b/g' db/migrations/1.sql, expect: deny, line: 1}
+  - {command: ruby -i -pe 1 db/migrations/1.sql, expect: deny, line: 1}
+  - {command: yq -i .a=1 db/migrations/1.sql, expect: deny, line: 1}
+  - {command: npx prettier --write db/migrations/1.sql, expect: deny, line: 1}
+  - {command: vim db/migrations/1.sql, expect: deny, line: 1}
+  - {command: find db -name '*.sql' -delete, expect: deny, line: 1}
+  - {command: "find . -type f -name '1.*' -exec rm {} +", expect: deny, line: 1}
+  - {command: find -- db -delete, expect: deny, line: 1}
+  - {command: find db -mtime +3 -delete, expect: deny, line: 1}
+  - {command: 'find db -name 1.sql -execdir sed -i s/a/b/ {} \;', expect: deny, line: 1}
+  - {command: find db -name x -o -delete, expect: deny, line: 1}
+  - {command: find app -fprintf db/migrations/2.sql %p, expect: deny, line: 1}
+  - {command: 'find db -name 1.sql -exec sh -c ''rm "$1"'' _ {} \;', expect: deny, line: 1}
+  - {command: find db -path db/migrations -prune -o -type f -delete, expect: deny, line: 1}
+  - {command: fd -e sql -x rm, expect: deny, line: 1}
+  - {command: echo db/migrations/1.sql | xargs rm, expect: deny, line: 1}
+  - {command: xargs -I% touch db/%/2.sql <<< migrations, expect: deny, line: 1}
+  - {command: tar czf db/migrations/a.tgz docs, expect: deny, line: 1}
+  - {command: tar -xf a.tgz -C db/migrations, expect: deny, line: 1}
+  - {command: tar -C db -xf a.tgz, expect: deny, line: 1}
+  - {command: tar xf a.tgz db/migrations/1.sql, expect: deny, line: 1}
+  - {command: unzip a.zip -d db/migrations, expect: deny, line: 1}
+  - {command: zip -r db/migrations/a.zip docs, expect: deny, line: 1}
+  - {command: zip -m a.zip db/migrations/1.sql, expect: deny, line: 1}
+  - {command: 'wget -P db/migrations https://example.com/2.sql', expect: deny, line: 1}
+  - {command: 'wget -qO db/migrations/2.sql https://example.com/', expect: deny, line: 1}
+  - {command: 'cd db/migrations && curl -sO https://example.com/2.sql', expect: deny, line: 1}
+  - {command: 'curl --output-dir db/migrations -o 2.sql https://example.com/', expect: deny, line: 1}
+  - {command: 'curl -T db/seed.sql file:///home/dev/project/db/migrations/2.sql', expect: deny, line: 1}
+  - {command: git apply bad.patch, expect: deny, line: 1}
+  - {command: git am bad.patch, expect: deny, line: 1}
+  - {command: patch -p1 -i bad.patch, expect: deny, line: 1}
+  - {command: patch db/migrations/1.sql good.patch, expect: deny, line: 1}
+  - {command: "git apply <<'P'\n--- /dev/null\n+++ b/db/migrations/2.sql\n@@ -0,0 +1 @@\n+a\nP", expect: deny, line: 1}
+  - {command: "apply_patch <<'P'\n*** Begin Patch\n*** Update File: db/seed.sql\n*** Move to: db/migrations/2.sql\n*** End Patch\nP", expect: deny, line: 1}
+  - {command: git checkout -- db, expect: deny, line: 1}
+  - {command: git checkout HEAD~1 db/migrations/1.sql, expect: deny, line: 1}
+  - {command: git restore -s main '*.sql', expect: deny, line: 1}
+  - {command: git -C db rm -r migrations, expect: deny, line: 1}
+  - {command: 'git -C docs restore :/db', expect: deny, line: 1}
+  - {command: git clean -fd db, expect: deny, line: 1}
+  - {command: git log --output=db/migrations/2.sql, expect: deny, line: 1}
+  - {command: git archive -o db/migrations/a.tar HEAD, expect: deny, line: 1}
+  - {command: 'git clone https://example.com/a.git db/migrations/a', expect: deny, line: 1}
+  - {command: git config -f db/migrations/1.sql a.b c, expect: deny, line: 1}
+  - {command: /usr/bin/time -o db/migrations/t true, expect: deny, line: 1}
+  - {command: env -C db touch migrations/2.sql, expect: deny, line: 1}
+  - {command: 'docker cp web:/a.sql db/migrations/', expect: deny, line: 1}
+  - {command: 'aws s3 cp s3://b/2.sql db/migrations/', expect: deny, line: 1}
+  - {command: pip install -t db/migrations thing, expect: deny, line: 1}
+  - {command: openssl rand -out db/migrations/k 8, expect: deny, line: 1}
+  - {command: cp docs/a.md .., expect: deny, line: 2}
+  - {command: git config --global user.name x, expect: deny, line: 2}
+  - {command: git worktree add ../wt, expect: deny, line: 2}
+  - {command: 'docker run -v /etc:/e img', expect: deny, line: 2}
+  - {command: ssh-keygen -t rsa, expect: deny, line: 2}
+  - {command: git apply unseen.patch, expect: ask}
+  - {command: tar xf a.tgz, expect: ask}
+  - {command: ls | xargs rm, expect: ask}
+  - {command: sed "$SCRIPT" db/seed.sql, expect: ask}
+  - {command: sed 's/a/date/e' db/seed.sql, expect: ask}
+  - {command: sed '1e date' db/seed.sql, expect: ask}
+  - {command: "awk '{print > $1}' db/seed.sql", expect: ask}
+  - {command: 'awk ''{print > "db/" $1}'' db/seed.sql', expect: ask}
+  - {command: "awk '{system($0)}' db/seed.sql", expect: ask}
+  - {command: 'awk ''{print | "sh"}'' db/seed.sql', expect: ask}
+  - {command: 'awk ''BEGIN {"date" | getline d}''', expect: ask}
+  - {command: 'awk ''{if (1) /"/; print > $1}'' db/seed.sql', expect: ask}
+  - {command: perl -e 'unlink "a"', expect: ask}
+  - {command: perl -pe 's/a/system("x")/e' db/seed.sql, expect: ask}
+  - {command: "perl -pe 's/a/@{[`x`]}/' db/seed.sql", expect: ask}
+  - {command: chmod $ARGS, expect: ask}
+  - {command: sed -i "s/a/$NEW/" db/seed.sql, expect: ask}
+  - {command: curl example.com | sed -f - db/seed.sql, expect: ask}
+  - {command: curl -o good.patch example.com && git apply good.patch, expect: ask}
+  - {command: ln -s "$X" l && touch l/a, expect: ask}
+  - {command: cp -r db/migrations backup, expect: allow}
+  - {command: cp -r new/migrations docs, expect: allow}
+  - {command: rsync -a db/ copy/, expect: allow}
+  - {command: rsync -an new/ db, expect: allow}
+  - {command: ln -s db/migrations m, expect: allow}
+  - {command: mkdir -p db/migrations, expect: allow}
+  - {command: 'sed -n 1,20p db/migrations/1.sql', expect: allow}
+  - {command: "sed -n '/CREATE/,/;/{p;}' db/migrations/1.sql", expect: allow}
+  - {command: sed -E 's|a/w b|e|g; $d' db/migrations/1.sql, expect: allow}
+  - {command: sed -i 's/write/e/' db/seed.sql, expect: allow}
+  - {command: "sed -i '' -e '1i\\\nw here' db/seed.sql", expect: allow}
+  - {command: 'sed -i '':a;N;$!ba;s/\n/ /g'' db/seed.sql', expect: allow}
+  - {command: sed -i '/^end/a with more' db/seed.sql, expect: allow}
+  - {command: "sed 's/[^/]*$//' db/seed.sql", expect: allow}
+  - {command: "awk '{print $1}' db/migrations/1.sql", expect: allow}
+  - {command: awk '$3 > 5' db/seed.sql, expect: allow}
+  - {command: 'awk -F''|'' ''/a|b/ && NR>1 {s+=$2/2} END {print (s > 3), "a > b"}'' db/seed.sql', expect: allow}
+  - {command: 'awk ''{print $1 > "/dev/stderr"}'' db/seed.sql', expect: allow}
+  - {command: 'awk ''{print $1 | "sort -u"}'' db/seed.sql', expect: allow}
+  - {command: "awk '{ if ($1 > 2 || $2) print $2 }' db/seed.sql", expect: allow}
+  - {command: perl -pe 's/a/b/' db/migrations/1.sql, expect: allow}
+  - {command: perl -pi -e 's/open/system/g' db/seed.sql, expect: allow}
+  - {command: perl -ne 'print if /a/' db/seed.sql, expect: allow}
+  - {command: "perl -lane 'print $F[0]' db/seed.sql", expect: allow}
+  - {command: find . -name '*.pyc' -delete, expect: allow}
+  - {command: find db -maxdepth 1 -type f -delete, expect: allow}
+  - {command: "find . -name '*.sql' -not -path '*/migrations/*' -exec rm {} +", expect: allow}
+  - {command: 'find db -path db/migrations -prune -o -type f -exec rm {} +', expect: allow}
+  - {command: 'find db -name ''*.sql'' -exec wc -l {} \;', expect: allow}
+  - {command: 'find . -name __pycache__ -type d -exec rm -rf {} +', expect: allow}
+  - {command: tar tf a.tgz, expect: allow}
+  - {command: tar czf b.tgz db, expect: allow}
+  - {command: tar xf a.tgz -C docs, expect: allow}
+  - {command: unzip -l a.zip, expect: allow}
+  - {command: gzip -c db/migrations/1.sql, expect: allow}
+  - {command: gzip -k db/seed.sql, expect: allow}
+  - {command: git apply good.patch, expect: allow}
+  - {command: git apply --check bad.patch, expect: allow}
+  - {command: patch -p1 --dry-run -i bad.patch, expect: allow}
+  - {command: git rm --cached db/migrations/1.sql, expect: allow}
+  - {command: git restore --staged db, expect: allow}
+  - {command: git checkout main, expect: allow}
+  - {command: git checkout -b db, expect: allow}
+  - {command: git restore docs, expect: allow}
+  - {command: git clean -nd, expect: allow}
+  - {command: git add db, expect: allow}
+  - {command: git diff db/migrations, expect: allow}
+  - {command: ssh box.example.com rm -r db, expect: allow}
+  - {command: docker exec web rm -r db, expect: allow}
+  - {command: black --check db/migrations/1.sql, expect: allow}
+  - {command: ruff format ., expect: allow}
+  - {command: 'curl -o /dev/null https://example.com/', expect: allow}
