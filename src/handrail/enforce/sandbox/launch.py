@@ -1,0 +1,139 @@
+"""Running a command under srt, as if it had been run directly."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+
+from handrail.enforce.sandbox.paths import Paths
+from handrail.enforce.sandbox.places import lineage, within
+from handrail.enforce.sandbox.plan import Plan
+from handrail.model.errors import InputError
+from handrail.model.folders import state_folder
+from handrail.patterns.hosts import endpoints
+
+_ENDING = ("HUP", "INT", "QUIT", "TERM")
+_RELAYED = (*_ENDING, "USR1", "USR2", "WINCH", "TSTP", "CONT")
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def launch(plan: Plan, command: Sequence[str]) -> int:
+    """The command's exit code, which is 128 + N if signal N ended it."""
+    _check_that_programs_can_run(plan.paths)
+    state_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
+    with (
+        # The settings go where no sandbox can write, this one or another.
+        tempfile.NamedTemporaryFile("w", dir=state_folder(), suffix=".json") as settings,
+        tempfile.TemporaryDirectory(prefix="handrail-", ignore_cleanup_errors=True) as scratch,
+        _for_the_while(plan.paths.new_folders),
+    ):
+        root = Path(scratch).resolve()
+        control, temporary, started = root / "control", root / "tmp", root / "started"
+        _fill(control, command, _stand_ins(plan.paths))
+        temporary.mkdir()
+        started.touch()
+        paths = replace(
+            plan.paths,
+            writable=[*plan.paths.writable, str(temporary), str(started)],
+            read_only=[*plan.paths.read_only, str(control)],
+            revealed=[*plan.paths.revealed, str(control)],
+        )
+        json.dump(replace(plan, paths=paths).settings(), settings)
+        settings.flush()
+        inner = ["bash", str(control / "launch.sh"), str(control), _unproxied(plan.hosts.allowed)]
+        environment = {**os.environ, "TMPDIR": str(control), "CLAUDE_CODE_TMPDIR": str(temporary)}
+        srt = ["srt", "--settings", settings.name, "--", *inner]
+        return _supervise(srt, environment, control / "signals", started)
+
+
+def _check_that_programs_can_run(paths: Paths) -> None:
+    here = os.getcwd()
+    if not paths.can_read(here) and not any(within(path, here) for path in paths.revealed):
+        raise InputError(f"the policy lets nothing in {here} be read, so no command can run there")
+    for program in filter(None, map(shutil.which, ("bash", "socat"))):
+        path = os.path.realpath(program)
+        if not paths.can_read(path):
+            raise InputError(
+                f"the policy does not let {path} be read, so nothing can run in the sandbox; "
+                "add `read path /{usr,bin,lib,lib64,etc}/** allow`"
+            )
+
+
+@contextmanager
+def _for_the_while(folders: Iterable[str]) -> Iterator[None]:
+    """Make the folders, and afterwards remove those that stayed empty."""
+    missing = sorted({p for folder in folders for p in lineage(folder) if not os.path.lexists(p)})
+    made = []
+    try:
+        for path in missing:
+            with suppress(OSError):  # then the command could not have made it either
+                os.mkdir(path)
+                made.append(path)
+        yield
+    finally:
+        for path in reversed(made):
+            with suppress(OSError):
+                os.rmdir(path)
+
+
+def _stand_ins(paths: Paths) -> list[str]:
+    """The folders that bubblewrap makes up: the hidden ones, and the way to what they reveal."""
+    above = {each for path in paths.revealed for each in lineage(path)}
+    unreadable = (path for path in above.union(paths.hidden) if not paths.can_read(path))
+    return sorted(filter(os.path.isdir, unreadable)) if sys.platform == "linux" else []
+
+
+def _fill(control: Path, command: Sequence[str], stand_ins: Iterable[str]) -> None:
+    """The command travels in a file, out of reach of the shells that srt stacks up."""
+    control.mkdir()
+    lists = {
+        "command": [os.getcwd(), *command],
+        "hidden": [f"{os.stat(path).st_dev}:{path}" for path in stand_ins],
+    }
+    for name, words in lists.items():
+        (control / name).write_bytes(b"".join(os.fsencode(word) + b"\0" for word in words))
+    (control / "launch.sh").write_bytes((files(__package__) / "launch.sh").read_bytes())
+    os.mkfifo(control / "signals")
+
+
+def _unproxied(allowed: Iterable[str]) -> str:
+    """The sandbox has a loopback of its own. The host's is reached only through the proxy."""
+    on_the_host = {endpoint.host for entry in allowed for endpoint in endpoints(entry)}
+    return ",".join(name for name in _LOOPBACK if name not in on_the_host)
+
+
+def _supervise(srt: list[str], environment: dict[str, str], signals: Path, started: Path) -> int:
+    endings: list[int] = []
+    process: subprocess.Popen[bytes] | None = None
+
+    def relay(number: int, _: object) -> None:
+        name = signal.Signals(number).name.removeprefix("SIG")
+        # The kernel drops TSTP for a process that has no controlling terminal.
+        pipe.write(b"STOP\n" if name == "TSTP" else f"{name}\n".encode())
+        if name == "TSTP":
+            os.kill(os.getpid(), signal.SIGSTOP)
+        elif name in _ENDING:
+            endings.append(number)
+            if process and not started.stat().st_size:
+                process.terminate()
+
+    with signals.open("r+b", buffering=0) as pipe, ExitStack() as handlers:
+        for number in (signal.Signals[f"SIG{name}"] for name in _RELAYED):
+            if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+                handlers.callback(signal.signal, number, signal.signal(number, relay))
+        # In a session of its own, so that Ctrl-C reaches the command once and srt not at all.
+        process = subprocess.Popen(srt, env=environment, start_new_session=True)
+        code = process.wait()
+    if started.stat().st_size:
+        return code if code >= 0 else 128 - code
+    if endings:
+        return 128 + endings[0]
+    raise InputError("the sandbox did not start, so the command was not run; srt says why above")
