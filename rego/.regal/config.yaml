@@ -1,5 +1,9 @@
 # Every rule of Regal's is on. The exceptions are for data, which Regal cannot see, and for the
 # tests' fixtures.
+capabilities:
+  minus:
+    builtins:
+      - name: array.flatten # newer than the oldest OPA that Handrail supports
 rules:
   performance:
     with-outside-test-context: &fixtures

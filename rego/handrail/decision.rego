@@ -17,7 +17,7 @@ import data.handrail.request
 # description: The verdict. It is total; whatever cannot be judged is denied, from `error`.
 # entrypoint: true
 decision := _verdict if {
-	count(request.problems) == 0
+	not request.problem
 
 	# A judgement that came out undefined must not pass for one with nothing against it.
 	count(_verdict.effects) == count(input.effects)
@@ -66,7 +66,7 @@ _summary(i, effect) := {
 
 default _complaint := "the input could not be judged"
 
-_complaint := concat("; ", request.problems) if count(request.problems) > 0
+_complaint := request.problem
 
 default _revision := ""
 

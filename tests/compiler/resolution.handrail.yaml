@@ -40,7 +40,28 @@ rules: |
   write path /home/dev/** allow
 cases:
   - {write: config/dev/a, expect: deny}
-  - {write: ~/notes, expect: allow}
+  - {write: ~/notes, expect: deny}
+---
+rules: |
+  write path **/dev/** deny
+  write path ./config/** allow
+  write path /home/dev/project/lib/** allow
+cases:
+  - {write: config/dev/a, expect: deny}
+  - {write: lib/dev/a, expect: deny}
+---
+# A scope with a rule for every target hides the later ones from an unknown target, but for locks.
+rules: |
+  network * deny
+  locked read path **/.env deny
+  agent a {
+    network * allow
+    read path ** allow
+  }
+cases:
+  - {command: curl "https://$HOST/", agent: a, expect: allow, preapproved: false}
+  - {command: curl "https://$HOST/", expect: ask}
+  - {command: cat "$FILE", agent: a, expect: ask}
 ---
 rules: |
   action write_outside_worktree deny
@@ -76,6 +97,8 @@ rules: |
   command gh api -X DELETE deny
   command kubectl * prod * deny
   command ./scripts/* deny
+  command git *st deny
+  command make ~/x ask
 cases:
   - {command: npm run "$TASK", expect: ask}
   - {command: 'npm run "test:$SUITE"', expect: allow}
@@ -84,6 +107,10 @@ cases:
   - {command: kubectl --context "$C" get pods, expect: ask}
   - {command: ./scripts/a.sh, expect: deny}
   - {command: ./tools/a.sh, expect: allow}
+  - {command: git log "$X", expect: allow}
+  - {command: git "$X", expect: ask}
+  - {command: make test "$X", expect: allow}
+  - {command: make "/home/$USER/x", expect: ask}
 ---
 # So many patterns with no whole token that the index keys on their ends.
 rules: |

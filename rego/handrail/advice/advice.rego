@@ -32,6 +32,6 @@ _nearest_allowed(rule) := rule.exceptions if {
 	count(rule.exceptions) > 0
 } else := [pattern |
 	some scope in request.scopes
-	startswith(scope, rule.source)
-	some pattern in policy.scopes[scope].allowed[rule.subject]
+	policy.scopes[scope].source == rule.source
+	some pattern in policy.scopes[scope].subjects[rule.subject].allowed
 ]

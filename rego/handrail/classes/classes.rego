@@ -43,7 +43,7 @@ _credential(path) if {
 
 _standing(class, rules) := findings.strictest({findings.from_rule(rule, class) | some rule in winners}) if {
 	count(rules) > 0
-	winners := precedence.winners(rules, {})
+	winners := precedence.winners(rules)
 } else := findings.built_in("deny", "preset", class, _because(class, ["is off in", request.mode_name, "mode"])) if {
 	_preset_denies(class)
 } else := _default(class)

@@ -10,13 +10,13 @@ import data.handrail.vocabulary
 # METADATA
 # description: A command in the forms that patterns are matched against.
 view(command) := {
-	"spellings": _with_tilde({_joined(words) | some words in command.spellings}),
-	"calls": _with_tilde({concat("", ["\u0000=", program, operands]) | some program in command.programs}),
-	"options": _with_tilde({option | some option in command.options}),
+	"spellings": _with_tilde([concat("\u0000", array.concat([""], words)) | some words in command.spellings]),
+	"calls": _with_tilde([concat("\u0000", array.concat(["", concat("", ["=", program])], command.operands)) |
+		some program in command.programs
+	]),
+	"options": _with_tilde(command.options),
 	"dressing": object.get(command, "dressing", []),
 	"plumbing": object.get(command, "plumbing", false),
-} if {
-	operands := _joined(command.operands)
 }
 
 matches(rule, command) if {
@@ -71,34 +71,32 @@ _has(option, command) if {
 	regex.match(option.regex, text)
 }
 
-_could_call(reading, command) if _calls(reading, command)
-
 _could_call(reading, command) if {
 	some call in command.calls
 	_open_ended(reading, call)
-	certain := split(call, "\u0000?")[0]
-	_agree(certain, reading.lead)
+	_could_become(reading, concat("", [call, "\u0000"]))
 }
 
-_could_have(option, command) if _has(option, command)
+_could_call(reading, command) if _calls(reading, command)
 
 _could_have(option, command) if {
 	some text in command.options
 	contains(text, vocabulary.unknown)
-	_agree(text, option.lead)
+	_could_become(option, text)
 }
+
+_could_have(option, command) if _has(option, command)
 
 _open_ended(_, call) if contains(call, vocabulary.unknown)
 
 # `kubectl * prod` also matches a word that is an option's value.
 _open_ended(reading, _) if reading.gapped
 
-# Whether a text, as far as it is known, and a pattern, as far as it is literal, begin alike.
-_agree(text, lead) if startswith(text, lead)
-
-_agree(text, lead) if startswith(lead, split(text, vocabulary.unknown)[0])
-
-_joined(words) := concat("\u0000", array.concat([""], words))
+# `start` matches every beginning of what `regex` matches.
+_could_become(pattern, text) if regex.match(pattern.start, split(text, vocabulary.unknown)[0])
 
 # The shell has expanded `~` in the command, and nothing has in the pattern.
-_with_tilde(texts) := texts | {replace(text, input.home, "~") | some text in texts}
+_with_tilde(texts) := array.concat(texts, [replace(text, input.home, "~") |
+	some text in texts
+	contains(text, input.home)
+])

@@ -10,6 +10,7 @@ import data.handrail.findings
 import data.handrail.floors
 import data.handrail.index
 import data.handrail.match
+import data.handrail.policy
 import data.handrail.precedence
 import data.handrail.request
 import data.handrail.vocabulary
@@ -32,7 +33,7 @@ cause(i, effect, known, winners) := effect.reason if {
 judge(why) := {_finding(rule, why) | some rule in deciding} if {
 	rules := index.filed("opaque", {""})
 	count(rules) > 0
-	deciding := precedence.winners(rules, {}) | precedence.locks(rules, {})
+	deciding := precedence.winners(rules) | precedence.locks(rules)
 } else := {object.union(findings.built_in("ask", "default", null, why), _marks)}
 
 _marks := {"firm": true, "opaque": true}
@@ -59,14 +60,24 @@ _by_rules(i, effect) := {findings.weight(findings.from_rule(rule, null)) |
 	not candidate in matched
 	commands.could_match(candidate, command)
 	rules := matched | {candidate}
-	some rule in (precedence.winners(rules, effect) | precedence.locks(rules, effect))
+	some rule in (precedence.winners(rules) | precedence.locks(rules))
 } if {
 	effect.kind == "command"
-} else := {findings.weight(floors.protection) | floors.writes(effect)} | {worst |
-	some scope in request.scopes
+} else := {findings.weight(floors.protection) | floors.writes(effect)} | {_worst(scope, subject) |
+	some scope in _scopes
 	some subject in match.subjects[effect.kind]
-	worst := data.handrail.policy.scopes[scope].worst[subject]
 }
+
+# Behind a scope that has a rule for every target, only locks can apply.
+_worst(scope, subject) := scope.subjects[subject].worst_lock if {
+	some earlier in _scopes
+	earlier.subjects[subject].total
+	_step(earlier) < _step(scope)
+} else := scope.subjects[subject].worst
+
+_scopes := [policy.scopes[key] | some key in request.scopes]
+
+_step(scope) := vocabulary.steps[scope.source]
 
 _by_classes(effect, winners) := {findings.weight(finding) |
 	some class in object.get(effect, "possible_classes", object.get(_possible_classes, effect.kind, []))

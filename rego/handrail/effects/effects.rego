@@ -11,10 +11,7 @@ import data.handrail.precedence
 
 # METADATA
 # description: For each effect's position, the rules that decide its target.
-winners[i] := union({precedence.winners(rules, effect) | some rules in by_subject}) if {
-	some i, by_subject in match.rules
-	effect := input.effects[i]
-}
+winners[i] := union({precedence.winners(rules) | some rules in by_subject}) if some i, by_subject in match.rules
 
 # METADATA
 # description: For each effect's position, its classes and all that was found about it.
@@ -35,7 +32,7 @@ _judge(i, effect) := {
 	"strictest": findings.strictest(found),
 } if {
 	has := classes.of(effect)
-	locks := {lock | some rules in match.rules[i]; some lock in precedence.locks(rules, effect)}
+	locks := {lock | some rules in match.rules[i]; some lock in precedence.locks(rules)}
 	naming := winners[i] | winners[object.get(effect, "cause", i)]
 	by_class := [classes.judge(class, naming) | some class in has]
 	count(by_class) == count(has)

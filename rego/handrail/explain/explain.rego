@@ -7,7 +7,6 @@ import data.handrail.findings
 import data.handrail.index
 import data.handrail.match
 import data.handrail.precedence
-import data.handrail.vocabulary
 
 lost(i) := [entry[1] | some entry in sort(_losers(i))] if {
 	input.explain
@@ -30,17 +29,17 @@ _contests(i) := union({
 _defeat(i, rule, rivals) := _outdone(i, rule) if {
 	effects.judged[i].findings[_].rule == rule
 } else := ["scope", _first(earlier)] if {
-	earlier := {rival | some rival in _winners(i, rivals); vocabulary.steps[rival.source] < vocabulary.steps[rule.source]}
+	earlier := {rival | some rival in precedence.winners(rivals); rival.source != rule.source}
 	count(earlier) > 0
 } else := ["narrower", _first(narrower)] if {
 	narrower := {rival |
 		some rival in rivals
 		rival.source == rule.source
-		precedence.narrower(rival, rule, input.effects[i])
+		precedence.narrower(rival, rule)
 	}
 	count(narrower) > 0
-} else := ["stricter", _first(_winners(i, rivals))] if {
-	not rule in _winners(i, rivals)
+} else := ["stricter", _first(precedence.winners(rivals))] if {
+	not rule in precedence.winners(rivals)
 } else := ["set_aside", _first({finding.rule |
 	some finding in effects.judged[i].findings
 	finding.class == rule.class
@@ -50,8 +49,6 @@ _outdone(i, rule) := ["equal", deciding.rule] if {
 	deciding := effects.judged[i].strictest
 	deciding.decision == rule.decision
 } else := ["stricter", effects.judged[i].strictest.rule]
-
-_winners(i, rivals) := precedence.winners(rivals, input.effects[i])
 
 _first(rules) := min({[rule.id, rule] | some rule in rules})[1] if {
 	count(rules) > 0

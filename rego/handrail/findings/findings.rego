@@ -26,9 +26,11 @@ built_in(decision, source, class, reason) := {
 
 # METADATA
 # description: The finding to report. With nothing against it, an action is allowed.
-strictest(found) := min([[_order(finding), finding] | some finding in found])[1] if {
-	count(found) > 0
-} else := built_in("allow", "default", null, "")
+strictest(found) := min(found) if {
+	count(found) == 1
+} else := built_in("allow", "default", null, "") if {
+	count(found) == 0
+} else := min([[_order(finding), finding] | some finding in found])[1]
 
 # METADATA
 # description: Strictness, with a firm ask between ask and deny.

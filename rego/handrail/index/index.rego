@@ -9,8 +9,10 @@ import data.handrail.request
 import data.handrail.vocabulary
 
 # METADATA
-# description: The rules in play, about one subject, that are filed under any of the keys.
-filed(subject, keys) := {policy.rules[id] | some id in ids} if {
+# description: >-
+#   The rules in play, about one subject, that are filed under any of the keys. Each is stored as
+#   JSON text, which OPA holds in half the memory of a tree.
+filed(subject, keys) := {json.unmarshal(policy.rules[id]) | some id in ids} if {
 	ids := {id |
 		some scope in request.scopes
 		some key in keys
@@ -22,7 +24,7 @@ filed(subject, keys) := {policy.rules[id] | some id in ids} if {
 # description: A superset of the rules in play that match a target with this text.
 candidates(subject, text) := filed(subject, _keys(subject, text)) if {
 	some scope in request.scopes
-	policy.scopes[scope].worst[subject]
+	policy.scopes[scope].subjects[subject].worst
 } else := set()
 
 _keys(subject, text) := union({{""}, singles, pairs, heads, tails}) if {

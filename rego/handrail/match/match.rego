@@ -14,7 +14,7 @@ rules[i] := _by_subject(i, effect) if some i, effect in input.effects
 # description: The declarations in play that match a tool.
 declarations(effect) := _named("declare", effect)
 
-_by_subject(i, effect) := {"command": _own[i] | _from_runners(i)} if {
+_by_subject(i, effect) := {"command": union({_own[i], _from_runners(i)})} if {
 	effect.kind == "command"
 } else := {subject: _path_rules(subject, effect) | some subject in subjects[effect.kind]} if {
 	is_string(effect.path)
@@ -37,7 +37,7 @@ _own[i] := matching if {
 	some i, effect in input.effects
 	effect.kind == "command"
 	command := commands.view(effect)
-	text := concat(" ", union({command.spellings, command.calls, command.options}))
+	text := concat(" ", array.concat(array.concat(command.spellings, command.calls), command.options))
 	matching := {rule | some rule in index.candidates("command", text); commands.matches(rule, command)}
 }
 

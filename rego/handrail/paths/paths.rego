@@ -26,13 +26,14 @@ inside(path) if within(path, input.workspace)
 within(path, directory) if startswith(_enclosed(path), _enclosed(directory))
 
 # METADATA
-# description: Whether all that a rule matches lies outside the workspace, given that some of it does.
+# description: Whether all that a path rule matches lies outside the workspace.
 # scope: document
 only_outside(rule) if startswith(rule.anchor, "..")
 
 only_outside(rule) if {
 	stem := _stem(rule)
 	not within(input.workspace, stem)
+	not inside(stem)
 }
 
 # METADATA
@@ -57,10 +58,10 @@ encloses(wide, narrow) if {
 # description: >-
 #   The compiler proves that `**/dev/**` contains `/home/dev/**`. In a workspace under /home/dev it
 #   does not, because folders above the workspace do not count.
-leans_on_ancestors(wide, narrow, path) if {
+leans_on_ancestors(wide, narrow) if {
 	wide.anchor == "**"
 	narrow.anchor in {"~", "/"}
-	inside(path)
+	not only_outside(narrow)
 	like(wide.regex, input.workspace)
 	not like(wide.regex, "")
 }

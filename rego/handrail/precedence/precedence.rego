@@ -9,37 +9,35 @@ import data.handrail.vocabulary
 
 # METADATA
 # description: The deciding rules. There are several only when they agree.
-winners(rules, effect) := rules if {
+winners(rules) := rules if {
 	count(rules) < 2
-} else := _strictest(_narrowest(_first_scope(rules), effect))
+} else := _strictest(_narrowest(_first_scope(rules)))
 
 # METADATA
 # description: The locked rules that hold. Only a looser, narrower rule beside one lifts it.
-locks(rules, effect) := {lock |
+locks(rules) := {lock |
 	some lock in rules
 	lock.locked
-	not _excepted(lock, rules, effect)
+	not _excepted(lock, rules)
 }
 
 # METADATA
 # description: Whether one matching rule is narrower than another of its scope.
 # scope: document
-narrower(narrow, wide, effect) if {
+narrower(narrow, wide) if {
 	wide.id in narrow.wider
-	not _disproved(narrow, wide, effect)
+	not paths.leans_on_ancestors(wide, narrow)
 }
 
-narrower(narrow, wide, _) if paths.encloses(wide, narrow)
-
-_disproved(narrow, wide, effect) if paths.leans_on_ancestors(wide, narrow, effect.path)
+narrower(narrow, wide) if paths.encloses(wide, narrow)
 
 _first_scope(rules) := {rule | some rule in rules; vocabulary.steps[rule.source] == first} if {
 	first := min({vocabulary.steps[rule.source] | some rule in rules})
 }
 
 # Should the relation ever run in a circle, no rule is dropped.
-_narrowest(rules, effect) := rules - wide if {
-	wide := {rule | some rule in rules; some other in rules; narrower(other, rule, effect)}
+_narrowest(rules) := rules - wide if {
+	wide := {rule | some rule in rules; some other in rules; narrower(other, rule)}
 	wide != rules
 } else := rules
 
@@ -47,9 +45,9 @@ _strictest(rules) := {rule | some rule in rules; vocabulary.strictness[rule.deci
 	most := max({vocabulary.strictness[rule.decision] | some rule in rules})
 }
 
-_excepted(lock, rules, effect) if {
+_excepted(lock, rules) if {
 	some rule in rules
 	[rule.file, rule.source] == [lock.file, lock.source]
 	vocabulary.strictness[rule.decision] < vocabulary.strictness[lock.decision]
-	narrower(rule, lock, effect)
+	narrower(rule, lock)
 }

@@ -12,7 +12,7 @@ scopes contains "workspace"
 scopes contains scope if {
 	some kind in ["space", "agent"]
 	scope := concat(" ", [kind, input[kind]])
-	data.handrail.policy.scopes[scope]
+	data.handrail.policy.scopes[scope].source
 }
 
 mode_name := object.get(input, "mode", "chat")

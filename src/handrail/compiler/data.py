@@ -1,7 +1,8 @@
 """A policy as the data that the Rego library reads as `data.handrail.policy`."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from handrail.compiler.index import CATCH_ALL, Index
 from handrail.compiler.matchers import matcher
@@ -14,8 +15,12 @@ from handrail.model.effects import Json
 from handrail.model.vocabulary import FORMAT_VERSION, Decision, Subject
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.glob import WILD
+from handrail.patterns.hosts import HostPattern
+from handrail.patterns.paths import DEEP, PathPattern, parse_path
 from handrail.patterns.tools import ToolPattern
 
+_COMPACT = json.JSONEncoder(separators=(",", ":"), sort_keys=True, ensure_ascii=False)
+_EVERYTHING = (parse_path(DEEP), HostPattern(WILD))
 _SUGGESTIONS = 3
 """How many allowed patterns a derived next step lists."""
 
@@ -36,7 +41,7 @@ def policy_data(policy: Policy) -> Json:
         dials[space][agent] = dial
     return {
         "format": FORMAT_VERSION,
-        "rules": tables.rules,
+        "rules": list(map(_COMPACT.encode, tables.rules)),
         "index": tables.index,
         "heads": {subject: sorted(sizes) for subject, sizes in tables.heads.items() if sizes},
         "tails": {subject: sorted(sizes) for subject, sizes in tables.tails.items() if sizes},
@@ -54,7 +59,9 @@ class _Tables:
         self.rules = [_rule(number, rule) for number, rule in enumerate(policy.rules)]
         self.rules += [{"classes": d.classes, **matcher(d.pattern)} for d in policy.declarations]
         self.index: dict[str, Json] = {str(scope): {} for scope in policy.scopes}
-        self.scopes: dict[str, Json] = {scope: {"worst": {}, "allowed": {}} for scope in self.index}
+        self.scopes: dict[str, Json] = {
+            str(scope): {"source": scope.kind, "subjects": {}} for scope in policy.scopes
+        }
         self.heads: dict[str, set[int]] = defaultdict(set)
         self.tails: dict[str, set[int]] = defaultdict(set)
 
@@ -63,11 +70,10 @@ class _Tables:
         patterns: dict[int, Pattern] = {n: d.pattern for n, d in numbered if d.scope == scope}
         if patterns:
             self._declared[scope] = self._file(scope, "declare", patterns)
-            self.scopes[str(scope)]["worst"]["declare"] = weight(Decision.ALLOW)
+            self.scopes[str(scope)]["subjects"]["declare"] = _summary([])
 
     def add_rules(self, scope: Scope, subject: Subject, rules: dict[int, Rule]) -> None:
-        summary = self.scopes[str(scope)]
-        summary["worst"][subject] = max(weight(r.decision, firm=r.locked) for r in rules.values())
+        self.scopes[str(scope)]["subjects"][subject] = _summary(rules.values())
         patterns = {n: r.pattern for n, r in rules.items() if not isinstance(r.pattern, str)}
         if not patterns:
             self.index[str(scope)][subject] = _grouped(
@@ -79,11 +85,6 @@ class _Tables:
             self._relate(number, wider, rules)
         if subject is Subject.COMMAND:
             self.index[str(scope)]["doubt"] = _grouped(_by_program(patterns))
-        else:
-            allowed = (str(r.pattern) for r in rules.values() if r.decision is Decision.ALLOW)
-            summary["allowed"][subject] = sorted(set(allowed), key=lambda p: (len(p), p))[
-                :_SUGGESTIONS
-            ]
 
     def _file(self, scope: Scope, subject: str, patterns: dict[int, Pattern]) -> Index:
         index = Index(patterns)
@@ -126,6 +127,18 @@ def _rule(number: int, rule: Rule) -> Json:
         "text": rule.span.text,
         **{key: value for key, value in optional.items() if value},
         **matcher(rule.pattern),
+    }
+
+
+def _summary(rules: Collection[Rule]) -> Json:
+    """What one scope's rules about one subject could say of a target that is not known."""
+    targets = (r for r in rules if isinstance(r.pattern, PathPattern | HostPattern | ToolPattern))
+    allowed = {str(rule.pattern) for rule in targets if rule.decision is Decision.ALLOW}
+    return {
+        "worst": max((weight(r.decision, firm=r.locked) for r in rules), default=0),
+        "worst_lock": max((weight(r.decision, firm=True) for r in rules if r.locked), default=0),
+        "total": any(rule.pattern in _EVERYTHING for rule in rules),
+        "allowed": sorted(allowed, key=lambda text: (len(text), text))[:_SUGGESTIONS],
     }
 
 

@@ -54,21 +54,10 @@ def _command(pattern: CommandPattern) -> Json:
 
 
 def _reading(reading: Reading) -> Json:
-    """A `lead` is the literal start, with which an unknown word's known start must agree."""
-    call = "".join(f"\0={word}" for word in (reading.program, *reading.operands))
-    lead, _, rest = f"{call}\0".partition(WILD)
-    data: Json = {
+    options = zip(reading.option_regexes(), reading.option_regexes(start=True), strict=True)
+    return {
         "regex": reading.regex(),
-        "lead": _before_home(lead),
-        "options": [
-            {"regex": regex, "lead": _before_home(option.partition(WILD)[0])}
-            for option, regex in zip(reading.options, reading.option_regexes(), strict=True)
-        ],
+        "start": reading.regex(start=True),
+        "options": [{"regex": regex, "start": start} for regex, start in options],
+        **({"gapped": True} if WILD in reading.words else {}),
     }
-    if rest.strip(f"\0={WILD}"):
-        data["gapped"] = True
-    return data
-
-
-def _before_home(lead: str) -> str:
-    return lead.partition("~")[0]

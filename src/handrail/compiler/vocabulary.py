@@ -1,5 +1,6 @@
 """The tables that the Rego library reads as `data.handrail.vocabulary`."""
 
+import itertools
 from collections.abc import Iterable
 
 from handrail.compiler.index import TOKEN
@@ -43,11 +44,13 @@ def _any_of(patterns: Iterable[PathPattern]) -> str:
 
 
 def _shape(schema: Json) -> Json:
-    """A schema's keys and their types, in Rego's names for them."""
+    """A schema's required keys, and each way to give all its keys a type, in Rego's names."""
+    choices = [
+        [(key, "number" if name == "integer" else name) for name in _listed(field["type"])]
+        for key, field in schema["properties"].items()
+    ]
+    return {"required": schema["required"], "types": list(map(dict, itertools.product(*choices)))}
 
-    def types(field: Json) -> list[str]:
-        names = [field["type"]] if isinstance(field["type"], str) else field["type"]
-        return ["number" if name == "integer" else name for name in names]
 
-    properties = schema["properties"]
-    return {"required": schema["required"], "types": {k: types(v) for k, v in properties.items()}}
+def _listed(types: str | list[str]) -> list[str]:
+    return [types] if isinstance(types, str) else types

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from handrail.effects.files import FileSystem, MemoryFiles, RealFiles
 from handrail.effects.watch import Stake, Watched, Watchlist
+from handrail.model.assets import PACKAGE
 from handrail.model.folders import cache_folder, state_folder
 from handrail.model.vocabulary import Subject
 from handrail.patterns.paths import ROOT, PathPattern
@@ -33,7 +34,7 @@ class World:
     def real(cls, workspace: Path, policy_files: Iterable[Path] = ()) -> "World":
         """This machine. Handrail's own folders are guarded along with the policy."""
         root = os.path.realpath(workspace)
-        guarded = map(os.path.realpath, (*policy_files, state_folder(), cache_folder()))
+        guarded = map(os.path.realpath, (*policy_files, PACKAGE, state_folder(), cache_folder()))
         return cls(RealFiles(root), root, os.path.realpath(Path.home()), tuple(guarded))
 
     @cached_property

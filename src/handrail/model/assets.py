@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-_IN_WHEEL = _PACKAGE / "_assets"
+PACKAGE = Path(__file__).resolve().parent.parent
+_IN_WHEEL = PACKAGE / "_assets"
 
-ASSETS = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent.parent
+ASSETS = _IN_WHEEL if _IN_WHEEL.is_dir() else PACKAGE.parent.parent

@@ -44,19 +44,25 @@ class Reading(NamedTuple):
             for program in command.programs
         )
 
-    def regex(self) -> str:
-        """Over the program and the operands."""
+    @property
+    def words(self) -> list[str]:
+        """The program and the operands. More may always follow, so a last `*` adds nothing."""
         words = [self.program, *self.operands]
         while words[-1:] == [WILD]:
             words.pop()
+        return words
+
+    def regex(self, *, start: bool = False) -> str:
+        """Over `words`. With `start`, it matches every beginning of a match."""
+        mark, spell = (r"(\x00|$)([=?]|$)", _start_regex) if start else (r"\x00[=?]", glob.regex)
         parts = [
-            _ANY_WORDS if word == WILD else r"\x00[=?]" + glob.regex(word, _IN_WORD)
-            for word in words
+            _ANY_WORDS if word == WILD else mark + spell(word, _IN_WORD) for word in self.words
         ]
         return "^" + _SKIP_DOUBTFUL.join(parts) + r"(\x00|$)"
 
-    def option_regexes(self) -> list[str]:
-        return [f"(?s)^{glob.regex(option, '.*')}(=|$)" for option in self.options]
+    def option_regexes(self, *, start: bool = False) -> list[str]:
+        spell = _start_regex if start else glob.regex
+        return [f"(?s)^{spell(option, '.*')}(=|$)" for option in self.options]
 
 
 @dataclass(frozen=True)
@@ -170,3 +176,9 @@ def _literal_regex(literal: tuple[str, ...]) -> str:
         _ANY_WORDS if word == WILD else r"\x00" + glob.regex(word, wildcard)
         for word, wildcard in zip(literal, wildcards, strict=True)
     )
+
+
+def _start_regex(word: str, wildcard: str) -> str:
+    """Each character may give way to the end of the text, as may the home that `~` stands for."""
+    special = {WILD: wildcard, "~": r"(~|/[^\x00]*$|$)"}
+    return "".join(special.get(char) or f"({glob.regex(char, wildcard)}|$)" for char in word)
