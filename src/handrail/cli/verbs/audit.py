@@ -1,0 +1,58 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from handrail.cli.options import AgentOption, JsonOption, ModeOption, SpaceOption
+from handrail.cli.output import print_json, print_table
+from handrail.enforce import audit
+from handrail.model.effects import Json
+from handrail.model.text import count
+from handrail.model.vocabulary import Decision
+
+_ENTRIES_SHOWN, _RULES_SHOWN = 20, 5
+
+
+def command(
+    decision: Annotated[Decision | None, Option(help="Only this decision.")] = None,
+    agent: AgentOption = None,
+    space: SpaceOption = None,
+    mode: ModeOption = None,
+    tool: Annotated[str | None, Option(help="Only this tool, as the client names it.")] = None,
+    action: Annotated[str | None, Option("--class", help="Only calls of this class.")] = None,
+    rule: Annotated[str | None, Option(help="Only what FILE[:LINE], or a source, decided.")] = None,
+    root: Annotated[Path | None, Option(help="Only this workspace. Default: all.")] = None,
+    since: Annotated[str | None, Option(help="Such as 30m, 7d or 2026-03-01.")] = None,
+    limit: Annotated[
+        int | None,
+        Option("--limit", "-n", min=1, help="List the last N. Default: 20; in JSON, all."),
+    ] = None,
+    summary: Annotated[
+        bool, Option("--summary", help="Only sum up the rules that block and ask, all of them.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """List what hooks have decided, and the rules that block and ask most."""
+    wanted = {"decision": decision, "agent": agent, "space": space, "mode": mode, "tool": tool}
+    wanted |= {"class": action, "rule": rule, "workspace": str(root.resolve()) if root else None}
+    entries = audit.select(wanted, since)
+    rules = audit.tally(entries)
+    listed = [] if summary else entries[-(limit or (0 if as_json else _ENTRIES_SHOWN)) :]
+    if as_json:
+        print_json({"entries": listed, "rules": [each._asdict() for each in rules]})
+        return
+    print_table(map(_row, listed))
+    totals = (f"{sum(each['decision'] == d for each in entries):,} {d}" for d in Decision)
+    print("\n" * bool(listed) + f"{count(len(entries), 'decision')}: {', '.join(totals)}")
+    if rules:
+        shown = rules if summary else rules[:_RULES_SHOWN]
+        rows = [(str(each.denied), str(each.asked), each.rule, each.text) for each in shown]
+        print_table([("denied", "asked", "by", ""), *rows])
+
+
+def _row(entry: Json) -> tuple[str, ...]:
+    who = "/".join(filter(None, (entry["agent"], entry.get("subagent"))))
+    target = entry["targets"][0]["name"] if entry["targets"] else ""
+    target = target.removeprefix(f"{entry.get('workspace')}/")
+    when = entry["time"][:19] + "Z"
+    return when, entry["decision"], who, entry["tool"] or "", target, audit.deciding(entry)

@@ -1,0 +1,74 @@
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from handrail.cli.options import (
+    AgentOption,
+    JsonOption,
+    ModeOption,
+    OpaUrlOption,
+    PolicyOption,
+    RootOption,
+    SpaceOption,
+)
+from handrail.cli.output import print_json
+from handrail.enforce.answers import context_of
+from handrail.enforce.changes import Repository
+from handrail.enforce.guard import Guard, base_commit, judge_at
+from handrail.model.errors import InputError
+from handrail.model.text import count
+from handrail.model.vocabulary import Decision
+from handrail.opa.project import Project
+from handrail.opa.servers import open_opa
+
+
+def command(
+    staged: Annotated[
+        bool, Option("--staged", help="Check what is about to be committed.")
+    ] = False,
+    base: Annotated[
+        str | None, Option(metavar="REF", help="Check HEAD's changes since REF, by REF's policy.")
+    ] = None,
+    approved: Annotated[
+        bool,
+        Option("--approved", envvar="HANDRAIL_APPROVED", help="A person approves what asks."),
+    ] = False,
+    agent: AgentOption = None,
+    space: SpaceOption = None,
+    mode: ModeOption = None,
+    policy: PolicyOption = None,
+    root: RootOption = None,
+    opa_url: OpaUrlOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check changed files against the write and delete rules."""
+    if staged == (base is not None):
+        raise InputError("give either --staged or --base REF")
+    repository = Repository.around(root or Path.cwd())
+    changes = (
+        repository.staged() if base is None else repository.since(base_commit(repository, base))
+    )
+    context = context_of(os.environ, agent=agent, space=space, mode=mode)
+    with open_opa(opa_url) as opa:
+        if base and not opa_url:
+            judge = judge_at(base, repository, policy, root, opa)
+        else:
+            judge = Project.locate(policy, root, required=not opa_url).judge(opa)
+        objections = list(Guard(repository, judge, context).objections(changes))
+    denied = sum(each.verdict.decision is Decision.DENY for each in objections)
+    asked = len(objections) - denied
+    passed = not denied and (approved or not asked)
+    if as_json:
+        found = [each.to_json() for each in objections]
+        print_json({"passed": passed, "changes": len(changes), "objections": found})
+    else:
+        asks = f"{asked:,} {'approved' if approved else 'not approved'}"
+        print(*objections, f"{count(len(changes), 'change')}: {denied:,} denied, {asks}", sep="\n")
+        if asked and not approved:
+            how = "commit with HANDRAIL_APPROVED=1" if staged else "run this with --approved"
+            print(f"Only a person may approve; they can {how}")
+    if not passed:
+        raise typer.Exit(1)

@@ -1,0 +1,45 @@
+import sys
+from contextlib import suppress
+from typing import Annotated
+
+from typer import Argument, Option
+
+from handrail.cli.options import OpaUrlOption, PolicyOption, RootOption
+from handrail.enforce import relay
+from handrail.enforce.adapters import CLIENTS, client_named
+from handrail.enforce.hook import Hook
+from handrail.enforce.launcher import write_launcher
+from handrail.enforce.stop import answer_stop
+from handrail.model.errors import InputError
+
+
+def command(
+    agent: Annotated[str, Argument(help=f"One of {', '.join(CLIENTS)}.")],
+    interactive: Annotated[bool, Option("--interactive", help="Let Gemini ask.")] = False,
+    stop: Annotated[bool, Option("--stop", help="The payload is that of a stop.")] = False,
+    stop_command: Annotated[
+        list[str] | None, Option(help="A command that must pass at a stop.")
+    ] = None,
+    installation: Annotated[str | None, Option(hidden=True)] = None,
+    policy: PolicyOption = None,
+    root: RootOption = None,
+    opa_url: OpaUrlOption = None,
+) -> None:
+    """Read a client's payload from standard input, and answer in that client's form."""
+    hook = Hook(
+        client_named(agent).name,
+        policy=str(policy) if policy else None,
+        root=str(root) if root else None,
+        opa_url=opa_url,
+        interactive=interactive,
+        installation=installation,
+        stop=stop or bool(stop_command),
+        stop_commands=tuple(stop_command or ()),
+    )
+    if installation:  # it came by way of PATH, as in a fresh clone; the next call need not
+        with suppress(InputError, OSError):
+            write_launcher()
+    if hook.stop:
+        sys.stdout.write(answer_stop(hook, sys.stdin.buffer.read()))
+    else:
+        relay.main(hook.arguments)

@@ -1,0 +1,51 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from handrail.cli.options import JsonOption, OpaUrlOption, PolicyOption, RootOption
+from handrail.cli.output import print_json
+from handrail.enforce.hook import Hook
+from handrail.enforce.installation import TARGETS, install
+from handrail.enforce.trust import TRUST_STEPS
+from handrail.language.diagnostics import shown_path
+from handrail.model.text import printable
+from handrail.opa.project import Project
+
+Target = Annotated[
+    str, Argument(help=f"One of {', '.join(TARGETS)}.", autocompletion=lambda: [*TARGETS])
+]
+
+
+def command(
+    agent: Target,
+    interactive: Annotated[
+        bool, Option("--interactive", help="Let Gemini ask. With nobody there, it then hangs.")
+    ] = False,
+    stop: Annotated[
+        bool, Option("--stop", help="Run the guard before the agent may finish.")
+    ] = False,
+    stop_command: Annotated[
+        list[str] | None, Option(help="A command that must pass then, too; repeat it for several.")
+    ] = None,
+    policy: PolicyOption = None,
+    root: RootOption = None,
+    opa_url: OpaUrlOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Enforce the policy in an agent, or at commit. These options replace any earlier ones."""
+    hook = Hook(
+        agent.lower(),
+        opa_url=opa_url,
+        interactive=interactive,
+        stop=stop or bool(stop_command),
+        stop_commands=tuple(stop_command or ()),
+    )
+    file, changed = install(hook, Project.locate(policy, root, required=not opa_url))
+    if as_json:
+        print_json({"agent": hook.agent, "file": str(file), "changed": changed})
+        return
+    done = "Installed" if changed else "Already installed"
+    stopping = ", with a stop hook" if hook.stop else ""
+    print(printable(f"{done} in {shown_path(file)}{stopping}"))
+    if changed and hook.agent in TRUST_STEPS:
+        print(f"It runs only once it is trusted: {TRUST_STEPS[hook.agent]}")

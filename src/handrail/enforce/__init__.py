@@ -1,0 +1,1 @@
+"""Enforcement: agent hooks, the CI guard and the sandbox."""

@@ -1,0 +1,62 @@
+"""One adapter for each agent's client: its settings, its payloads, and its tools' effects."""
+
+import os
+import re
+from functools import partial
+
+from handrail.effects.catalogue import Catalogue
+from handrail.effects.ledger import Ledger
+from handrail.effects.world import World
+from handrail.enforce.adapters import tools
+from handrail.enforce.adapters.claude import CLAUDE
+from handrail.enforce.adapters.client import Client, PlanFiles, ToolUse
+from handrail.enforce.adapters.codex import CODEX
+from handrail.enforce.adapters.copilot import COPILOT
+from handrail.enforce.adapters.gemini import GEMINI
+from handrail.model.effects import Effect, PathAccess, ToolCall
+from handrail.model.errors import InputError
+from handrail.model.vocabulary import Subject
+from handrail.opa.judge import Action
+
+CLIENTS = {client.name: client for client in (CLAUDE, CODEX, GEMINI, COPILOT)}
+
+
+def client_named(name: str) -> Client:
+    if name.lower() not in CLIENTS:
+        raise InputError(f"no agent is called `{name}`; the choices are {', '.join(CLIENTS)}")
+    return CLIENTS[name.lower()]
+
+
+def action_of(use: ToolUse) -> Action:
+    return partial(_record, use)
+
+
+def delivers_plan(use: ToolUse, world: World) -> bool:
+    """Whether it hands in the plan, or touches nothing but the file that the client keeps it in."""
+    if use.client.tools.get(use.tool) is tools.submit_plan:
+        return True
+    named = (str(use.arguments.get(key)) for key in ("file_path", "path", "patch"))
+    if not any(".md" in text for text in named) or not (places := use.client.plan_files(use)):
+        return False
+    ledger = Ledger(world)
+    _record(use, ledger, Catalogue())
+    return bool(ledger.effects) and all(_is_plan(effect, places) for effect in ledger.effects)
+
+
+def _record(use: ToolUse, ledger: Ledger, catalogue: Catalogue) -> None:
+    from_server = "mcp_context" in use.payload or "mcp_server" in use.payload
+    if use.tool in use.client.tools and not from_server:
+        use.client.tools[use.tool](use, ledger, catalogue)
+        return
+    for name in [use.tool] if use.tool.startswith("mcp__") else use.client.foreign_names(use):
+        ledger.add(ToolCall(name))
+
+
+def _is_plan(effect: Effect, places: list[PlanFiles]) -> bool:
+    if not isinstance(effect, PathAccess) or effect.kind is Subject.DELETE or not effect.path:
+        return False
+    path = os.path.realpath(effect.path)
+    return any(
+        re.fullmatch(f"{re.escape(os.path.realpath(folder))}/{pattern}", path)
+        for folder, pattern in places
+    )

@@ -1,0 +1,162 @@
+"""From a client's payload to the text that it is answered with."""
+
+import json
+import os
+import time
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from handrail.enforce import audit
+from handrail.enforce.adapters import action_of, delivers_plan, tools
+from handrail.enforce.adapters.client import BadPayload, Environment, ToolUse
+from handrail.enforce.hook import parse_hook
+from handrail.enforce.judges import Judges
+from handrail.enforce.redaction import loggable_targets
+from handrail.enforce.relay import FAILED, MAX_PAYLOAD_BYTES, Call, answer
+from handrail.model.effects import Effect, Json
+from handrail.model.errors import HandrailError, InputError
+from handrail.model.request import Context
+from handrail.model.verdict import Verdict
+from handrail.model.vocabulary import DEFAULT_MODE, MODES, Decision, Source
+from handrail.opa.judge import Judge
+
+DOCTOR_SESSION = "handrail-doctor"
+"""The session of a trial payload, which is not logged."""
+
+_OTHER_EVENTS = frozenset(
+    """stop subagentstart subagentstop permissionrequest notification posttooluse sessionstart
+    sessionend userpromptsubmit precompact afteragent aftertool beforeagent""".split()  # noqa: SIM905
+)
+_COPILOT_OTHER_EVENT_KEYS = ("stopReason", "agentName", "hookName", "toolResult")
+_LONGEST_ERROR = 2000
+
+
+@dataclass
+class _Case:
+    """As much as is known of one call, however early it failed."""
+
+    context: Context
+    use: ToolUse | None = None
+    workspace: Path | None = None
+    effects: list[Effect] = field(default_factory=list)
+
+
+def respond(call: Call, judges: Judges) -> str:
+    """What the hook prints: nothing, where Handrail has no objection."""
+    arguments, cwd, variables, content, deadline = call
+    client, case = arguments[0], _Case(Context(agent=arguments[0]))
+    environment = {os.fsdecode(name): os.fsdecode(value) for name, value in variables.items()}
+    try:
+        hook, payload = parse_hook(tuple(arguments)), parse_payload(content)
+        if _is_other_event(payload):
+            return ""
+        use = case.use = hook.client.read(payload, environment, cwd)
+        approver = use.client.can_ask or (hook.interactive and client == "gemini")
+        case.context = replace(context_of(environment, use.client.name), approver=approver)
+        project = hook.project(environment, cwd, use.cwd)
+        case.workspace = project.workspace
+        verdict = judges.consult(project, hook.opa_url, partial(_judge, use, case))
+        if time.monotonic() > deadline:  # the relay has denied it, and the log must agree
+            raise HandrailError("the verdict came too late")
+    except Exception as error:
+        verdict = _refusal(error)
+    _log(client, case, verdict)
+    if verdict.decision is Decision.ALLOW and not (
+        verdict.preapproved and case.use and case.use.takes_allow
+    ):
+        return ""
+    return answer(client, verdict.decision, explain(verdict))
+
+
+def parse_payload(content: bytes) -> Json:
+    if len(content) > MAX_PAYLOAD_BYTES:
+        raise BadPayload(f"the payload is over the limit of {MAX_PAYLOAD_BYTES >> 20} MB")
+    try:
+        payload = json.loads(content.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        raise BadPayload("the payload is not JSON in UTF-8") from None
+    if not isinstance(payload, dict):
+        raise BadPayload("the payload is not a JSON object")
+    return payload
+
+
+def context_of(environment: Environment, client: str | None = None, **given: str | None) -> Context:
+    """What is given, else what the HANDRAIL variables say. An empty one is not set."""
+    agent, space, mode = (
+        given.get(key) or environment.get(f"HANDRAIL_{key.upper()}", "").strip()
+        for key in ("agent", "space", "mode")
+    )
+    if mode and mode.lower() not in MODES:
+        where = "--mode" if given.get("mode") else "HANDRAIL_MODE"
+        raise InputError(f"{where} is `{mode}`; the modes are {', '.join(MODES)}")
+    return Context(agent=agent or client, space=space or None, mode=mode.lower() or DEFAULT_MODE)
+
+
+def explain(verdict: Verdict) -> str:
+    """For the agent when it is denied, and for the person when they are asked."""
+    if verdict.decision is Decision.ALLOW:
+        return "Handrail's policy allows this"
+    if verdict.source is Source.ERROR:
+        return f"{FAILED}: {verdict.reason}\nNext step: {verdict.next_step}"
+    asking = verdict.decision is Decision.ASK or verdict.source is Source.NO_APPROVER
+    others = [effect.reason for effect in verdict.effects if effect.decision is Decision.ASK]
+    reasons = "; ".join(dict.fromkeys([verdict.reason, *(others if asking else ())]))
+    lines = {
+        "Handrail asks" if verdict.decision is Decision.ASK else "Handrail denies this": reasons,
+        "Needs approval for": ", ".join(verdict.asks) if asking else "",
+        "Rule": f"{verdict.rule}: {verdict.rule.text}" if verdict.rule else verdict.source,
+        "Next step": verdict.next_step,
+    }
+    return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
+
+
+def _judge(use: ToolUse, case: _Case, judge: Judge) -> Verdict:
+    action, mode = action_of(use), case.context.mode
+    delivers = delivers_plan(replace(use, planning=use.planning or mode == "plan"), judge.world)
+    if delivers:
+        action = partial(tools.submit_plan, use)
+    # Not every client says that it is planning, but handing in a plan shows it.
+    if (use.planning and delivers) or (mode == DEFAULT_MODE and (use.planning or delivers)):
+        case.context = replace(case.context, mode="plan")
+    verdict, case.effects = judge.judge_with_effects(action, case.context)
+    if use.subagent:
+        verdict = _stricter(verdict, judge.judge(action, replace(case.context, agent=use.subagent)))
+    # An allow for a plan would skip the person's review of it.
+    return replace(verdict, preapproved=False) if delivers else verdict
+
+
+def _stricter(*verdicts: Verdict) -> Verdict:
+    strictest = max(verdicts, key=lambda each: (each.decision.strictness, not each.preapproved))
+    return replace(strictest, asks=tuple(sorted({name for v in verdicts for name in v.asks})))
+
+
+def _is_other_event(payload: Json) -> bool:
+    if "hook_event_name" in payload:
+        return str(payload["hook_event_name"]).lower() in _OTHER_EVENTS
+    return "toolArgs" not in payload and any(key in payload for key in _COPILOT_OTHER_EVENT_KEYS)
+
+
+def _refusal(error: Exception) -> Verdict:
+    why = str(error) if isinstance(error, HandrailError | OSError) else f"it failed with {error!r}"
+    step = "tell a person; `handrail doctor` shows what to mend"
+    if isinstance(error, BadPayload):
+        step = "call the tool with the arguments that it documents"
+    return Verdict.refusal(why[:_LONGEST_ERROR], step)
+
+
+def _log(client: str, case: _Case, verdict: Verdict) -> None:
+    use = case.use
+    if use and use.payload.get("session_id") == DOCTOR_SESSION:
+        return
+    audit.append(
+        lambda: audit.entry(
+            verdict,
+            case.context,
+            client=use.client.name if use else client,
+            workspace=case.workspace,
+            subagent=use.subagent if use else None,
+            tool=use.tool if use else None,
+            targets=loggable_targets(use, case.effects, verdict) if use else [],
+        )
+    )

@@ -1,0 +1,99 @@
+"""The write and delete rules, checked again on the files that were changed."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from handrail.analysis.revisions import NoPolicyAtRef, load_policy_at
+from handrail.compiler.bundle import compile_policy
+from handrail.effects.catalogue import Catalogue
+from handrail.effects.ledger import Ledger
+from handrail.effects.world import World
+from handrail.enforce.changes import Change, Repository
+from handrail.language.loader import POLICY_FILE
+from handrail.model.effects import Json, PathAccess
+from handrail.model.errors import InputError
+from handrail.model.request import Context
+from handrail.model.text import composed, printable
+from handrail.model.verdict import Verdict
+from handrail.model.vocabulary import Decision, Subject
+from handrail.opa.judge import Judge
+from handrail.opa.servers import Opa
+
+_AT_ONCE = 100
+
+
+class Objection(NamedTuple):
+    change: Change
+    verdict: Verdict
+
+    def __str__(self) -> str:
+        verdict = self.verdict
+        origin = f"{verdict.rule}: {verdict.rule.text}" if verdict.rule else verdict.source
+        headline = f"{verdict.decision:4}  {self.change.verb} {' -> '.join(self.change.paths)}"
+        lines = [headline, f"      {verdict.reason} ({origin})"]
+        if verdict.decision is Decision.DENY:
+            lines.append(f"      next step: {verdict.next_step}")
+        return "\n".join(map(printable, lines))
+
+    def to_json(self) -> Json:
+        return {"change": self.change.verb, "paths": self.change.paths, **self.verdict.to_json()}
+
+
+@dataclass(frozen=True)
+class Guard:
+    repository: Repository
+    judge: Judge
+    context: Context
+
+    def objections(self, changes: Sequence[Change]) -> Iterator[Objection]:
+        """The changes that are denied or that ask. Most are neither, and pass in bulk."""
+        for start in range(0, len(changes), _AT_ONCE):
+            batch = changes[start : start + _AT_ONCE]
+            if self._verdict(batch).decision is Decision.ALLOW:
+                continue
+            for change in batch:
+                if (verdict := self._verdict([change])).decision is not Decision.ALLOW:
+                    yield Objection(change, verdict)
+
+    def _verdict(self, changes: Sequence[Change]) -> Verdict:
+        def record(ledger: Ledger, _: Catalogue) -> None:
+            # Git names a link itself and nothing behind one, so no path needs resolving.
+            for verb, paths in changes:
+                subject = Subject.DELETE if verb == "delete" else Subject.WRITE
+                for path in paths:
+                    ledger.add(PathAccess(subject, composed(str(self.repository.top / path))))
+
+        return self.judge.judge(record, replace(self.context, approver=True))
+
+
+def base_commit(repository: Repository, ref: str) -> str:
+    if commit := repository.commit(ref):
+        return commit
+    raise InputError(f"git knows no commit called `{ref}`; a shallow clone may have to fetch it")
+
+
+def judge_at(
+    ref: str, repository: Repository, policy: Path | None, root: Path | None, opa: Opa
+) -> Judge:
+    """By the nearest policy that `ref` has, so that a branch can neither edit, add nor drop one."""
+    here = Path.cwd()
+    folders = [each for each in (here, *here.parents) if each.is_relative_to(repository.top)]
+    folders += [root] if root else []
+    for path in [policy] if policy else [folder / POLICY_FILE for folder in folders]:
+        try:
+            loaded = load_policy_at(path, ref)
+        except NoPolicyAtRef:
+            continue
+        workspace = _unresolved(root or path.parent, repository.top)
+        world = replace(World.real(Path(workspace), loaded.files), workspace=workspace)
+        return Judge(opa, compile_policy(loaded), world)
+    raise InputError(f"`{ref}` has no {policy or POLICY_FILE} to judge the changes by")
+
+
+def _unresolved(folder: Path, top: Path) -> str:
+    """Inside the repository links are not followed, since the branch may have made them."""
+    written = Path(os.path.abspath(folder))
+    return str(written) if written.is_relative_to(top) else os.path.realpath(folder)

@@ -1,0 +1,73 @@
+"""Installing into a project, whether for an agent or for git."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from handrail.enforce import githook, settings
+from handrail.enforce.adapters import CLIENTS, client_named
+from handrail.enforce.changes import Repository
+from handrail.enforce.hook import Hook
+from handrail.language.loader import load_policy
+from handrail.model.errors import InputError
+from handrail.opa.binary import find_opa
+from handrail.opa.client import Client as OpaClient
+from handrail.opa.project import Project
+
+GIT = "git"
+TARGETS = (*CLIENTS, GIT)
+
+
+def install(hook: Hook, project: Project) -> tuple[Path, bool]:
+    """The file that holds the hook, and whether it had to be changed."""
+    _check_options(hook)
+    workspace = project.workspace.resolve()
+    policy = None if hook.opa_url else project.policy_file
+    # A hook that cannot judge denies everything, so what is known to fail is refused now.
+    if policy:
+        load_policy(policy)
+        find_opa()
+    else:
+        OpaClient(hook.opa_url or "").close()
+    if hook.agent == GIT:
+        repository = Repository.around(workspace)
+        options = [f"--root={_from(repository.top, workspace)}"]
+        options.append(
+            f"--policy={_from(repository.top, policy)}" if policy else f"--opa-url={hook.opa_url}"
+        )
+        return githook.hook_file(repository), githook.install(repository, options)
+    if hook.stop:
+        Repository.around(workspace)
+    hook = replace(hook, policy=_from(workspace, policy) if policy else None)
+    return workspace / hook.client.settings, settings.install(hook, workspace)
+
+
+def uninstall(target: str, project: Project) -> tuple[Path, bool]:
+    """The file that would hold the hook, and whether it did."""
+    if _known(target) == GIT:
+        repository = Repository.around(project.workspace)
+        return githook.hook_file(repository), githook.uninstall(repository)
+    client, start = client_named(target), project.workspace
+    # With no policy to mark the project, its settings do.
+    folders = () if project.policy_file else (start, *start.parents)
+    workspace = next((each for each in folders if (each / client.settings).exists()), start)
+    return workspace / client.settings, settings.uninstall(client, workspace)
+
+
+def _check_options(hook: Hook) -> None:
+    if _known(hook.agent) == GIT and hook.stop:
+        raise InputError("--stop is for an agent; git has no stop hook")
+    if hook.interactive and hook.agent != "gemini":
+        raise InputError("--interactive is for gemini, which does not say if a person is there")
+
+
+def _known(target: str) -> str:
+    if target not in TARGETS:
+        raise InputError(f"no agent is called `{target}`; the choices are {', '.join(TARGETS)}")
+    return target
+
+
+def _from(folder: Path, path: Path) -> str:
+    """Relative if it lies in the folder, so that it holds for every clone."""
+    path = Path(os.path.realpath(path.parent), path.name)
+    return str(path.relative_to(folder) if path.is_relative_to(folder) else path)

@@ -1,0 +1,59 @@
+"""As much of a call's targets as is safe to keep: programs, subcommands, paths and hosts.
+
+A command's arguments are only presumed to be paths and hosts, and may be built from variables.
+So they are kept where something else bears the presumption out.
+"""
+
+import os
+import re
+import shutil
+from collections.abc import Sequence
+
+from handrail.enforce.adapters.client import ToolUse
+from handrail.model.effects import Command, Effect, HostAccess, Json, PathAccess, ToolCall
+from handrail.model.verdict import Verdict
+from handrail.model.vocabulary import Decision, Subject
+
+MAX_TARGETS = 12
+
+_VARIABLE = re.compile(r"\$(?!\{?(HOME|PWD)\b)[\w{@*]")
+_URL_IN_PATH = re.compile(r":/|[?&][^/]*=|:[^/]*@")
+_DOMAIN = re.compile(r"([a-z0-9-]{1,40}\.)+[a-z]{2,12}|localhost|[0-9]{1,3}(\.[0-9]{1,3}){3}")
+
+
+def loggable_targets(use: ToolUse, effects: Sequence[Effect], verdict: Verdict) -> list[Json]:
+    """The strictest first."""
+    runs = any(isinstance(effect, Command) for effect in effects)
+    line = str(use.arguments.get("command") or use.arguments.get("input")) if runs else None
+    judged = zip(effects, verdict.effects, strict=False)
+    targets: dict[tuple[str, str], Json] = {}
+    for effect, result in sorted(judged, key=lambda pair: -pair[1].decision.strictness):
+        if len(targets) == MAX_TARGETS:
+            break
+        if name := _name(effect, result.decision, line, use):
+            target = {"kind": result.kind, "name": name, "decision": result.decision.value}
+            targets.setdefault((result.kind, name), target)
+    return list(targets.values())
+
+
+def _name(effect: Effect, decision: Decision, line: str | None, use: ToolUse) -> str | None:
+    """`line` is the shell text that the effect was found in, if it was."""
+    match effect:
+        case ToolCall(tool):
+            return tool
+        case Command(name=name) if name and (decision != Decision.ALLOW or not effect.plumbing):
+            literal = " " in name or not _VARIABLE.search(line or "")
+            return name if literal or shutil.which(name, path=use.environment.get("PATH")) else None
+        case PathAccess(kind, str(path)) if not _URL_IN_PATH.search(path):
+            guessed = kind is Subject.READ and decision is Decision.ALLOW
+            doubtful = line is not None and (guessed or _VARIABLE.search(line))
+            return path if not doubtful or os.path.lexists(path) else None
+        case HostAccess(str(host)):
+            return host if line is None or _is_written_as_host(host, line) else None
+    return None
+
+
+def _is_written_as_host(host: str, line: str) -> bool:
+    if re.search(rf"(://\[?|@){re.escape(host)}", line, re.IGNORECASE):
+        return True
+    return bool(_DOMAIN.fullmatch(host)) and host in line and not _VARIABLE.search(line)

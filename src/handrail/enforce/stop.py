@@ -1,0 +1,119 @@
+"""The check before an agent may finish: the guard, then the team's commands."""
+
+import json
+import os
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from handrail.enforce import audit
+from handrail.enforce.answers import context_of, parse_payload
+from handrail.enforce.changes import Repository
+from handrail.enforce.guard import Guard, Objection
+from handrail.enforce.hook import Hook
+from handrail.model.effects import Json
+from handrail.model.errors import HandrailError
+from handrail.model.vocabulary import DEFAULT_MODE, Decision, Source
+from handrail.opa.project import Project
+from handrail.opa.servers import open_opa
+
+CLIENT_STOP_SECONDS = 600
+_COMMANDS_SECONDS = 540
+_OBJECTIONS_SHOWN = 20
+_OUTPUT_SHOWN = 3000
+
+
+def answer_stop(hook: Hook, content: bytes) -> str:
+    """Nothing, or a demand for one more turn. The turn that follows is never held up again."""
+    payload = parse_payload(content)
+    subagent = payload.get("agentId") or payload.get("agent_id")
+    if payload.get("stop_hook_active") or subagent:
+        return ""
+    try:
+        complaints = list(_complaints(hook, payload))
+    except (HandrailError, OSError) as error:
+        complaints = [f"Handrail could not check your changes; tell a person: {error}"]
+    if not complaints:
+        return ""
+    demand = {"decision": hook.client.stop_refusal, "reason": "\n\n".join(complaints)}
+    return json.dumps(demand) + "\n"
+
+
+def _complaints(hook: Hook, payload: Json) -> Iterator[str]:
+    deadline = time.monotonic() + _COMMANDS_SECONDS
+    project = hook.project(os.environ, os.getcwd(), str(payload.get("cwd", ".")))
+    if objections := _objections(hook, project):
+        shown, more = objections[:_OBJECTIONS_SHOWN], len(objections) - _OBJECTIONS_SHOWN
+        yield "\n".join(
+            [
+                "Handrail's policy does not allow these uncommitted changes:",
+                *map(str, shown),
+                *([f"and {more:,} more"] if more > 0 else []),
+                "Undo those that you made. Leave any others as they are, and tell the person.",
+            ]
+        )
+    for command in hook.stop_commands:
+        if failure := _failure(command, project.workspace, deadline):
+            yield f"`{command}` must pass before you finish, and {failure}"
+
+
+def _objections(hook: Hook, project: Project) -> list[Objection]:
+    repository = Repository.around(project.workspace)
+    # A read-only mode would object to all of the person's own work in progress.
+    context = replace(context_of(os.environ, hook.agent), mode=DEFAULT_MODE)
+    with open_opa(hook.opa_url) as opa:
+        guard = Guard(repository, project.judge(opa), context)
+        objections = list(guard.objections(repository.uncommitted()))
+    asks = any(each.verdict.decision is Decision.ASK for each in objections)
+    asked = _put_to_a_person(project.workspace) if asks else set()
+    return [each for each in objections if not _has_approval(each, repository.top, asked)]
+
+
+def _has_approval(objection: Objection, top: Path, asked: set[Path]) -> bool:
+    """An ask that a person has seen is not raised again, nor is their edit of the guardrails."""
+    if objection.verdict.decision is Decision.DENY:
+        return False
+    paths = [top / path for path in objection.change.paths]
+    seen = any(not asked.isdisjoint((path, *path.parents)) for path in paths)
+    return seen or objection.verdict.source is Source.PROTECTED
+
+
+def _put_to_a_person(workspace: Path) -> set[Path]:
+    prompts = audit.select({"decision": Decision.ASK, "workspace": str(workspace)}, since="7d")
+    return {
+        Path(target["name"])
+        for prompt in prompts
+        for target in prompt["targets"]
+        if target["kind"] in ("write", "delete") and target["decision"] == Decision.ASK
+    }
+
+
+def _failure(command: str, workspace: Path, deadline: float) -> str | None:
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(
+            command,
+            shell=True,
+            cwd=workspace,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+        try:
+            if not (code := process.wait(deadline - time.monotonic())):
+                return None
+            ending = f"it exited with {code}"
+        except subprocess.TimeoutExpired:
+            ending = f"it had not ended after {_COMMANDS_SECONDS} s"
+        finally:
+            if process.returncode is None:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+                process.wait()
+        output.seek(max(0, output.seek(0, os.SEEK_END) - _OUTPUT_SHOWN))
+        return f"{ending}:\n{output.read().decode(errors='replace').strip()}".removesuffix(":\n")
