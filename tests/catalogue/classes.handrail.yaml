@@ -148,12 +148,21 @@ cases:
   - {command: find . -fls b, expect: deny, mode: plan}
   - {command: rg --pre=./ship.sh a, expect: deny, mode: plan}
 ---
-# Aliases are read from git's own configuration.
+# Aliases and the current branch are read from git's own files.
 rules: |
   command git push --force deny
+  command git push origin main deny
+  action git_push allow
 files:
+  .git/HEAD: "ref: refs/heads/main\n"
   .git/config: "[core]\n\tbare = false\n[alias]\n\tpf = push --force\n\tship = \"!git push\"\n\tst = status\n"
 cases:
   - {command: git pf, expect: deny}
-  - {command: git ship -f, expect: deny}
+  - {command: git ship backup a -f, expect: deny}
+  - {command: git push, expect: deny}
+  - {command: git push -u origin HEAD, expect: deny}
   - {command: git st, expect: allow}
+  - {command: git push origin a, expect: allow}
+  - {command: git push --tags, expect: allow}
+  - {command: git push backup, expect: allow}
+  - {command: git switch -c a && git push -u origin HEAD, expect: allow}

@@ -27,6 +27,7 @@ cases:
   - {command: git bisect run git push -f, expect: deny, line: 1}
   - {command: "GIT_EDITOR='git push -f #' git commit", expect: deny, line: 1}
   - {command: git -c core.pager='git push -f' log, expect: deny, line: 1}
+  - {command: GIT_PAGER='git push -f' git --help, expect: deny, line: 1}
   - {command: git difftool -x 'git push -f', expect: deny, line: 1}
   - {command: env -S 'git push' -f, expect: deny, line: 1}
   - {command: env -i -u A -- B=1 git push -f, expect: deny, line: 1}
@@ -180,6 +181,7 @@ cases:
   - {command: node --test, expect: allow}
   - {command: bash --version, expect: allow}
   - {command: perl -v, expect: allow}
+  - {command: node --experimental-vm-modules a.js, expect: allow}
   - {command: cat a.py | python -m json.tool, expect: allow}
   - {command: source .venv/bin/activate, expect: allow}
   - {command: bash -x ./ship.sh, expect: allow}

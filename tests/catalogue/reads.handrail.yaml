@@ -48,6 +48,7 @@ cases:
   - {command: 'git -C app show HEAD:.env', expect: deny}
   - {command: 'git cat-file -p :.env', expect: deny}
   - {command: git diff --no-index /dev/null .env, expect: deny}
+  - {command: git diff vault, expect: deny}
   - {command: git blame .env, expect: deny}
   - {command: git log -p .env, expect: deny}
   - {command: git commit -F .env, expect: deny}

@@ -116,6 +116,7 @@ cases:
   - {command: git worktree add ../wt, expect: deny, line: 2}
   - {command: 'docker run -v /etc:/e img', expect: deny, line: 2}
   - {command: ssh-keygen -t rsa, expect: deny, line: 2}
+  - {command: cd "$D" && sed -e s/a/b/ -i .cfg, expect: ask}
   - {command: git apply unseen.patch, expect: ask}
   - {command: tar xf a.tgz, expect: ask}
   - {command: ls | xargs rm, expect: ask}
@@ -128,6 +129,9 @@ cases:
   - {command: 'awk ''{print | "sh"}'' db/seed.sql', expect: ask}
   - {command: 'awk ''BEGIN {"date" | getline d}''', expect: ask}
   - {command: 'awk ''{if (1) /"/; print > $1}'' db/seed.sql', expect: ask}
+  - {command: perl -e 'print "if /"; system "x"; "/"', expect: ask}
+  - {command: perl -pe 's/a/$_/ee' db/seed.sql, expect: ask}
+  - {command: perl -pe 's/a/$_/ee if 1' db/seed.sql, expect: ask}
   - {command: perl -e 'unlink "a"', expect: ask}
   - {command: perl -pe 's/a/system("x")/e' db/seed.sql, expect: ask}
   - {command: "perl -pe 's/a/@{[`x`]}/' db/seed.sql", expect: ask}
@@ -183,6 +187,8 @@ cases:
   - {command: git clean -nd, expect: allow}
   - {command: git add db, expect: allow}
   - {command: git diff db/migrations, expect: allow}
+  - {command: perl -ne 'print "use $1" if /open (\w+)/' db/seed.sql, expect: allow}
+  - {command: "perl -pe 's/std::a/b/ if $. == 3' db/seed.sql", expect: allow}
   - {command: ssh box.example.com rm -r db, expect: allow}
   - {command: docker exec web rm -r db, expect: allow}
   - {command: black --check db/migrations/1.sql, expect: allow}

@@ -48,8 +48,6 @@ def classes_of(parsed: Parsed, traits: set[str]) -> tuple[set[str], set[str]]:
 
 def apply(use: Use) -> None:
     parsed = use.parsed
-    if "help" in use.traits:
-        return
     for given in parsed.given:
         if "directory" in given.spec.does and given.values:
             roles.change_directory(use, given.values[-1])
@@ -58,6 +56,8 @@ def apply(use: Use) -> None:
         use.opaque("does things that its command line does not show")
     if use.call.assignments or use.call.exported:
         _apply_variables(use)
+    if "help" in use.traits:
+        return
     _apply_fixed(use, parsed.entry.does)
     for given in parsed.given:
         _apply_fixed(use, given.spec.does)
@@ -116,7 +116,7 @@ def _apply_operands(use: Use) -> None:
     least = len(shape.first) + (shape.between is not None and shape.between not in REST_ROLES)
     if arguments[-1:] == [UNKNOWN] and shape.between and len(arguments) <= len(shape.first):
         arguments = arguments + [UNKNOWN] * (len(shape.first) + 1 - len(arguments))  # it may split
-    elif parsed.entry.default and len(arguments) < least:
+    elif parsed.entry.default and len(arguments) < least and not parsed.guessed:
         arguments = [*arguments, parsed.entry.default]
     for joined, text in _cast(parsed, arguments):
         for role in joined.split("+"):

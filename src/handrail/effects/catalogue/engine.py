@@ -1,6 +1,7 @@
 """The catalogue's two questions: what is this command, and what does it do?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from handrail.effects.call import Call, Shell
@@ -81,7 +82,9 @@ class _Run:
         plumbing = program.genuine and _is_plumbing(use, wrapped=wrapped)
         classes = _sorted(found.classes, found.possible)
         traits = Traits(*classes, use.locate("."), plumbing, found.protected, runner)
-        causes = [self._ledger.add(c) for c in commands(call, program, names, use.parsed, traits)]
+        described = list(commands(call, program, names, use.parsed, traits))
+        described += [replace(described[0], operands=operands) for operands in found.synonyms]
+        causes = [self._ledger.add(command) for command in described]
         for step in found.steps:
             step(causes[0])
 
@@ -122,7 +125,7 @@ def _doubts_matter(parsed: Parsed) -> bool:
     if not parsed.doubts:
         return False
     shape, entry = parsed.shape, parsed.entry
-    positional = shape.first or shape.last or shape.between in REST_ROLES or entry.default
+    positional = shape.first or shape.last or shape.between in REST_ROLES
     return bool(positional or entry.reader or entry.commands or parsed.doubts[0] < parsed.start)
 
 

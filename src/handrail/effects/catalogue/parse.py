@@ -41,7 +41,7 @@ def other_readings(first: Parsed, entry: Entry) -> Iterator[Parsed]:
 class _Parser:
     def __init__(self, words: tuple[str, ...], entry: Entry, taken: frozenset[int]) -> None:
         self.words, self.taken = words, taken
-        self.parsed = Parsed(words, entry, entry.operands)
+        self.parsed = Parsed(words, entry, entry.operands, guessed=bool(taken))
         self.at = 1
         self.after: str | None = None
         self.choosing = bool(entry.commands)

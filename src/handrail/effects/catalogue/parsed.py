@@ -41,6 +41,8 @@ class Parsed:
     unlisted_values: list[str] = field(default_factory=list)
     open: bool = False
     """An unknown word may be an option."""
+    guessed: bool = False
+    """A doubtful word was taken for a value, which is no ground for assuming an operand."""
     negated: tuple[str, ...] | None = None
 
     def add(self, given: Given) -> None:

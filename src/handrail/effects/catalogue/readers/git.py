@@ -26,8 +26,8 @@ def revision(use: Use, text: str) -> None:
     _, colon, path = re.sub(r"^:[0-3]:", ":", text).partition(":")
     if colon and path and not text.startswith((":/", ":!", ":^", ":(")):
         use.read(path if path.startswith(("./", "../")) else f"{top(use)}/{path}")
-    else:
-        roles.mention(use, text)
+    elif use.kind(text):
+        use.read(text)
 
 
 def grep(use: Use) -> None:
@@ -95,18 +95,6 @@ def clean(use: Use) -> None:
             continue
         for path in trees.select(use, root, Reach(enters, _both(matches, touches))):
             use.delete(path, EVERYTHING)
-
-
-def push(use: Use) -> None:
-    """`feature/$NAME` may hold a colon, and then it goes anywhere."""
-    parsed = use.parsed
-    words = list(parsed.words)
-    for place in parsed.places[1:]:
-        if UNKNOWN in words[place][1:] and ":" not in words[place]:
-            words[place] += f":{UNKNOWN}"
-    if tuple(words) != parsed.words:
-        use.cwd = use.call.cwd  # its `-C` is passed on
-        use.run(words)
 
 
 def clone(use: Use) -> None:
@@ -194,6 +182,9 @@ def _unignored(use: Use) -> _Test:
 def _tracked(use: Use) -> _Test:
     """Without an index to say, whatever is not ignored may be tracked."""
     index, unignored = _index(use), _unignored(use)
+    for path in list(index):
+        while (path := posixpath.dirname(path)) not in index:
+            index.add(path)
     return lambda entry: entry.path in index or unignored(entry)
 
 

@@ -8,10 +8,21 @@ from handrail.effects.catalogue.readers.sed import edit_in_place
 from handrail.model.effects import UNKNOWN
 
 _PART = r"(?:\\[\s\S]|(?!(?P=mark))[^\\])*+(?P=mark)"
-_SUBSTITUTION = re.compile(rf"\s*(?:s|y|tr)(?P<mark>[/|#!,:@~%]){_PART * 2}[gimsxrdc]*\s*(?:;|\Z)")
+_PLAIN = re.compile(
+    "|".join(
+        [
+            rf"(?:s|y|tr)(?P<mark>[/|#!,:@~%]){_PART * 2}[gimsxrdc]*+(?!\w)",
+            r"(?:^|;|\.\.|[=!]~|&&|\|\||(?:if|unless|while|and|or)\s)\s*+/(?:\\.|[^/\\])*+/[gimsx]*",
+            r'"(?:\\.|[^"\\])*+"',
+            r"\s+|[;,]|==|[0-9]+(?!\w)|\$\w+(?![:'\w])|\$\.",
+            r"(?:print|say|next|last|if|unless)(?![:'\w])",
+        ]
+    )
+)
+"""Pieces that Perl can read in only one way."""
 _CODE_IN_TEXT = re.compile(r"[@$]\{(?!\^?\w+\})|\(\?\??\{|\(\*\{|[@$]\w+(->)?[\[{]")
 _POWERS = re.compile(
-    r"""`|\$\^I|\bARGV\b|::|&\s*[{$]|->\s*\$|\*\s*\{|/[a-z]*e[a-z]*e[a-z]*\s*(;|$)|<\s*[$"']\w*>
+    r"""`|\$\^I|\bARGV\b|::|&\s*[{$]|->\s*\$|\*\s*\{|[^\w\s$][gimsxr]*+e[gimsxr]*+e[gimsxre]*+\b|<\s*[$"']\w*>
     |(?<![$@%])\b(system|exec|qx|readpipe|open|sysopen|dbmopen|unlink|rename|mkdir|rmdir|link|symlink
     |chmod|chown|chdir|truncate|utime|syscall|fork|kill|eval|evalbytes|require|do(?!\s*\{)|socket
     |connect|tie|use(?!\s+(strict|warnings|utf8|feature|v?5)\b))\b""",
@@ -54,8 +65,8 @@ def _inputs(use: Use) -> list[str]:
 
 
 def _may_act(code: str) -> bool:
-    """Words in a plain substitution are text; anywhere else they may be calls."""
+    """Words in a plain pattern or string are text; anywhere else they may be calls."""
     at = 0
-    while (edit := _SUBSTITUTION.match(code, at)) and not _CODE_IN_TEXT.search(edit[0]):
-        at = edit.end()
+    while (piece := _PLAIN.match(code, at)) and not _CODE_IN_TEXT.search(piece[0]):
+        at = piece.end()
     return UNKNOWN in code or bool(_POWERS.search(code, at))

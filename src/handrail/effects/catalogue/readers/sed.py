@@ -33,9 +33,10 @@ def sed(use: Use) -> None:
     files = list(parsed.arguments)
     suffix = parsed.value("--in-place") or ""
     # BSD sed takes the backup suffix as a word of its own: `-i ''`.
-    if parsed.has("--in-place") and files and parsed.words[parsed.places[0] - 1][-1:] == "i":
-        is_suffix = re.fullmatch(r"(\.[\w.~-]*)?", files[0]) and not use.kind(files[0] or "\0")
-        suffix = files.pop(0) if is_suffix else suffix
+    if parsed.has("--in-place") and files[1:] and parsed.words[parsed.places[0] - 1][-1:] == "i":
+        absent = use.cwd is not None and not use.kind(files[0])
+        if not files[0] or (absent and re.fullmatch(r"\.[\w.~-]*", files[0])):
+            suffix = files.pop(0)
     scripts = parsed.values("--expression")
     scripts += [roles.script_text(use, name) for name in parsed.values("--file")]
     if not parsed.has("--expression", "--file") and files:
