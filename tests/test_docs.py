@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from handrail.language.loader import parse_policy
+from handrail.model.vocabulary import CLASSES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -39,7 +40,10 @@ def fits(expected, output):
 
 @pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
 def test_examples(page, project, environment):
-    environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
+    (project.parent / "bin").mkdir()
+    (project.parent / "bin" / "opa").symlink_to(environment["HANDRAIL_OPA"])
+    folders = (Path(sys.executable).parent, project.parent / "bin", environment["PATH"])
+    environment["PATH"] = ":".join(map(str, folders))
     (project.parent / ".gitconfig").write_text(GIT_IDENTITY)
 
     def run(line):
@@ -78,3 +82,9 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_class_table_is_the_vocabularys():
+    page = (ROOT / "docs" / "resolution.md").read_text()
+    for name, (default, preset, meaning) in CLASSES.items():
+        assert f"| `{name}` | {default} | {preset or 'as by default'} | {meaning} |" in page

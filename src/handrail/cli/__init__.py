@@ -1,5 +1,6 @@
 """The `handrail` command. Each module in `verbs` is one verb, loaded only when it is called."""
 
+import gc
 import importlib
 import pkgutil
 import signal
@@ -59,6 +60,8 @@ def _handrail(
 
 
 def main() -> None:
+    # A large policy is millions of long-lived objects; by default they are scanned over and over.
+    gc.set_threshold(100_000)
     # Unwind, so that OPA is stopped and no draft file is left.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     for stream in (sys.stdout, sys.stderr):

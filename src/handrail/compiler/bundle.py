@@ -53,8 +53,9 @@ class Bundle:
                 tar.addfile(member, io.BytesIO(content))
         return buffer.getvalue()
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path | str) -> None:
         """As an archive if the name says so, else as a directory. Whole, or not at all."""
+        path = Path(path)
         if path.name.endswith(_ARCHIVE_SUFFIXES):
             write_atomically(path, self.archive())
             return

@@ -7,7 +7,7 @@ unknown text. That description is the pattern's most general instance, so contai
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from handrail.model.effects import Command, Operand
@@ -180,5 +180,9 @@ def _literal_regex(literal: tuple[str, ...]) -> str:
 
 def _start_regex(word: str, wildcard: str) -> str:
     """Each character may give way to the end of the text, as may the home that `~` stands for."""
-    special = {WILD: wildcard, "~": r"(~|/[^\x00]*$|$)"}
-    return "".join(special.get(char) or f"({glob.regex(char, wildcard)}|$)" for char in word)
+    return "".join(wildcard if char == WILD else _or_end(char) for char in word)
+
+
+@cache
+def _or_end(char: str) -> str:
+    return r"(~|/[^\x00]*$|$)" if char == "~" else f"({glob.regex(char, '')}|$)"

@@ -43,10 +43,13 @@ class PathPattern:
         """Whether this matches all that the other spells out, wherever the workspace is."""
         if not _anchor_contains(self.anchor, other.anchor):
             return False
+        if self.matches(other.segments):  # each `**` of the other's lies within one of these
+            return True
         longest_gap = self.segments.count(WILD) + 1
-        if (longest_gap + 1) ** other.segments.count(DEEP) > _MAX_INSTANCES:
-            return self.matches(other.segments)
-        return all(map(self.matches, _instances(other.segments, longest_gap)))
+        instances = (longest_gap + 1) ** other.segments.count(DEEP)
+        return 1 < instances <= _MAX_INSTANCES and all(
+            map(self.matches, _instances(other.segments, longest_gap))
+        )
 
     def matches(self, names: Sequence[str]) -> bool:
         """Whether it matches the path that has these segments below its anchor."""
