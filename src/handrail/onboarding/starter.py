@@ -30,11 +30,12 @@ _BASICS = Section(
 use safe-commands  # ls, rg, git status and the like; `handrail packs NAME` shows a pack
 use secrets  # .env files, keys and tokens are not read
 use git-safety  # no force-pushes; discarding work asks
-command git {add,commit} * allow
+command git {add,commit}* * allow  # without the first *, read-only modes could commit too
 """,
     [
         {"command": "git status && rg TODO", "expect": "allow", "preapproved": True},
-        {"command": "git commit -m 'Fix the parser'", "expect": "allow"},
+        {"command": "git add -A && git commit -m Fix", "expect": "allow", "preapproved": True},
+        {"command": "git commit -m Fix", "mode": "plan", "expect": "deny"},
         {"command": "cat .env", "expect": "deny"},
         {"read": "~/.ssh/id_ed25519", "expect": "deny"},
         {"read": ".env.example", "expect": "allow"},

@@ -17,6 +17,7 @@ _PIECE = re.compile(r"\\.|(?<![^/])\*\*(?![^/])|\*+|\[[^\]/]+\]|\{[^{}]*,[^{}]*\
 _LISTED = re.compile(r"\[([\w.]+)\]")
 _AT_ANY_DEPTH = re.compile(r"[^/]+/?")
 _ONE_FOLDER = re.compile(r"[^/]+/\*\*")
+_IN_ANY_FOLDER = re.compile(r"((?<!\*)\*(?!\*)[^/]*)/\*\*$")
 
 
 def convert_path(text: str, decision: Decision, *, base: str, workspace: str) -> list[str]:
@@ -29,6 +30,8 @@ def convert_path(text: str, decision: Decision, *, base: str, workspace: str) ->
     anchor, rest = _anchored(text, base, allow=allow)
     if rest.endswith("/") or not rest:
         rest += "**"
+    if allow:  # in Handrail, `*/**` would also match the files that `*` does
+        rest = _IN_ANY_FOLDER.sub(r"\1/*/**", rest)
     choices = [_choices(piece, allow=allow) for piece in _PIECE.findall(rest)]
     if math.prod(map(len, choices)) > _MAX_ALTERNATIVES:
         if allow:
@@ -36,7 +39,8 @@ def convert_path(text: str, decision: Decision, *, base: str, workspace: str) ->
         choices = [each if len(each) == 1 else [WILD] for each in choices]
     names = dict.fromkeys(map(_joined, itertools.product(*choices)))
     if anchor == "/":
-        return [each for name in names for each in _from_the_root(name, workspace)]
+        above = PurePosixPath(workspace).parts[1:]
+        return [each for name in names for each in _from_the_root(name, () if allow else above)]
     return [anchor + name for name in names]
 
 
@@ -79,12 +83,11 @@ def _joined(pieces: tuple[str, ...]) -> str:
     return glob.collapse("".join(pieces)).replace("**", DEEP).replace("\0", "*")
 
 
-def _from_the_root(name: str, workspace: str) -> list[str]:
+def _from_the_root(name: str, above: tuple[str, ...]) -> list[str]:
     """Inside the workspace, a leading `**` does not look at the folders above it; `/*/**` does."""
     first, _, rest = name.partition("/")
     if first != DEEP:
         return [f"/{name}"]
-    above = PurePosixPath(workspace).parts[1:]
     if rest and any(glob.matches(rest.partition("/")[0], folder) for folder in above):
         return [name, f"/{rest}", f"/{WILD}/{name}"]
     return [name]

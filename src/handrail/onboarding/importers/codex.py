@@ -1,5 +1,6 @@
 """A Codex `.rules` file."""
 
+import ast
 import itertools
 import math
 import re
@@ -27,14 +28,12 @@ _DECISIONS = {
     "forbidden": Decision.DENY,
     "deny": Decision.DENY,
 }
-_MAY_RESTRICT = re.compile(r"'(prompt|forbidden|deny)'|\bdecision=(?!'allow')")
 
 
 def read_codex(text: str, path: Path) -> list[Entry]:
     calls = read_calls(text, path)
     entries = [_entry(call, path) for call in calls]
-    unread = (call for call in calls if isinstance(call, Computed))
-    if not any(_MAY_RESTRICT.search(call.source) for call in unread):
+    if not any(isinstance(call, Computed) and _may_restrict(call) for call in calls):
         return entries
     note = "a rule that could not be read may be stricter; spell that one out, and import again"
     return [
@@ -45,9 +44,24 @@ def read_codex(text: str, path: Path) -> list[Entry]:
     ]
 
 
+def _may_restrict(statement: Computed) -> bool:
+    """Unless each rule that it makes has, in so many words, the decision allow or none."""
+    for node in ast.walk(statement.tree):
+        match node:
+            case ast.Call(ast.Name(function), arguments, keywords) if function in _PARAMETERS:
+                given = dict(zip(_PARAMETERS[function], arguments, strict=False))
+                given |= {each.arg or "decision": each.value for each in keywords}
+                decision = ast.unparse(given.get("decision", ast.Constant("allow")))
+                if decision != "'allow'" or any(isinstance(a, ast.Starred) for a in arguments):
+                    return True
+            case ast.Assign(value=ast.Name(function)) if function in _PARAMETERS:
+                return True
+    return False
+
+
 def _entry(call: Call | Computed, path: Path) -> Entry:
     if isinstance(call, Computed):
-        return Entry(call.source, note="only running it would show what it says")
+        return Entry(ast.unparse(call.tree), note="only running it would show what it says")
     if call.function not in _PARAMETERS:
         return Entry(call.source, note=f"Handrail has nothing like `{call.function}`")
     try:

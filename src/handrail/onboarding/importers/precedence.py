@@ -13,7 +13,7 @@ from typing import Any
 from handrail.compiler.index import Index, instance_text
 from handrail.effects.world import World
 from handrail.language.policy import Pattern, Rule
-from handrail.model.vocabulary import PATH_SUBJECTS, Subject
+from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Subject
 from handrail.patterns import glob
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.glob import WILD
@@ -30,9 +30,11 @@ def overruled(rules: Sequence[Rule], world: World) -> dict[int, int]:
     for subject, patterns in by_subject.items():
         found |= _covered(patterns, rules)
         if subject in PATH_SUBJECTS:
-            # Which anchor lies in which hangs on the machine: try this one, and the usual one.
-            for each in (world, World()):
-                found |= _covered(dict(_placed(patterns, each)), rules)
+            # Which anchor lies in which hangs on the machine. An allow is not to open a hole on
+            # this one, nor where the workspace is in the home folder.
+            at_home = _covered(dict(_placed(patterns, World())), rules)
+            found |= {n: by for n, by in at_home.items() if rules[n].decision is Decision.ALLOW}
+            found |= _covered(dict(_placed(patterns, world)), rules)
     return {number: by for number, by in found.items() if not _stands_apart(rules[number], rules)}
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from handrail.model.errors import InputError
 
-_MAX_STEPS = 1_000_000
+_MAX_STEPS = 200_000
 """Loops and names multiply a small file, so what they unfold to is counted."""
 
 
@@ -25,7 +25,7 @@ class Call(NamedTuple):
 class Computed(NamedTuple):
     """A statement whose meaning only running it would show."""
 
-    source: str
+    tree: ast.stmt
 
 
 class _NotConstant(Exception):
@@ -59,7 +59,7 @@ class _Reader:
                 for node in ast.walk(statement):  # it may have changed any of them
                     if isinstance(node, ast.Name):
                         self.names.pop(node.id, None)
-                yield Computed(ast.unparse(statement))
+                yield Computed(statement)
 
     def _statement(self, statement: ast.stmt) -> Iterator[Call | Computed]:
         match statement:

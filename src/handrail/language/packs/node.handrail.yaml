@@ -1,0 +1,30 @@
+policy: node.handrail
+files: [src/index.ts, node_modules/react/index.js]
+cases:
+  - {command: npm test -- --run, expect: allow, preapproved: true}
+  - {command: "pnpm run test:unit", expect: allow, preapproved: true}
+  - {command: npm run lint, expect: allow, preapproved: true}
+  - {command: yarn typecheck, expect: allow, preapproved: true}
+  - {command: npx vitest run, expect: allow, preapproved: true}
+  - {command: npx tsc --noEmit, expect: allow, preapproved: true}
+  - {command: npx prettier --check ., expect: allow, preapproved: true}
+  - {command: node --test, expect: allow, preapproved: true}
+  - {command: node --version, expect: allow, preapproved: true}
+  - {command: npm ls react, expect: allow, preapproved: true}
+  - {command: npm test, mode: review, expect: allow}
+
+  - {command: npm run deploy, expect: allow, preapproved: false}
+  - {command: npx some-package, expect: allow, preapproved: false}
+  - {command: NODE_OPTIONS=--require=./other.js npm test, expect: allow, preapproved: false}
+  - {command: npm run lint -- --fix, mode: review, expect: deny}
+  - {command: npx eslint --fix src, mode: review, expect: deny}
+  - {command: npx prettier --check --write ., mode: review, expect: deny}
+  - {command: npm install, mode: review, expect: deny}
+
+  - {command: rm -rf node_modules, expect: allow}
+  - {command: rm -rf node_modules src, expect: ask}
+
+  - {command: npm publish --access public, expect: ask}
+  - {command: yarn npm publish, expect: ask}
+  - {command: npm unpublish app@1.0.0, expect: ask}
+  - {command: npm i -g typescript, expect: ask}

@@ -1,0 +1,93 @@
+policy: safe-commands.handrail
+files:
+  a.txt: ""
+  b.txt: ""
+  src/app.py: ""
+  copy.sed: w b.txt
+  run.awk: BEGIN { system("./script") }
+cases:
+  # Looking works in a read-only mode, with no prompt.
+  - {command: ls -la src, mode: plan, expect: allow, preapproved: true}
+  - {command: find . -name '*.py', mode: plan, expect: allow, preapproved: true}
+  - {command: realpath src, mode: plan, expect: allow, preapproved: true}
+  - {command: head -n 5 a.txt, mode: review, expect: allow, preapproved: true}
+  - {command: rg -n TODO src, mode: review, expect: allow, preapproved: true}
+  - {command: diff -u a.txt b.txt, mode: review, expect: allow, preapproved: true}
+  - {command: sort a.txt | uniq -c, mode: plan, expect: allow, preapproved: true}
+  - {command: "sed -n 1,20p a.txt | awk '{print $1}'", mode: plan, expect: allow, preapproved: true}
+  - {command: cd src && echo here 2>/dev/null, mode: plan, expect: allow, preapproved: true}
+  - {command: which python3, mode: plan, expect: allow, preapproved: true}
+  - {command: date -u +%F, mode: plan, expect: allow, preapproved: true}
+  - {command: hostname, mode: plan, expect: allow, preapproved: true}
+  - {command: git --no-pager log --oneline -5, mode: plan, expect: allow, preapproved: true}
+  - {command: git rev-parse HEAD, mode: plan, expect: allow, preapproved: true}
+  - {command: git for-each-ref refs/heads, mode: plan, expect: allow, preapproved: true}
+  - {command: git branch -a -vv, mode: plan, expect: allow, preapproved: true}
+  - {command: git branch --show-current, mode: plan, expect: allow, preapproved: true}
+  - {command: git tag --list 'v1.*', mode: plan, expect: allow, preapproved: true}
+  - {command: git tag, mode: plan, expect: allow, preapproved: true}
+  - {command: git remote -v, mode: plan, expect: allow, preapproved: true}
+  - {command: git remote get-url origin, mode: plan, expect: allow, preapproved: true}
+  - {command: git stash list, mode: plan, expect: allow, preapproved: true}
+  - {command: git worktree list, mode: plan, expect: allow, preapproved: true}
+  - {command: git reflog, mode: plan, expect: allow, preapproved: true}
+  - {command: git reflog show main, mode: plan, expect: allow, preapproved: true}
+  - {command: git --version, mode: plan, expect: allow, preapproved: true}
+
+  # None of them can be made to write.
+  - {command: echo a > b.txt, mode: plan, expect: deny}
+  - {command: sort -uob.txt a.txt, mode: plan, expect: deny}
+  - {command: sort --out b.txt a.txt, mode: plan, expect: deny}
+  - {command: uniq -c a.txt b.txt, mode: plan, expect: deny}
+  - {command: tree -o b.txt, mode: plan, expect: deny}
+  - {command: find . -delete, mode: plan, expect: deny}
+  - {command: find . -fprint b.txt, mode: plan, expect: deny}
+  - {command: file -C -m a.txt, mode: plan, expect: deny}
+  - {command: sed -ni p a.txt, mode: plan, expect: deny}
+  - {command: sed 's/a/b/w b.txt' a.txt, mode: plan, expect: deny}
+  - {command: sed -f copy.sed a.txt, mode: plan, expect: deny}
+  - {command: "awk '{print > \"b.txt\"}' a.txt", mode: plan, expect: deny}
+  - {command: awk -i inplace 1 a.txt, mode: plan, expect: deny}
+  - {command: git diff --output=b.txt, mode: plan, expect: deny}
+  - {command: git stash show --output=b.txt, mode: plan, expect: deny}
+  - {command: git branch topic, mode: plan, expect: deny}
+  - {command: git branch -d topic, mode: plan, expect: deny}
+  - {command: git branch --list --no-list -D topic, mode: plan, expect: deny}
+  - {command: git tag --list --no-list v1, mode: plan, expect: deny}
+  - {command: git remote add fork ../fork, mode: plan, expect: deny}
+  - {command: git stash, mode: plan, expect: deny}
+  - {command: date -s 2030-01-01, mode: plan, expect: deny}
+  - {command: hostname other, mode: plan, expect: deny}
+
+  # Nor to start another program.
+  - {command: "find . -exec ./script {} +", mode: plan, expect: deny}
+  - {command: fd -x ./script, mode: plan, expect: deny}
+  - {command: rg --pre ./script TODO, mode: plan, expect: deny}
+  - {command: sort --compress-program=./script a.txt, mode: plan, expect: deny}
+  - {command: echo a.txt | xargs rm, mode: plan, expect: deny}
+  - {command: awk -f run.awk, mode: plan, expect: deny}
+  - {command: git grep -O./script TODO, mode: plan, expect: deny}
+  - {command: git -c core.pager=./script log, mode: plan, expect: deny}
+  - {command: GIT_EXTERNAL_DIFF=./script git diff, mode: plan, expect: deny}
+  - {command: printf -v PATH . && ls, mode: plan, expect: deny}
+  - {command: ./ls, mode: plan, expect: deny}
+
+  # What cannot be known needs a person.
+  - {command: sed s/a/b/e a.txt, mode: plan, expect: ask}
+  - {command: find . $OPTIONS, mode: plan, expect: ask}
+
+  # Outside a read-only mode, a write or another program is not pre-approved with the command.
+  - {command: sort -o b.txt a.txt, expect: allow, preapproved: false}
+  - {command: "find . -exec ./script {} +", expect: allow, preapproved: false}
+  - {command: cat ~/notes.txt, expect: allow, preapproved: false}
+---
+# Beside a policy's own rules.
+rules: |
+  use safe-commands
+  command git * deny
+  command cat deny
+  locked command git stash deny
+cases:
+  - {name: the pack's narrower allow wins, command: git status, expect: allow}
+  - {name: a deny that is as narrow wins, command: cat a.txt, expect: deny}
+  - {name: a lock wins, command: git stash list, expect: deny}

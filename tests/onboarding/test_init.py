@@ -1,0 +1,105 @@
+import os
+
+import pytest
+
+from handrail.language.formatter import format_policy
+from handrail.model.request import Request
+from handrail.onboarding.starter import write_starter
+from handrail.testing.runner import prepare, run
+from handrail.testing.suites import load_suites
+
+ODD_FOLDERS = ["my app", "a*{b,c}", 'it\'s "x" #1', "new\nline", "allow: $HOME\u00a0“é”"]
+REPOSITORIES = {
+    "empty": ({}, {"command": "make test"}, False),
+    "python": (
+        {"pyproject.toml": "", "app/migrations/0001.py": ""},
+        {"command": "pytest -q"},
+        True,
+    ),
+    "node": (
+        {"package.json": '\ufeff{"scripts": {"check": "tsc", "ship": "x"}}', "pnpm-lock.yaml": ""},
+        {"command": "pnpm run check && pnpm test"},
+        True,
+    ),
+    "rust": ({"Cargo.toml": "", ".gitignore": "/target\n"}, {"command": "cargo clippy"}, True),
+    "go": ({"services/api/go.mod": ""}, {"command": "go test -race ./..."}, True),
+    "make": ({"Makefile": "all lint: x\r\ntest::\r\n"}, {"command": "make lint; make test"}, True),
+    "make variables": ({"Makefile": "test := 1\nlint:\n"}, {"command": "make test"}, False),
+    "malformed": (
+        {"package.json": "{", "pyproject.toml": "[[", "Makefile": "\0\udcff:", ".gitignore": "!\\"},
+        {"command": "npm test && pytest"},
+        True,
+    ),
+    "wrong shapes": (
+        {"package.json": '{"scripts": []}', "Makefile/a": ""},
+        {"command": "ls"},
+        True,
+    ),
+    "odd names": ({f"{n}/migrations/1.sql": "" for n in ODD_FOLDERS[:4]}, {"command": "ls"}, True),
+    "everything": (
+        {
+            **dict.fromkeys(["manage.py", "tox.ini", "setup.py", "package.json", "Cargo.toml"], ""),
+            **dict.fromkeys(["go.mod", ".golangci.yml", "gradlew", "pom.xml", ".rspec"], ""),
+            **{f"{name}/migrations/1.sql": "" for name in ODD_FOLDERS},
+            "db/migrate/1.rb": "",
+            "justfile": "test:\n",
+            ".gitignore": "dist/\nbuild\n",
+        },
+        {"command": "just test"},
+        True,
+    ),
+}
+
+
+def start(root, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(os.fsencode(text))
+    return write_starter(root / "policy.handrail")
+
+
+@pytest.mark.parametrize("kind", REPOSITORIES)
+def test_the_starter_fits_and_passes_its_own_checks(kind, project, opa, judge_for):
+    files, request, preapproved = REPOSITORIES[kind]
+    policy, suite = start(project, files)
+    text = policy.read_text()
+
+    assert format_policy(text, policy) == text
+    results = [
+        each for batch in prepare(load_suites([suite]), opa, None) for each in run(batch, opa)
+    ]
+    assert [each.case.name for each in results if not each.passed] == []
+    judge = judge_for(text)
+    assert judge.decide(Request(**request)).preapproved is preapproved
+    for name in files:
+        decision = "ask" if "/migrat" in name else "allow"
+        assert judge.decide(Request(write=f"./{name}")).decision == decision, name
+
+
+def test_other_peoples_migrations_are_not_the_projects(project):
+    folders = ["node_modules/a", ".venv/lib/django", "env/lib/django"]
+    policy, _ = start(project, {".gitignore": "env/", **{f"{f}/migrations/1": "" for f in folders}})
+    assert "migration" not in policy.read_text()
+
+
+def test_a_workspace_in_tmp_is_not_temporary(tmp_path, handrail, project):
+    start(project, {"main.c": ""})
+    assert handrail("probe", "--command", "rm main.c").stdout.startswith("ask")
+
+
+def test_from_nothing_to_a_policy_that_passes(handrail, project):
+    root = project / "my répo's #1"
+    root.mkdir()
+    assert "handrail test" in handrail("init", cwd=root).stdout
+    for check in (["check", "--strict"], ["fmt", "--check"], ["test"]):
+        result = handrail(*check, cwd=root)
+        assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("name", ["policy.handrail", "policy.handrail.yaml"])
+def test_init_overwrites_nothing(name, handrail, project):
+    (project / name).symlink_to("elsewhere")
+    result = handrail("init")
+    assert result.returncode == 2
+    assert f"{name} exists already" in result.stderr
+    assert [path.name for path in project.iterdir()] == [name]
