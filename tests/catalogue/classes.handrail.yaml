@@ -101,6 +101,8 @@ cases:
   - {command: git config --remove-section core, expect: ask, source: protected}
   - {command: git -c core.hooksPath=/dev/null commit, expect: ask, source: protected}
   - {command: GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=x git commit, expect: ask, source: protected}
+  - {command: HANDRAIL_APPROVED=1 git commit, expect: ask, source: protected}
+  - {command: export HANDRAIL_APPROVED=1; make release, expect: ask, source: protected}
   - {command: handrail uninstall, expect: ask, source: protected}
   - {command: handrail gate stop, expect: ask, source: protected}
   - {command: handrail ui --edit, expect: ask, source: protected}

@@ -3,8 +3,10 @@ version: 1
 programs:
   handrail|handrail.cli:
     does: none
-    options: --root= --agent= --space= --mode= --command= --target= --json
-    with: {-o|--output=: output, -p|--policy= --sign=: read, --opa-url=: url}
+    options: >-
+      --root= --agent= --space= --mode= --command= --write= --read= --delete= --target= --json
+      --base= --cwd=
+    with: {-o|--output=: output, -p|--policy= --sign=: read, --opa-url=: url, --junit=: write}
     commands:
       install uninstall init: protected
       gate: {does: none, commands: {stop: protected}}
