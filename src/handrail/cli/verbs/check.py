@@ -1,28 +1,61 @@
-import typer
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
 
-from handrail.cli.options import JsonOption, PolicyArgument, PolicyOption, RootOption, policy_file
+import typer
+from typer import Argument, Option
+
+from handrail.analysis.lint import reports
+from handrail.analysis.lint.ratchet import read_tools
+from handrail.cli.options import JsonOption, PolicyOption, RootOption, policy_file
 from handrail.cli.output import print_json
-from handrail.language.diagnostics import PolicyError, shown_path
-from handrail.language.loader import load_policy
-from handrail.model.text import count
+from handrail.model.errors import InputError
+from handrail.opa.project import Project
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
 
 
 def command(
-    file: PolicyArgument = None,
+    files: Annotated[
+        list[Path] | None,
+        Argument(metavar="[POLICY]...", help="Default: the nearest policy.handrail."),
+    ] = None,
+    strict: Annotated[bool, Option("--strict", help="Exit 1 on a warning.")] = False,
+    form: Annotated[Format, Option("--format", help="How to print the result.")] = Format.TEXT,
+    tools: Annotated[
+        Path | None,
+        Option("--tools", help="An MCP `tools/list` result. Exit 1 on a tool that is undeclared."),
+    ] = None,
+    server: Annotated[
+        str | None, Option("--server", metavar="NAME", help="The MCP server that has those tools.")
+    ] = None,
     policy: PolicyOption = None,
     root: RootOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Report what is wrong with a policy."""
-    path = policy_file(file, policy, root)
-    try:
-        rules = load_policy(path).rules
-    except PolicyError as error:
-        if not as_json:
-            raise
-        print_json({"ok": False, "diagnostics": [each.to_json() for each in error.diagnostics]})
-        raise typer.Exit(error.exit_code) from None
-    if as_json:
-        print_json({"ok": True, "rules": len(rules), "diagnostics": []})
+    """Report what is wrong with a policy, and the rules that do not do what they seem to."""
+    if bool(tools) != bool(server):
+        raise InputError("--tools and --server go together: the list does not name its server")
+    listed = read_tools(tools, server) if tools and server else {}
+    paths = [policy_file(file, policy, root) for file in files or ()] or [
+        policy_file(None, policy, root)
+    ]
+    found = [
+        reports.check_file(path, Project.locate(path, root).workspace, listed) for path in paths
+    ]
+    if as_json or form is Format.JSON:
+        print_json(reports.as_json(found, strict=strict))
+    elif form is Format.SARIF:
+        print_json(reports.as_sarif(found))
+    elif form is Format.GITHUB:
+        sys.stdout.writelines(f"{line}\n" for line in reports.as_github(found))
     else:
-        print(f"{shown_path(path)}: {count(len(rules), 'rule')}, no problems")
+        for report in found:
+            print(report.as_text(), file=sys.stderr if report.rules is None else sys.stdout)
+    raise typer.Exit(max(report.exit_code(strict=strict) for report in found))

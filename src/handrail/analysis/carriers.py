@@ -1,0 +1,82 @@
+"""A path or a host as the effect of a command whose rule names its class.
+
+`delete path ./docs/** ask` adds nothing to the default, until `command rm * allow` sets that aside.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from handrail.analysis.clauses import Clause, Rulebook
+from handrail.analysis.regions.witnesses import shell_line
+from handrail.analysis.targets import Example, Target
+from handrail.effects.requests import effects_of
+from handrail.effects.world import World
+from handrail.model.effects import UNKNOWN, HostAccess, PathAccess
+from handrail.model.request import Request
+from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Subject
+from handrail.patterns.glob import WILD
+
+_KINDS = (*PATH_SUBJECTS, Subject.NETWORK)
+_TRIED = 4
+
+
+class Carriers:
+    def __init__(self, books: Sequence[Rulebook]) -> None:
+        self._books = books
+        self._able: dict[tuple[Subject, frozenset[str]], list[list[Clause]]] = {}
+
+    def of(self, target: Target) -> Iterator[Target]:
+        key = kind, classes = target.traits.kind, target.traits.classes
+        if kind not in _KINDS or not classes or target.speculative:
+            return
+        if key not in self._able:
+            self._able[key] = self._find(kind, classes)
+        for rules in self._able[key]:
+            yield self._carried(target, rules[:_TRIED])
+
+    @cached_property
+    def _lenient(self) -> list[Clause]:
+        rules = {each for book in self._books for each in book.spans}
+        commands = (each for each in rules if each.subject == Subject.COMMAND)
+        return sorted(each for each in commands if each.decision is not Decision.DENY)
+
+    def _find(self, kind: Subject, classes: frozenset[str]) -> list[list[Clause]]:
+        """The rules that can carry such an effect, grouped by what they do for it."""
+        groups = defaultdict(list)
+        for rule in self._lenient:
+            named = tuple(rule in b and b.naming(rule).classes & classes for b in self._books)
+            if any(named) and self._has_effect(rule, kind):
+                groups[rule.scope, rule.weight, named].append(rule)
+        return [
+            sorted(rules, key=lambda r: WILD not in r.pattern.words) for rules in groups.values()
+        ]
+
+    def _has_effect(self, rule: Clause, kind: Subject) -> bool:
+        request = _through(rule, "https://x.example/" if kind is Subject.NETWORK else "./x")
+        return any(
+            isinstance(each, HostAccess)
+            if kind is Subject.NETWORK
+            else isinstance(each, PathAccess) and each.kind is kind
+            for each in effects_of(request, World(), self._books[-1].policy.catalogue)
+        )
+
+    def _carried(self, target: Target, rules: list[Clause]) -> Target:
+        kind = target.traits.kind
+
+        def examples() -> Iterator[Example]:
+            for example in target.examples():
+                text = getattr(example.request, kind) or UNKNOWN
+                for rule in rules:
+                    yield example._replace(request=_through(rule, text))
+                    if kind in PATH_SUBJECTS and UNKNOWN not in text:
+                        yield example._replace(request=replace(_through(rule, "x"), cwd=text))
+
+        return replace(target, matched=(*target.matched, rules[0]), examples=examples)
+
+
+def _through(rule: Clause, argument: str) -> Request:
+    words = (argument if word == WILD else word.replace(WILD, "x") for word in rule.pattern.words)
+    extra = [argument] * (rule.pattern.generous and WILD not in rule.pattern.words)
+    return Request(command=shell_line([*words, *extra]))

@@ -1,0 +1,124 @@
+"""A difference, for a terminal and for a pull request."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from handrail.analysis.diff.results import Change, Difference, Edit
+from handrail.analysis.layouts import Layout
+from handrail.analysis.targets import describe
+from handrail.language.policy import WORKSPACE
+from handrail.model.text import count, printable
+from handrail.model.verdict import Verdict
+
+_SIGNS = {"added": "+", "removed": "-", "affected": "~"}
+_MAX_SECTION = 14_000
+"""In characters, so that the four sections fit in a GitHub comment."""
+
+
+def summary(difference: Difference) -> str:
+    if difference.result == "unchanged":
+        return "unchanged: every action gets the same verdict"
+    names = ("widened", "undecided", "tightened")
+    counts = {name: len(getattr(difference, name)) for name in names}
+    return ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)
+
+
+def as_text(difference: Difference) -> str:
+    here = difference.here
+    sections = {
+        "widened": [_change_lines(change, here) for change in difference.widened],
+        "undecided": [[_edit_text(edit), f"  {why}"] for edit, why in difference.undecided],
+        "tightened": [_change_lines(change, here) for change in difference.tightened],
+        "unchanged": [[_edit_text(edit)] for edit in difference.unchanged],
+    }
+    lines = []
+    for title, entries in sections.items():
+        if entries:
+            lines += [title, *(f"  {printable(line)}" for entry in entries for line in entry), ""]
+    return "\n".join([*lines, summary(difference)])
+
+
+def as_markdown(difference: Difference) -> str:
+    here, of_changes = difference.here, ("Action", "Before", "After", "Rules")
+    undecided = [(_edit_cell(edit), why) for edit, why in difference.undecided]
+    tables = [
+        _table("Widened", of_changes, [_change_row(each, here) for each in difference.widened]),
+        _table("Undecided", ("Rule", "Why"), undecided),
+        _table("Tightened", of_changes, [_change_row(each, here) for each in difference.tightened]),
+        _table("Unchanged", ("Rule",), [(_edit_cell(edit),) for edit in difference.unchanged]),
+    ]
+    return "\n\n".join([f"### Handrail: {summary(difference)}", *filter(None, tables)])
+
+
+def _change_lines(change: Change, here: Layout) -> list[str]:
+    return [
+        describe(change.example.request),
+        *(f"  given   {condition}" for condition in _conditions(change, here)),
+        f"  before  {_level(change.before)}, from {_origin(change.before)}",
+        f"  after   {_level(change.after)}, from {_origin(change.after)}",
+        *(f"  {_edit_text(edit)}" for edit in change.edits),
+    ]
+
+
+def _change_row(change: Change, here: Layout) -> tuple[str, ...]:
+    action = [_code(describe(change.example.request))]
+    action += [f"given {_code(condition)}" for condition in _conditions(change, here)]
+    verdicts = (f"**{_level(v)}**<br>{_code(_origin(v))}" for v in (change.before, change.after))
+    return "<br>".join(action), *verdicts, "<br>".join(map(_edit_cell, change.edits))
+
+
+def _conditions(change: Change, here: Layout) -> Iterator[str]:
+    given = change.conditions(here)
+    if "workspace" in given:
+        yield f"a workspace at {given['workspace']}, and home at {given['home']}"
+    for name, text in given.get("files", {}).items():
+        yield f"the file {name}" + (f", which says {text.strip()}" if text else "")
+    if "own_tool" in given:
+        yield "that this is one of the agent's own tools"
+
+
+def _level(verdict: Verdict) -> str:
+    return "allow, pre-approved" if verdict.preapproved else verdict.decision
+
+
+def _origin(verdict: Verdict) -> str:
+    return str(verdict.rule or verdict.source) + (
+        f" and {verdict.source}" if verdict.rule and verdict.decision != verdict.resolved else ""
+    )
+
+
+def _edit_text(edit: Edit) -> str:
+    notes = [f"in {edit.scope}"] * (edit.scope != WORKSPACE)
+    notes += [f"for {edit.alternative}"] * (edit.alternative is not None)
+    where = f"  ({', '.join(notes)})" if notes else ""
+    return f"{_SIGNS[edit.change]} {edit.rule}  {edit.rule.text}{where}"
+
+
+def _edit_cell(edit: Edit) -> str:
+    return _code(_edit_text(edit))
+
+
+def _table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    if not rows:
+        return ""
+    lines, size = [f"#### {title}", "", _row(header), _row(["---"] * len(header))], 0
+    for shown, line in enumerate(map(_row, rows)):
+        size += len(line)
+        if size > _MAX_SECTION:
+            lines += ["", f"`handrail diff` lists {count(len(rows) - shown, 'more row')}."]
+            break
+        lines.append(line)
+    return "\n".join(lines)
+
+
+def _row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _code(text: str) -> str:
+    """A code span, which nothing in the text can end, nor end the table cell around it."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    # Renderers disagree on whether a backslash can escape the one that escapes a bar.
+    escaped = re.sub(r"(\\*)\|", lambda found: found[1] * 2 + r"\|", printable(text))
+    padding = " " if "`" in text else ""
+    return fence + padding + escaped + padding + fence

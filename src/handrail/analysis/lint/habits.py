@@ -1,0 +1,145 @@
+"""Single rules that give away too much, ask too often, or do not say what they seem to."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from handrail.analysis.clauses import DECLARE, Clause
+from handrail.analysis.lint.study import Study, Written
+from handrail.analysis.regions.witnesses import shell_line
+from handrail.analysis.targets import Example, context_of
+from handrail.compiler.index import instance_text
+from handrail.language.diagnostics import Diagnostic, Severity
+from handrail.language.policy import WORKSPACE
+from handrail.language.subjects import pattern_call
+from handrail.model.request import Request
+from handrail.model.vocabulary import PATH_SUBJECTS, PINNED_VERBS, Decision, Source, Subject
+from handrail.patterns import glob
+from handrail.patterns.glob import WILD
+from handrail.patterns.paths import parse_path
+
+_RUNS_ANYTHING = {
+    program: arguments.split("|")
+    for programs, arguments in {
+        "bash sh zsh dash ksh fish pwsh": "*|-c *",
+        "python pypy": "*|-c *|-m *",
+        "node bun perl ruby lua Rscript osascript": "*|-e *",
+        "php": "*|-r *",
+        "deno": "eval *|run *",
+        "sudo doas su pkexec npx bunx uvx": "*",
+        "npm pnpm": "exec *",
+        "uv pipx poetry": "run *",
+    }.items()
+    for program in programs.split()
+}
+"""With these arguments, `*` is the name or the text of any code."""
+
+_EVERYDAY = {
+    Subject.COMMAND: ("every command", "allow the everyday ones; `use safe-commands` is a start"),
+    Subject.ACTION: ("every command", "write `command * ask`, and allow the everyday ones"),
+    Subject.READ: ("every file that is read", "allow the folders where the agent works"),
+    Subject.WRITE: ("every edit", "allow the folders where the agent works"),
+}
+_ALL_OF_WORKSPACE = parse_path(f"./{WILD}{WILD}")
+
+
+def broad_allows(study: Study) -> Iterator[Diagnostic]:
+    for rule in study.own_rules:
+        if rule.clause.decision is Decision.ALLOW:
+            if rule.clause.subject == Subject.COMMAND:
+                yield from _whole_shell(study, rule)
+            elif rule.clause.subject == Subject.TOOL:
+                yield from _broad_tool(study, rule)
+
+
+def _whole_shell(study: Study, rule: Written) -> Iterator[Diagnostic]:
+    pattern, catalogue = rule.clause.pattern, study.book.policy.catalogue
+    written = pattern_call(pattern.words).words[0]
+    folder, name = posixpath.split(written)
+    start = pattern.words[: pattern.words.index(written)]
+    unversioned = re.sub(r"[0-9.]+$", "", name)
+    for program in (each for each in _RUNS_ANYTHING if glob.matches(unversioned, each)):
+        for arguments in _RUNS_ANYTHING[program]:
+            called = posixpath.join(folder, program if WILD in name else name)
+            words = (*start, called, *arguments.replace("*", WILD).split())
+            if any(map(pattern.matches, catalogue.describe(pattern_call(words)))):
+                line = shell_line([word.replace(WILD, "anything") for word in words])
+                example = Example(Request(command=line)).by(context_of(rule.clause.scope))
+                yield study.warning(
+                    rule,
+                    "whole-shell",
+                    f"{rule.name} pre-approves any code at all, by way of `{program}`",
+                    "allow the commands that the agent needs, such as `python -m pytest *`",
+                    example.request,
+                )
+                return
+
+
+def _broad_tool(study: Study, rule: Written) -> Iterator[Diagnostic]:
+    pattern, scopes = rule.clause.pattern, (rule.clause.scope, WORKSPACE)
+    near = study.atlas.domains(Subject.TOOL)[0].shelf.candidates(instance_text(pattern))
+    declarations = (each for each in near if each.subject == DECLARE and each.scope in scopes)
+    if pattern.name == WILD:
+        message = f"{rule.name} pre-approves every tool, those that run commands too"
+        help = "allow the tools that the agent needs, such as `mcp__tickets__read_*`"
+        yield study.warning(rule, "whole-shell", message, help, study.example(rule))
+    elif not any(each.pattern.contains(pattern) for each in declarations):
+        if pattern.name in PINNED_VERBS:
+            return
+        if WILD in pattern.name:
+            message = f"{rule.name} also pre-approves tools that are not declared, and future ones"
+            help = f"keep to declared tools, or add `declare {pattern} CLASS…` (or `none`)"
+        else:
+            message = f"`{pattern}` is not declared, so no `action` rule can apply to it"
+            help = f"add `declare {pattern} CLASS…`, or `declare {pattern} none`"
+        yield study.warning(rule, "undeclared-allow", message, help, study.example(rule))
+
+
+def blanket_asks(study: Study) -> Iterator[Diagnostic]:
+    for rule in study.own_rules:
+        if rule.clause.decision is Decision.ASK and _is_blanket(study, rule.clause):
+            what, help = _EVERYDAY[Subject(rule.clause.subject)]
+            message = f"a person is asked about {what}, and will learn to approve without reading"
+            example = None if isinstance(rule.clause.pattern, str) else study.example(rule)
+            yield study.warning(rule, "asks-everything", message, help, example)
+
+
+def _is_blanket(study: Study, ask: Clause) -> bool:
+    """It covers all everyday work of its kind, and no allow gets past it."""
+    if ask.subject == Subject.ACTION:
+        covers, subject = ask.pattern == "process_spawn", Subject.COMMAND
+    elif ask.subject == Subject.COMMAND:
+        covers, subject = set(ask.pattern.words) == {WILD}, Subject.COMMAND
+    else:
+        subject = Subject(ask.subject)
+        covers = subject in _EVERYDAY and ask.pattern.contains(_ALL_OF_WORKSPACE)
+    if not covers:
+        return False
+    steps = list(Source)
+    earlier = [
+        s for s in study.book.policy.scopes if steps.index(s.kind) < steps.index(ask.scope.kind)
+    ]
+    scopes = earlier + [ask.scope] * (ask.subject != Subject.ACTION)
+    rules = (each for scope in scopes for each in study.book.filed(scope, subject))
+    return not any(each.decision is Decision.ALLOW for each in rules)
+
+
+def literal_stars(study: Study) -> Iterator[Diagnostic]:
+    for rule in study.own_rules:
+        if rule.clause.subject in PATH_SUBJECTS:
+            pattern = rule.clause.pattern
+            meant = tuple(name.replace("*", WILD) for name in pattern.segments)
+            if meant != pattern.segments:
+                message = "in quotes, `*` matches only a name with a star in it"
+                help = f"for a wildcard, write `{replace(pattern, segments=meant)}`"
+                yield study.warning(rule, "literal-star", message, help)
+
+
+def unexplained_denies(study: Study) -> Iterator[Diagnostic]:
+    for rule in study.own_rules:
+        statement = study.statements[rule.span]
+        if statement.decision is Decision.DENY and not (statement.reason or statement.next_step):
+            message = "this deny gives no reason, so an agent may look for a way around it"
+            help = "end it with `deny: why -> what to do instead`"
+            yield study.warning(rule, "no-reason", message, help, severity=Severity.NOTE)

@@ -1,0 +1,62 @@
+"""An MCP server's tools, held against the policy's declarations."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from handrail.language.diagnostics import Diagnostic
+from handrail.language.parser import source_file
+from handrail.language.policy import Policy
+from handrail.language.syntax import SourceFile, Span
+from handrail.model.documents import read_text
+from handrail.model.errors import InputError
+from handrail.patterns import glob
+
+_NAME_FIELD = re.compile(r'"name"\s*:\s*("(?:[^"\\]|\\.)*")')
+
+
+def read_tools(path: Path, server: str) -> dict[str, Span]:
+    """From a `tools/list` result, bare or in its JSON-RPC reply: each tool, as rules spell it."""
+    text = read_text(path)
+    try:
+        reply = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON: {error}") from None
+    file = source_file(text, path.name, path)
+    places = dict(reversed(list(_name_fields(file))))
+    start = Span(file, 1, 0, 1)
+    return {f"mcp__{server}__{name}": places.get(name, start) for name in _names(reply, path)}
+
+
+def undeclared_tools(policy: Policy, tools: dict[str, Span]) -> Iterator[Diagnostic]:
+    for tool, span in tools.items():
+        if not any(glob.matches(each.pattern.name, tool) for each in policy.declarations):
+            shown = glob.show(tool)
+            yield Diagnostic(
+                span,
+                "undeclared-tool",
+                f"the policy does not declare `{tool}`",
+                f"add `declare {shown} CLASS…`, or `declare {shown} none` if it only reads",
+                example={"tool": tool},
+            )
+
+
+def _names(reply: object, path: Path) -> list[str]:
+    match reply:
+        case {"result": result}:
+            return _names(result, path)
+        case {"nextCursor": str(cursor)} if cursor:
+            raise InputError(f"{path} is one page of several; join their `tools` in one list")
+        case {"tools": list(tools)} | list(tools):
+            names = [each.get("name") if isinstance(each, dict) else None for each in tools]
+            if all(name and isinstance(name, str) for name in names):
+                return list(map(str, names))
+    shape = '{"tools": [{"name": …}, …]}'
+    raise InputError(f"{path} is not the result of `tools/list`, which looks like {shape}")
+
+
+def _name_fields(file: SourceFile) -> Iterator[tuple[str, Span]]:
+    for number, line in enumerate(file.lines, start=1):
+        for found in _NAME_FIELD.finditer(line):
+            yield found[1][1:-1], Span(file, number, *found.span(1))

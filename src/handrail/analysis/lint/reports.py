@@ -1,0 +1,125 @@
+"""Checking policy files, and the result for a terminal, a program, code scanning and CI."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote
+
+from handrail.analysis.layouts import layouts_for
+from handrail.analysis.lint import lint
+from handrail.analysis.lint.ratchet import undeclared_tools
+from handrail.analysis.targets import describe
+from handrail.language.diagnostics import Diagnostic, PolicyError, Severity, shown_path
+from handrail.language.loader import load_policy
+from handrail.language.syntax import Span
+from handrail.model.effects import Json
+from handrail.model.request import Request
+from handrail.model.text import count, printable
+
+_GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+@dataclass(frozen=True)
+class Report:
+    path: Path
+    rules: int | None
+    """None if the policy does not load."""
+    diagnostics: Sequence[Diagnostic]
+
+    def exit_code(self, *, strict: bool) -> int:
+        if self.rules is None:
+            return PolicyError.exit_code
+        failing = (Severity.ERROR, Severity.WARNING) if strict else (Severity.ERROR,)
+        return int(any(each.severity in failing for each in self.diagnostics))
+
+    def as_text(self) -> str:
+        blocks = [_render(each) for each in self.diagnostics]
+        if self.rules is not None:
+            counts = Counter(each.severity for each in self.diagnostics)
+            found = [count(counts[each], each) for each in Severity if counts[each]]
+            tally = ", ".join([count(self.rules, "rule"), *(found or ["no problems"])])
+            blocks.append(printable(f"{shown_path(self.path)}: {tally}"))
+        return "\n\n".join(blocks)
+
+
+def check_file(path: Path, workspace: Path, tools: dict[str, Span]) -> Report:
+    try:
+        policy = load_policy(path)
+    except PolicyError as error:
+        return Report(path, None, error.diagnostics)
+    found = [*lint(policy, layouts_for(workspace)), *undeclared_tools(policy, tools)]
+    return Report(path, len(policy.rules), found)
+
+
+def as_json(reports: Sequence[Report], *, strict: bool) -> Json:
+    return {
+        "ok": not any(report.exit_code(strict=strict) for report in reports),
+        "rules": sum(report.rules or 0 for report in reports),
+        "diagnostics": [each.to_json() for each in _all(reports)],
+    }
+
+
+def as_github(reports: Sequence[Report]) -> list[str]:
+    """Workflow commands, which GitHub Actions shows as annotations."""
+    lines = []
+    for each in _all(reports):
+        place = {"file": each.file, "line": each.line, "col": each.span.start + 1}
+        place |= {"endColumn": each.span.end + 1, "title": each.code}
+        properties = ",".join(f"{k}={str(v).translate(_IN_PROPERTY)}" for k, v in place.items())
+        message = "\n".join(map(printable, _prose(each))).translate(_IN_MESSAGE)
+        lines.append(f"::{_GITHUB_LEVELS[each.severity]} {properties}::{message}")
+    return lines
+
+
+def as_sarif(reports: Sequence[Report]) -> Json:
+    diagnostics = _all(reports)
+    rules = [{"id": code} for code in sorted({each.code for each in diagnostics})]
+    run = {
+        "tool": {"driver": {"name": "handrail", "version": version("handrail"), "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": list(map(_sarif_result, diagnostics)),
+    }
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return {"$schema": schema, "version": "2.1.0", "runs": [run]}
+
+
+def _sarif_result(diagnostic: Diagnostic) -> Json:
+    file, span = Path(diagnostic.file), diagnostic.span
+    uri = file.as_uri() if file.is_absolute() else quote(file.as_posix(), errors="surrogateescape")
+    region = {
+        "startLine": diagnostic.line,
+        "startColumn": span.start + 1,
+        "endColumn": span.end + 1,
+    }
+    # In SARIF's plain text, braces mark arguments and brackets mark links.
+    escapes = str.maketrans({"{": "{{", "}": "}}", "[": r"\[", "]": r"\]"})
+    return {
+        "ruleId": diagnostic.code,
+        "level": diagnostic.severity.value,
+        "message": {"text": "\n".join(_prose(diagnostic)).translate(escapes)},
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+    }
+
+
+def _all(reports: Sequence[Report]) -> list[Diagnostic]:
+    """Two policies may import one file."""
+    found = (each for report in reports for each in report.diagnostics)
+    return list({(d.file, d.line, d.span.start, d.message): d for d in found}.values())
+
+
+def _render(diagnostic: Diagnostic) -> str:
+    *source, help = diagnostic.render().split("\n")
+    return "\n".join([*source, *(f"  {printable(each)}" for each in _example(diagnostic)), help])
+
+
+def _prose(diagnostic: Diagnostic) -> list[str]:
+    return [diagnostic.message, *_example(diagnostic), f"help: {diagnostic.help}"]
+
+
+def _example(diagnostic: Diagnostic) -> list[str]:
+    request = diagnostic.example
+    return [f"example: {describe(Request.from_json(request))}"] if request else []

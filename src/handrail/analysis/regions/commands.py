@@ -1,0 +1,175 @@
+"""Regions of commands. One is the patterns that meet in it, for no pattern could spell it."""
+
+import itertools
+import posixpath
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from handrail.analysis.clauses import Clause, Rulebook
+from handrail.analysis.regions.domain import Domain, Shelf
+from handrail.analysis.regions.overlap import covers, is_contrived, may_overlap
+from handrail.analysis.regions.unify import Parts
+from handrail.analysis.regions.witnesses import shell_line, witnesses
+from handrail.analysis.targets import Example, Target, Traits
+from handrail.compiler.index import instance_text
+from handrail.effects.requests import effects_of
+from handrail.effects.world import World
+from handrail.language.subjects import pattern_call
+from handrail.model.effects import Command
+from handrail.model.request import Request
+from handrail.model.vocabulary import Decision, Subject
+from handrail.patterns.commands import CommandPattern
+from handrail.patterns.glob import WILD
+
+_SPAWN = frozenset({"process_spawn"})
+_PLUMBING = Traits(Subject.COMMAND, neutral=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """A rule's own pattern, or the part of it that comes after a runner such as `uv run`."""
+
+    clause: Clause
+    pattern: CommandPattern
+    runner: Parts
+    containers: frozenset[Clause]
+    """The rules that match wherever this does."""
+
+
+class Commands(Domain[tuple[Form, ...]]):
+    def __init__(self, shelf: Shelf, books: Sequence[Rulebook]) -> None:
+        self.shelf, self._books = shelf, books
+        self._catalogue = books[-1].policy.catalogue
+        self._forms: dict[Clause, list[Form]] = {}
+        self._traits: dict[Form, list[Traits]] = {}
+
+    def regions(self, clause: Clause) -> list[tuple[Form, ...]]:
+        return [(form,) for form in self._forms_of(clause)]
+
+    def meet(self, region: tuple[Form, ...], clause: Clause) -> list[tuple[Form, ...]]:
+        def fits(pattern: CommandPattern) -> bool:
+            return all(may_overlap(form.pattern, pattern, self._catalogue) for form in region)
+
+        if not fits(clause.pattern) and not self._launched(clause):
+            return []
+        return [(*region, form) for form in self._forms_of(clause) if fits(form.pattern)]
+
+    def targets(self, region: tuple[Form, ...]) -> Iterator[Target]:
+        matched = tuple(sorted(frozenset().union(*(form.containers for form in region))))
+        patterns = [form.pattern for form in region]
+        named = frozenset().union(*(self._names(form.clause) for form in region))
+        runner = max((form.runner for form in region), key=len)
+
+        def examples() -> Iterator[Example]:
+            from_arguments = bool(named - _SPAWN - set(patterns[0].instances[0].classes))
+            for words in witnesses(patterns, self._catalogue, arguments_first=from_arguments):
+                yield Example(Request(command=shell_line((*runner, *words))))
+
+        odd = bool(runner) or any(is_contrived(*two) for two in itertools.combinations(patterns, 2))
+        named = named.union(*map(self._names, matched))
+        for traits in self._traits_of(region[0]):
+            if not traits.neutral:
+                # A rule's words show a class that some of its commands lack, as with `--dry-run`.
+                some = [named, *({name} for name in sorted(named)), set()]
+                for at, classes in enumerate(dict.fromkeys(traits.classes | s for s in some)):
+                    having = traits._replace(classes=classes)
+                    yield Target(having, matched, examples, minor=odd or at > 0)
+            elif all(pattern.names_program for pattern in patterns):
+                by_name = tuple(each for each in matched if each.pattern.names_program)
+                yield Target(traits, by_name, examples, minor=odd)
+
+    def doubts(self, clause: Clause) -> Iterator[Target]:
+        spelled = [word for word in clause.pattern.words if word != WILD]
+        if not clause.pattern.names_program:
+            spelled.insert(0, "x")
+        for length in range(len(spelled), 0, -1):
+            words = (*(word.replace(WILD, "x") for word in spelled[:length]), WILD)
+            if pattern_call(words[:-1]).words:
+                yield self._unknown(words)
+
+    def _unknown(self, words: Parts) -> Target:
+        pattern = self._pattern(words, generous=False)
+        command = pattern.instances[0]
+        candidates = self.shelf.candidates(instance_text(pattern))
+        matched = tuple(each for each in candidates if each.pattern.matches(command))
+        rivals = tuple(
+            each
+            for program in (*command.programs, WILD)
+            for each in self._generous.get(program, ())
+            if each not in matched and may_overlap(pattern, each.pattern, self._catalogue)
+        )
+        possible = frozenset(command.possible_classes)
+        traits = _traits(command)._replace(unknown=True, possible_classes=possible)
+        examples = [Example(Request(command=shell_line(words)))]
+        return Target(traits, matched, examples.copy, rivals=rivals, minor=True, speculative=True)
+
+    @cached_property
+    def _generous(self) -> dict[str, list[Clause]]:
+        by_program: dict[str, list[Clause]] = {}
+        for clause in self.shelf.clauses:
+            for reading in clause.pattern.readings[:1]:
+                key = WILD if WILD in reading.program else reading.program
+                by_program.setdefault(key, []).append(clause)
+        return by_program
+
+    def _forms_of(self, clause: Clause) -> list[Form]:
+        if clause not in self._forms:
+            own = Form(clause, clause.pattern, (), self._containers(clause.pattern) | {clause})
+            inner = (self._inner_form(own, program) for program in sorted(self._launched(clause)))
+            self._forms[clause] = [own, *inner]
+        return self._forms[clause]
+
+    def _inner_form(self, own: Form, program: str) -> Form:
+        words = own.pattern.words
+        starts = (at for at, word in enumerate(words) if at and posixpath.basename(word) == program)
+        start = next(starts, len(words))
+        inner = self._pattern(words[start:] or (program, WILD), generous=own.pattern.generous)
+        speaking = {each for each in own.containers if program in self._launched(each)}
+        runner = tuple(word.replace(WILD, "x") for word in words[:start] if word != WILD)
+        return Form(own.clause, inner, runner, self._containers(inner) | speaking)
+
+    def _containers(self, pattern: CommandPattern) -> frozenset[Clause]:
+        candidates = self.shelf.candidates(instance_text(pattern))
+        return frozenset(each for each in candidates if covers(each.pattern, pattern))
+
+    def _traits_of(self, form: Form) -> list[Traits]:
+        """The least that its commands have: as programs, and as plumbing."""
+        if form not in self._traits:
+            seen = list(map(_traits, self._samples(form.pattern)))
+            programs = [each for each in seen if not each.neutral]
+            found = [_PLUMBING] if _PLUMBING in seen else []
+            if programs or not found or form.pattern.generous:  # `./cd` is a program
+                least = frozenset.intersection(*(each.classes for each in programs or [_PLUMBING]))
+                protected = bool(programs) and all(each.protected for each in programs)
+                found.insert(0, Traits(Subject.COMMAND, least | _SPAWN, protected=protected))
+            self._traits[form] = found
+        return self._traits[form]
+
+    def _samples(self, pattern: CommandPattern) -> Iterator[Command]:
+        for words in witnesses([pattern], self._catalogue):
+            effects = effects_of(Request(command=shell_line(words)), World(), self._catalogue)
+            commands = (each for each in effects if isinstance(each, Command))
+            # A host may carry `network_egress` in the command's place, and has rules of its own.
+            for command in itertools.islice(commands, 1):
+                classes = tuple(name for name in command.classes if name != "network_egress")
+                yield replace(command, classes=classes)
+
+    def _pattern(self, words: Parts, *, generous: bool) -> CommandPattern:
+        return CommandPattern(words, self._catalogue.describe(pattern_call(words)), generous)
+
+    def _names(self, clause: Clause) -> frozenset[str]:
+        books = (book for book in self._books if clause in book)
+        return frozenset().union(*(book.naming(clause).classes for book in books))
+
+    def _launched(self, clause: Clause) -> frozenset[str]:
+        if clause.decision is Decision.DENY:
+            return frozenset()
+        books = (book for book in self._books if clause in book)
+        return frozenset().union(*(book.naming(clause).runs for book in books))
+
+
+def _traits(command: Command) -> Traits:
+    if command.plumbing:
+        return _PLUMBING
+    return Traits(Subject.COMMAND, _SPAWN.union(command.classes), protected=command.protected)

@@ -1,0 +1,44 @@
+"""What the search needs to know of one kind of pattern."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Generic, TypeVar
+
+from handrail.analysis.clauses import Clause
+from handrail.analysis.targets import Target
+from handrail.compiler.index import Index
+
+Region = TypeVar("Region", bound=Hashable)
+
+
+class Shelf:
+    """Clauses of one kind, filed as the bundle files them."""
+
+    def __init__(self, clauses: Sequence[Clause]) -> None:
+        self.clauses = clauses
+        self._index = Index({at: clause.pattern for at, clause in enumerate(clauses)})
+
+    def candidates(self, text: str) -> list[Clause]:
+        return [self.clauses[at] for at in sorted(self._index.candidates(text))]
+
+
+class Domain(ABC, Generic[Region]):
+    """A region is what some patterns have in common."""
+
+    shelf: Shelf
+
+    @abstractmethod
+    def regions(self, clause: Clause) -> Iterable[Region]:
+        """Together, all that the clause matches."""
+
+    @abstractmethod
+    def meet(self, region: Region, clause: Clause) -> Iterable[Region]:
+        """Together, at least the part of the region that the clause matches."""
+
+    @abstractmethod
+    def targets(self, region: Region) -> Iterable[Target]:
+        """The most general members: any other matches all the clauses that one of these does."""
+
+    def doubts(self, clause: Clause) -> Iterable[Target]:
+        """Actions with an unknown part, which the clause could turn out to match."""
+        return ()

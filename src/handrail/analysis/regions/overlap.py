@@ -1,0 +1,123 @@
+"""How two command patterns relate, each in its own reading.
+
+The catalogue stands between a command and a generous pattern, so these err on the safe side:
+containment only when it is certain, and overlap whenever it cannot be ruled out.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from handrail.analysis.regions.unify import Parts, unify, unify_globs
+from handrail.effects.catalogue import Catalogue
+from handrail.effects.catalogue.describe import SYSTEM_DIRECTORIES
+from handrail.language.subjects import pattern_call
+from handrail.model.effects import Command, Operand, Option
+from handrail.patterns.commands import MAX_DOUBTFUL_OPERANDS, CommandPattern, Reading
+from handrail.patterns.glob import WILD
+
+
+def unify_words(ours: Sequence[str], theirs: Sequence[str]) -> list[Parts]:
+    for mine, other in zip(ours, theirs, strict=False):
+        if WILD in (mine, other):
+            break
+        if not unify_globs(mine, other):
+            return []
+    return unify(ours, theirs, WILD, unify_globs)
+
+
+def covers(wide: CommandPattern, narrow: CommandPattern) -> bool:
+    """Whether one matches all that the other matches, not just all that it spells out."""
+    if wide is narrow:
+        return True
+    return wide.contains(narrow) and all(
+        any(reading.matches(_as_command(each, narrow)) for reading in wide.readings)
+        for each in narrow.readings
+    )
+
+
+def may_overlap(ours: CommandPattern, theirs: CommandPattern, catalogue: Catalogue) -> bool:
+    if any(unify_words(a, b) for a in _spellings(ours) for b in _spellings(theirs)):
+        return True
+    if ours.generous and theirs.generous:
+        # Any operand may be an unknown option's value, so only the program tells them apart.
+        pairs = ((ours, theirs), (theirs, ours))
+        return any(_may_name(r, other) for one, other in pairs for r in one.readings)
+    generous, literal = (ours, theirs) if ours.generous else (theirs, ours)
+    return any(_may_match(reading, literal, catalogue) for reading in generous.readings)
+
+
+def is_contrived(ours: CommandPattern, theirs: CommandPattern) -> bool:
+    """Whether two generous patterns meet only in a command such as `git --x push status`."""
+    pairs = itertools.product(ours.readings, theirs.readings)
+    meeting = (unify_words((*a.operands, WILD), (*b.operands, WILD)) for a, b in pairs)
+    return ours.generous and theirs.generous and not any(meeting)
+
+
+def option_words(option: str) -> Parts:
+    name, equals, value = option.partition("=")
+    return (name, value) if equals and len(name) == 2 and name[0] == "-" else (option,)
+
+
+def _as_command(reading: Reading, pattern: CommandPattern) -> Command:
+    """The least that a command can have, and match the reading."""
+    instance = pattern.instances[0]
+    aliases = {option.names[0]: option.names for option in instance.options}
+    parts = (option.partition("=") for option in reading.options)
+    options = [
+        Option(aliases.get(name, (name,)), value if eq else None) for name, eq, value in parts
+    ]
+    operands = tuple(map(Operand, reading.operands))
+    return Command((), (reading.program, *instance.programs), operands, tuple(options))
+
+
+def _spellings(pattern: CommandPattern) -> set[Parts]:
+    return {words for instance in pattern.instances for words in instance.spellings}
+
+
+def _may_name(reading: Reading, pattern: CommandPattern) -> bool:
+    names = list(pattern.instances[0].programs)
+    if "/" in reading.program:
+        names += [f"{folder}/{names[0]}" for folder in SYSTEM_DIRECTORIES]
+    return any(unify_globs(reading.program, name) for name in names)
+
+
+def _may_match(reading: Reading, literal: CommandPattern, catalogue: Catalogue) -> bool:
+    """Whether a command that the literal pattern matches may fit the reading."""
+    if not _may_name(reading, literal):
+        return False
+    certain = tuple(itertools.takewhile(WILD.__ne__, literal.words))
+    open_ended = certain != literal.words
+    call = pattern_call(certain)
+    if not call.words:
+        return True
+    return any(
+        any(unify_words(each, (*reading.operands, WILD)) for each in _operands(lead, open_ended))
+        and (open_ended or all(_may_have(each, lead, catalogue) for each in reading.options))
+        for lead in (catalogue.describe(call) if open_ended else literal.instances)
+    )
+
+
+def _operands(command: Command, open_ended: bool) -> Iterator[Parts]:
+    """With each doubtful one kept and skipped. A word that may be an option ends what is known."""
+    known = list(itertools.takewhile(lambda each: each.text[:1] != WILD, command.operands))
+    if sum(bool(each.after) for each in known) > MAX_DOUBTFUL_OPERANDS:
+        known = []
+    tail = (WILD,) if open_ended or len(known) < len(command.operands) else ()
+    for choice in itertools.product(
+        *([(text,), ()] if after else [(text,)] for text, after in known)
+    ):
+        yield (*itertools.chain.from_iterable(choice), *tail)
+
+
+def _may_have(option: str, command: Command, catalogue: Catalogue) -> bool:
+    spellings = (option, f"{option}={WILD}")
+    if any(unify_globs(each, text) for each in spellings for text in command.option_texts):
+        return True
+    # Harmless dressing is no part of the words that an allow is matched against.
+    program, *arguments = bare = command.spellings[-1]
+    if not option.startswith("-"):
+        return not catalogue.describe(pattern_call((spellings["=" not in option], *bare)))[
+            0
+        ].dressing
+    dressed = ((program, *option_words(option), *value, *arguments) for value in ((), ("x",)))
+    return any(catalogue.describe(pattern_call(each))[0].spellings[-1] == bare for each in dressed)

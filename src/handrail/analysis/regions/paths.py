@@ -1,0 +1,163 @@
+"""Regions of paths, for one kind of access in one layout."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from handrail.analysis.clauses import Clause
+from handrail.analysis.layouts import Layout, Names, absolute
+from handrail.analysis.regions.domain import Domain, Shelf
+from handrail.analysis.regions.unify import MAX_UNIFIERS, TooIntricate, filled, unify, unify_globs
+from handrail.analysis.targets import Example, Target, Traits
+from handrail.effects.ledger import Ledger
+from handrail.language.policy import WORKSPACE
+from handrail.model.request import Request
+from handrail.model.vocabulary import Decision, Subject
+from handrail.patterns import glob, wellknown
+from handrail.patterns.glob import WILD
+from handrail.patterns.paths import ANYWHERE, DEEP, PathPattern
+
+_KNOWN = {
+    name: Shelf([Clause(0, WORKSPACE, name, pattern) for pattern in patterns])
+    for name, patterns in {
+        "credentials": wellknown.CREDENTIALS,
+        "harmless": wellknown.NOT_CREDENTIALS,
+        "guardrails": wellknown.GUARDRAILS,
+    }.items()
+}
+
+
+class PathRegion(NamedTuple):
+    segments: Names
+    """From the root."""
+    inside: bool
+    is_folder: bool
+    """Its patterns all end in `**`, so a path below it makes the better example."""
+
+
+class Paths(Domain[PathRegion]):
+    def __init__(self, kind: Subject, shelf: Shelf, layout: Layout) -> None:
+        self.kind, self.shelf, self.layout = kind, shelf, layout
+
+    def regions(self, clause: Clause) -> Iterator[PathRegion]:
+        yield from self.meet(PathRegion((*self.layout.workspace, DEEP), True, True), clause)
+        yield from self.meet(PathRegion((DEEP,), False, True), clause)
+
+    def meet(self, region: PathRegion, clause: Clause) -> list[PathRegion]:
+        return self._meet(region, clause.pattern)
+
+    def targets(self, region: PathRegion) -> Iterator[Target]:
+        for path in self._instances(region):
+            target = self._target(path)
+            yield target
+            if self.kind is Subject.DELETE and region.inside:
+                yield from self._ignored(target, path)
+            if "secret_access" in target.traits.classes:
+                yield from self._harmless(region)
+
+    def _meet(self, region: PathRegion, pattern: PathPattern) -> list[PathRegion]:
+        if region.inside and pattern.anchor.startswith(".."):
+            return []
+        is_folder = pattern.segments[-1:] == (DEEP,)
+        segments = self.layout.directory(pattern.anchor, inside=region.inside) + pattern.segments
+        for mine, theirs in zip(region.segments, segments, strict=False):
+            if DEEP in (mine, theirs):
+                break
+            if mine != theirs and not _unify_names(mine, theirs):
+                return []
+        segments += (DEEP,) if pattern.covers and not is_folder else ()
+        return [
+            PathRegion(each, region.inside, region.is_folder and is_folder)
+            for each in unify(region.segments, segments, DEEP, _unify_names)
+            if region.inside or not self.layout.holds(each)
+        ]
+
+    def _instances(self, region: PathRegion) -> Iterator[Names]:
+        """Each `**` as a run of unknown names, of every length that some rule can tell apart."""
+        counting = (each for each in self._counting if self._meet(region, each))
+        longest = 1 + max((each.segments.count(WILD) for each in counting), default=0)
+        gaps = [(WILD,) * length for length in range(longest + 1)]
+        if len(gaps) ** region.segments.count(DEEP) > 4 * MAX_UNIFIERS:
+            raise TooIntricate
+        choices = [gaps if name == DEEP else [(name,)] for name in region.segments]
+        if region.is_folder and region.segments[-1:] == (DEEP,):
+            choices[-1] = [*gaps[1:], ()]
+        for choice in itertools.product(*choices):
+            path = tuple(itertools.chain.from_iterable(choice))
+            if self.layout.holds(path) == region.inside and self._is_file(path):
+                yield path
+
+    @cached_property
+    def _counting(self) -> list[PathPattern]:
+        """The patterns in which a lone `*` counts segments."""
+        patterns = (clause.pattern for clause in self.shelf.clauses)
+        return list(dict.fromkeys(each for each in patterns if WILD in each.segments))
+
+    def _is_file(self, path: Names) -> bool:
+        if path[:1] != ("dev",):
+            return True
+        ledger = Ledger(self.layout.world({}))
+        ledger.path(self.kind, absolute(path), None)
+        return bool(ledger.effects)
+
+    def _target(self, path: Names) -> Target:
+        def examples() -> Iterator[Example]:
+            for text in filled(absolute(path), lambda text: self._describe(_split(text))):
+                request = Request.from_json({self.kind: self.layout.spell(_split(text))})
+                yield Example(request, self.layout)
+
+        return Target(*self._describe(path), examples, self.layout)
+
+    def _describe(self, path: Names) -> tuple[Traits, tuple[Clause, ...]]:
+        text, inside = absolute(path), self.layout.holds(path)
+        candidates = self.shelf.candidates(text)
+        matched = tuple(each for each in candidates if self.layout.matches(each.pattern, path))
+
+        def is_known(name: str) -> bool:
+            return any(each.pattern.matches(path) for each in _KNOWN[name].candidates(text))
+
+        if self.kind is Subject.READ:
+            secret = is_known("credentials") and not is_known("harmless")
+            classes = frozenset({"secret_access"} if secret else ())
+            return Traits(self.kind, classes, neutral=inside and not secret), matched
+        has = {"file_delete": self.kind is Subject.DELETE, "write_outside_worktree": not inside}
+        classes = frozenset(name for name in has if has[name])
+        return Traits(self.kind, classes, protected=is_known("guardrails")), matched
+
+    def _harmless(self, region: PathRegion) -> Iterator[Target]:
+        """`.env.example` escapes the class that may hide a change to all of `.env.*`."""
+        for pattern in wellknown.NOT_CREDENTIALS:
+            for part in self._meet(region, pattern):
+                yield from (replace(self._target(p), minor=True) for p in self._instances(part))
+
+    def _ignored(self, target: Target, path: Names) -> Iterator[Target]:
+        """The same path, in a git-ignored folder that is deleted whole."""
+        reaching = tuple(each for each in target.matched if not _stays_out(each))
+        if reaching == target.matched and not target.traits.protected:
+            return
+
+        def examples() -> Iterator[Example]:
+            for example in target.examples():
+                name = str(example.request.delete).removeprefix("./")
+                folder = name.partition("/")[0]
+                files = (".gitignore", f"/{folder}/\n"), (name, "")
+                yield Example(Request(delete=f"./{folder}"), self.layout, files)
+
+        if len(path) > len(self.layout.workspace) + 1:
+            traits = target.traits._replace(protected=False)
+            yield Target(traits, reaching, examples, self.layout, minor=True, speculative=True)
+
+
+def _stays_out(clause: Clause) -> bool:
+    yields = clause.decision is not Decision.ALLOW and not clause.locked
+    return yields and clause.pattern.anchor == ANYWHERE
+
+
+def _unify_names(ours: str, theirs: str) -> list[str]:
+    return [glob.collapse(each) for each in unify_globs(ours, theirs) if each not in (".", "..")]
+
+
+def _split(path: str) -> Names:
+    return tuple(filter(None, path.split("/")))

@@ -1,0 +1,71 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from handrail.analysis.diff import compare
+from handrail.analysis.diff.reports import as_markdown, as_text
+from handrail.analysis.layouts import layouts_for
+from handrail.analysis.revisions import NoPolicyAtRef, load_policy_at
+from handrail.cli.options import JsonOption, PolicyOption, RootOption, policy_file
+from handrail.cli.output import print_json
+from handrail.language.diagnostics import PolicyError
+from handrail.language.loader import load_policy, parse_policy
+from handrail.language.policy import Policy
+from handrail.model.errors import InputError
+from handrail.model.text import printable
+from handrail.opa.project import Project
+from handrail.opa.servers import LocalOpa
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+def command(
+    old: Annotated[Path | None, Argument(metavar="[OLD]", help="The policy before.")] = None,
+    new: Annotated[
+        Path | None,
+        Argument(metavar="[NEW]", help="The policy after. Default: the nearest policy.handrail."),
+    ] = None,
+    base: Annotated[
+        str | None,
+        Option("--base", metavar="REF", help="Instead of OLD, take NEW as it is at this git ref."),
+    ] = None,
+    fail_on_widen: Annotated[
+        bool, Option("--fail-on-widen", help="Exit 1 if anything is widened or undecided.")
+    ] = False,
+    form: Annotated[Format, Option("--format", help="How to print the result.")] = Format.TEXT,
+    policy: PolicyOption = None,
+    root: RootOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show what a change to a policy permits and forbids."""
+    if (base is None and not old) or (base is not None and new):
+        raise InputError("name what to compare with: either OLD, or --base REF")
+    path = policy_file(new if base is None else old, policy, root)
+    after = load_policy(path)
+    before = load_policy(old) if old and base is None else _at_ref(path, str(base))
+    with LocalOpa() as opa:
+        difference = compare(before, after, opa, layouts_for(Project.locate(path, root).workspace))
+    if as_json or form is Format.JSON:
+        print_json(difference.to_json())
+    else:
+        print((as_markdown if form is Format.MARKDOWN else as_text)(difference))
+    if fail_on_widen and difference.may_widen:
+        raise typer.Exit(1)
+
+
+def _at_ref(path: Path, ref: str) -> Policy:
+    try:
+        return load_policy_at(path, ref)
+    except NoPolicyAtRef as error:
+        typer.echo(printable(f"note: {error}, so it is compared with an empty policy"), err=True)
+        return parse_policy("", path)
+    except PolicyError:
+        typer.echo(printable(f"error: the policy does not load as it is at `{ref}`"), err=True)
+        raise
