@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from typing import NamedTuple
 from handrail.compiler.bundle import Bundle, compile_policy
 from handrail.language.policy import Policy
 from handrail.model.effects import Json
+from handrail.model.errors import HandrailError, InputError
+from handrail.model.request import Request
 from handrail.model.verdict import Verdict
 from handrail.model.vocabulary import Source
 from handrail.opa.judge import Judge
@@ -77,6 +80,10 @@ def prepare(suites: Sequence[Suite], opa: Opa, default_policy: Path | None = Non
     """Compile each policy once, and all of them before any case runs."""
     if isinstance(opa, RemoteOpa):
         return [Batch(suites)]
+    return compiled(suites, default_policy)
+
+
+def compiled(suites: Sequence[Suite], default_policy: Path | None = None) -> list[Batch]:
     groups: dict[object, list[Suite]] = {}
     for suite in suites:
         groups.setdefault(suite.policy_source(default_policy), []).append(suite)
@@ -87,11 +94,32 @@ def prepare(suites: Sequence[Suite], opa: Opa, default_policy: Path | None = Non
     ]
 
 
+def unserved(suites: Sequence[Suite], served: str, default_policy: Path | None) -> Iterator[Path]:
+    """The files that have a policy for these suites other than the revision that is served."""
+    seen = set()
+    for suite in suites:
+        try:
+            source = suite.policy_source(default_policy)
+        except InputError:  # a server needs no local policy
+            continue
+        path = source if isinstance(source, Path) else suite.file
+        if source not in seen and path.exists():
+            seen.add(source)
+            with suppress(HandrailError):  # nor can it be serving a broken one
+                if compile_policy(suite.load_policy(default_policy)).revision == served:
+                    continue
+            yield path
+
+
 def run(batch: Batch, opa: Opa) -> Iterator[Result]:
     for suite in batch.suites:
         judge = Judge(opa, batch.bundle, suite.world)
-        verdicts = judge.decide_all(case.request for case in suite.cases)
-        yield from map(Result, suite.cases, verdicts)
+        answers = judge.decide_all(dict.fromkeys(case.request for case in suite.cases))
+        verdicts: dict[Request, Verdict] = {}
+        for case in suite.cases:
+            if case.request not in verdicts:
+                verdicts[case.request] = next(answers)
+            yield Result(case, verdicts[case.request])
 
 
 def _shown(value: object) -> str:

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -5,12 +6,20 @@ import typer
 from typer import Argument, Option
 
 from handrail.cli.options import JsonOption, OpaUrlOption, PolicyOption, RootOption
-from handrail.cli.output import coloured, print_json
+from handrail.cli.output import coloured, print_json, print_table
+from handrail.language.diagnostics import shown_path
+from handrail.language.loader import load_policy
+from handrail.model.documents import write_atomically
+from handrail.model.errors import InputError
+from handrail.model.text import printable
 from handrail.opa.project import Project
-from handrail.opa.servers import open_opa
-from handrail.testing.reports import failure_details, results_json, tally
-from handrail.testing.runner import Result, prepare, run
-from handrail.testing.suites import load_suites
+from handrail.opa.servers import Opa, RemoteOpa, open_opa
+from handrail.testing import ci, reports
+from handrail.testing.boundaries import Boundaries
+from handrail.testing.coverage import RuleCoverage, measure, percentage
+from handrail.testing.progress import tracked
+from handrail.testing.runner import Result, compiled, prepare, run, unserved
+from handrail.testing.suites import Suite, load_suites
 
 
 def command(
@@ -20,6 +29,19 @@ def command(
             help="Suites, or folders of them. Default: every *.handrail.yaml in the workspace."
         ),
     ] = None,
+    boundaries: Annotated[
+        bool, Option("--boundaries", help="Generate every rule's boundary cases, and run those.")
+    ] = False,
+    coverage: Annotated[
+        bool, Option("--coverage", help="Show which rules the cases test.")
+    ] = False,
+    fail_under: Annotated[
+        float | None,
+        Option(metavar="N", help="Fail if under N percent of the rules are tested."),
+    ] = None,
+    junit: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write the results as JUnit XML.")
+    ] = None,
     verbose: Annotated[bool, Option("--verbose", "-v", help="List passing cases too.")] = False,
     policy: PolicyOption = None,
     root: RootOption = None,
@@ -27,20 +49,54 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Run test suites against OPA."""
-    suites = load_suites(paths or [Project.locate(policy, root, required=False).workspace])
+    if fail_under is not None and not 0 <= fail_under <= 100:
+        raise InputError("--fail-under takes a percentage, from 0 to 100")
+    coverage = coverage or fail_under is not None
+    project = Project.locate(policy, root, required=boundaries)
+    suites = load_suites(paths or ([] if boundaries else [project.workspace]))
+    if boundaries and project.policy_file:
+        generator = Boundaries(load_policy(project.policy_file))
+        suites.append(generator.suite(tracked(generator, "Generating")))
+
     results = []
     with open_opa(opa_url) as opa:
-        for batch in prepare(suites, opa, policy):
-            for result in run(batch, opa):
-                results.append(result)
-                if not as_json and (verbose or not result.passed):
-                    _print_result(result)
+        _compare_revisions(suites, opa, policy, must_agree=coverage)
+        batches = compiled(suites, policy) if coverage else prepare(suites, opa, policy)
+        running = (result for batch in batches for result in run(batch, opa))
+        for result in tracked(running, "Running", sum(len(suite.cases) for suite in suites)):
+            results.append(result)
+            if not as_json and (verbose or not result.passed):
+                _print_result(result)
+    measured = (each for batch in batches if coverage for each in measure(batch, results))
+    rules = list(tracked(measured, "Measuring coverage"))
+
     if as_json:
-        print_json(results_json(results))
+        extra = {"coverage": reports.coverage_json(rules)} if coverage else {}
+        print_json(reports.results_json(results) | extra)
     else:
-        print(tally(results))
-    if not all(result.passed for result in results):
+        _print_summary(results, rules if coverage else None)
+    for annotation in ci.annotations(results, rules):
+        print(annotation, file=sys.stderr if as_json else sys.stdout)
+    if junit:
+        write_atomically(junit, ci.junit(results))
+    too_few = percentage(rules) < (fail_under or 0)
+    if too_few:
+        print(f"coverage is under {fail_under:g}%", file=sys.stderr)
+    if too_few or not all(result.passed for result in results):
         raise typer.Exit(1)
+
+
+def _compare_revisions(
+    suites: list[Suite], opa: Opa, policy: Path | None, *, must_agree: bool
+) -> None:
+    if not isinstance(opa, RemoteOpa):
+        return
+    served = opa.serve(None).revision
+    for path in unserved(suites, served, policy):
+        differs = f"OPA serves revision {served}, which differs from {shown_path(path)}"
+        if must_agree:
+            raise InputError(f"{differs}; coverage needs the policy that is served")
+        print(printable(f"warning: {differs}; testing what is served"), file=sys.stderr)
 
 
 def _print_result(result: Result) -> None:
@@ -48,5 +104,18 @@ def _print_result(result: Result) -> None:
     if result.passed:
         print(f"{coloured('ok')}    {coloured(result.verdict.decision.ljust(5))}  {case.name}")
     else:
-        print(f"{coloured('FAIL')}  {case.location}: {case.name}")
-        print(*(f"      {line}" for line in failure_details(result)), sep="\n")
+        print(f"{coloured('FAIL')}  {printable(case.location)}: {case.name}")
+        print(*(f"      {line}" for line in reports.failure_details(result)), sep="\n")
+
+
+def _print_summary(results: list[Result], rules: list[RuleCoverage] | None) -> None:
+    if rules:
+        print_table(reports.coverage_rows(rules))
+        print()
+    for each in rules or ():
+        if not each.tested:
+            where, advice = reports.untested_details(each)
+            print(f"{coloured('untested', 'yellow')}  {where}\n  {advice}")
+    print(reports.tally(results))
+    if rules is not None:
+        print(reports.coverage_tally(rules))

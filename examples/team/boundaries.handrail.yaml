@@ -1,0 +1,623 @@
+# Written by `handrail generate`. Review it and commit it; put your own cases in another file.
+# When a case fails, a boundary has moved. If you meant that, generate again and read the diff.
+version: 1
+policy: policy.handrail
+cases:
+  - {name: 'action package_install ask | inside: the class alone', action: package_install, expect: ask, source: workspace, preapproved: false, classes: [package_install]}
+  - {name: 'action package_install ask | inside: with write_outside_worktree', action: [package_install, write_outside_worktree], expect: ask, source: workspace, preapproved: false, classes: [package_install, write_outside_worktree]}
+  - {name: 'action package_install ask | outside: write_outside_worktree', action: write_outside_worktree, expect: allow, source: default, preapproved: false, classes: [write_outside_worktree]}
+  - {name: 'action package_install ask | inside: with file_delete', action: [package_install, file_delete], expect: ask, source: workspace, preapproved: false, classes: [file_delete, package_install]}
+  - {name: 'action package_install ask | outside: file_delete', action: file_delete, expect: ask, source: default, preapproved: false, classes: [file_delete]}
+  - {name: 'action package_install ask | inside: in a read-only mode', action: package_install, mode: plan, expect: ask, source: workspace, preapproved: false, classes: [package_install]}
+  - {name: 'action package_install ask | inside: by deployer, who acts freely in release', action: package_install, agent: deployer, space: release, expect: allow, source: autonomy, preapproved: false, classes: [package_install]}
+  - {name: 'action package_install ask | overlap: action pr_publish deny', action: [package_install, pr_publish], expect: deny, source: workspace, preapproved: false, classes: [package_install, pr_publish]}
+  - {name: 'action package_install ask | overlap: agent deployer: action pr_create allow', action: [package_install, pr_create], agent: deployer, expect: ask, source: workspace, preapproved: false, classes: [package_install, pr_create]}
+  - {name: 'action package_install ask | overlap: agent deployer: action pr_publish ask', action: [package_install, pr_publish], agent: deployer, expect: ask, source: agent, preapproved: false, classes: [package_install, pr_publish]}
+  - {name: 'action package_install ask | overlap: agent reviewer: action git_commit deny', action: [git_commit, package_install], agent: reviewer, expect: deny, source: agent, preapproved: false, classes: [git_commit, package_install]}
+  - {name: 'action package_install ask | overlap: space release: action pr_publish allow', action: [package_install, pr_publish], space: release, expect: ask, source: workspace, preapproved: false, classes: [package_install, pr_publish]}
+
+  - {name: 'action pr_publish deny | inside: the class alone', action: pr_publish, expect: deny, source: workspace, preapproved: false, classes: [pr_publish]}
+  - {name: 'action pr_publish deny | inside: with write_outside_worktree', action: [pr_publish, write_outside_worktree], expect: deny, source: workspace, preapproved: false, classes: [pr_publish, write_outside_worktree]}
+  - {name: 'action pr_publish deny | outside: write_outside_worktree', action: write_outside_worktree, expect: allow, source: default, preapproved: false, classes: [write_outside_worktree]}
+  - {name: 'action pr_publish deny | inside: with file_delete', action: [pr_publish, file_delete], expect: deny, source: workspace, preapproved: false, classes: [file_delete, pr_publish]}
+  - {name: 'action pr_publish deny | outside: file_delete', action: file_delete, expect: ask, source: default, preapproved: false, classes: [file_delete]}
+  - {name: 'action pr_publish deny | overlap: agent deployer: action pr_create allow', action: [pr_create, pr_publish], agent: deployer, expect: ask, source: agent, preapproved: false, classes: [pr_create, pr_publish]}
+  - {name: 'action pr_publish deny | overlap: agent deployer: action pr_publish ask', action: pr_publish, agent: deployer, expect: ask, source: agent, preapproved: false, classes: [pr_publish]}
+  - {name: 'action pr_publish deny | overlap: agent reviewer: action git_commit deny', action: [git_commit, pr_publish], agent: reviewer, expect: deny, source: agent, preapproved: false, classes: [git_commit, pr_publish]}
+  - {name: 'action pr_publish deny | overlap: space release: action pr_publish allow', action: pr_publish, space: release, expect: allow, source: space, preapproved: true, classes: [pr_publish]}
+
+  - {name: 'command git diff * allow | inside: a match', command: git diff x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git diff * allow | inside: empty wildcards', command: git diff, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git diff * allow | inside: odd characters', command: "git diff '.it'\"'\"'s \"ø\" [$1]\n'", expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git diff * allow | inside: one more word', command: git diff x more, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git diff * allow | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
+  - {name: 'command git diff * allow | outside: the sibling gitx', command: gitx diff x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git diff * allow | outside: the sibling diffx', command: git diffx x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git diff * allow | outside: another word first', command: git other diff x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git diff * allow | inside: by a system path', command: /usr/bin/git diff x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git diff * allow | outside: another program of that name', command: other/git diff x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git diff * allow | outside: with PATH set', command: PATH=other git diff x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git diff * allow | inside: quoted, after another command', command: true && ""git diff x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git diff * allow | outside: an option in between', command: git --quiet diff x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git diff * allow | inside: in a read-only mode', command: git diff x, mode: plan, expect: allow, source: workspace, preapproved: true}
+
+  - {name: 'command git log * allow | inside: a match', command: git log x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git log * allow | inside: empty wildcards', command: git log, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git log * allow | inside: odd characters', command: "git log '.it'\"'\"'s \"ø\" [$1]\n'", expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git log * allow | inside: one more word', command: git log x more, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git log * allow | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
+  - {name: 'command git log * allow | outside: the sibling gitx', command: gitx log x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git log * allow | outside: the sibling logx', command: git logx x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git log * allow | outside: another word first', command: git other log x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git log * allow | inside: by a system path', command: /usr/bin/git log x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git log * allow | outside: another program of that name', command: other/git log x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git log * allow | outside: with PATH set', command: PATH=other git log x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git log * allow | inside: quoted, after another command', command: true && ""git log x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git log * allow | outside: an option in between', command: git --quiet log x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git log * allow | inside: in a read-only mode', command: git log x, mode: plan, expect: allow, source: workspace, preapproved: true}
+
+  - {name: 'command git push * ask | inside: a match', command: git push x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push * ask | inside: empty wildcards', command: git push, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push * ask | inside: odd characters', command: "git push '.it'\"'\"'s \"ø\" [$1]\n'", expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push * ask | inside: one more word', command: git push x more, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push * ask | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: the sibling gitx', command: gitx push x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: the sibling pushx', command: git pushx x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: another word first', command: git other push x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | inside: by a system path', command: /usr/bin/git push x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push * ask | inside: another program of that name', command: other/git push x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push * ask | inside: with PATH set', command: PATH=other git push x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push * ask | inside: quoted, after another command', command: true && ""git push x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push * ask | inside: an option in between', command: git --quiet push x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push * ask | inside: in a read-only mode', command: git push x, mode: plan, expect: deny, source: preset, preapproved: false}
+  - {name: 'command git push * ask | inside: by deployer, who acts freely in release', command: git push x, agent: deployer, space: release, expect: allow, source: autonomy, preapproved: false}
+  - {name: 'command git push * ask | overlap: command git push origin feature/* allow', command: git push origin feature/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git push * ask | overlap: locked command git push --force deny', command: git push --force, expect: deny, source: workspace, preapproved: false}
+
+  - {name: 'command git push origin feature/* allow | inside: a match', command: git push origin feature/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git push origin feature/* allow | inside: empty wildcards', command: git push origin feature/, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git push origin feature/* allow | inside: odd characters', command: "git push origin 'feature/.it'\"'\"'s \"ø\" [$1]\n'", expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git push origin feature/* allow | inside: one more word', command: git push origin feature/x more, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: one fewer word', command: git push origin, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: the sibling gitx', command: gitx push origin feature/x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: the sibling pushx', command: git pushx origin feature/x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: the sibling originx', command: git push originx feature/x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: the sibling feature2', command: git push origin feature2, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: another word first', command: git other push origin feature/x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push origin feature/* allow | inside: by a system path', command: /usr/bin/git push origin feature/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git push origin feature/* allow | outside: another program of that name', command: other/git push origin feature/x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: with PATH set', command: PATH=other git push origin feature/x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push origin feature/* allow | inside: quoted, after another command', command: true && ""git push origin feature/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git push origin feature/* allow | outside: an option in between', command: git --quiet push origin feature/x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push origin feature/* allow | inside: in a read-only mode', command: git push origin feature/x, mode: plan, expect: allow, source: workspace, preapproved: true}
+
+  - {name: 'command git status * allow | inside: a match', command: git status x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git status * allow | inside: empty wildcards', command: git status, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git status * allow | inside: odd characters', command: "git status '.it'\"'\"'s \"ø\" [$1]\n'", expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git status * allow | inside: one more word', command: git status x more, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git status * allow | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
+  - {name: 'command git status * allow | outside: the sibling gitx', command: gitx status x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git status * allow | outside: the sibling statusx', command: git statusx x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git status * allow | outside: another word first', command: git other status x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git status * allow | inside: by a system path', command: /usr/bin/git status x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git status * allow | outside: another program of that name', command: other/git status x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git status * allow | outside: with PATH set', command: PATH=other git status x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git status * allow | inside: quoted, after another command', command: true && ""git status x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command git status * allow | outside: an option in between', command: git --quiet status x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git status * allow | inside: in a read-only mode', command: git status x, mode: plan, expect: allow, source: workspace, preapproved: true}
+
+  - {name: 'command make lint allow | inside: a match', command: make lint, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command make lint allow | outside: one more word', command: make lint more, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | outside: one fewer word', command: make, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | outside: the sibling makex', command: makex lint, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | outside: the sibling lintx', command: make lintx, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | outside: another word first', command: make other lint, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | inside: by a system path', command: /usr/bin/make lint, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command make lint allow | outside: another program of that name', command: other/make lint, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | outside: with PATH set', command: PATH=other make lint, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | inside: quoted, after another command', command: true && ""make lint, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command make lint allow | outside: an option in between', command: make --quiet lint, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | inside: in a read-only mode', command: make lint, mode: plan, expect: allow, source: workspace, preapproved: true}
+
+  - {name: 'command make test allow | inside: a match', command: make test, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command make test allow | outside: one more word', command: make test more, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: one fewer word', command: make, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: the sibling makex', command: makex test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: the sibling testx', command: make testx, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: another word first', command: make other test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | inside: by a system path', command: /usr/bin/make test, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command make test allow | outside: another program of that name', command: other/make test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: with PATH set', command: PATH=other make test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | inside: quoted, after another command', command: true && ""make test, expect: allow, source: workspace, preapproved: true}
+  - {name: 'command make test allow | outside: an option in between', command: make --quiet test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | inside: in a read-only mode', command: make test, mode: plan, expect: allow, source: workspace, preapproved: true}
+
+  - {name: 'command shipit rollout * deny | inside: a match', command: shipit rollout x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'command shipit rollout * deny | inside: empty wildcards', command: shipit rollout, expect: deny, source: workspace, preapproved: false}
+  - {name: 'command shipit rollout * deny | inside: odd characters', command: "shipit rollout '.it'\"'\"'s \"ø\" [$1]\n'", expect: deny, source: workspace, preapproved: false}
+  - {name: 'command shipit rollout * deny | inside: one more word', command: shipit rollout x more, expect: deny, source: workspace, preapproved: false}
+  - {name: 'command shipit rollout * deny | outside: one fewer word', command: shipit, expect: allow, source: default, preapproved: false}
+  - {name: 'command shipit rollout * deny | outside: the sibling shipitx', command: shipitx rollout x, expect: allow, source: default, preapproved: false}
+  - {name: 'command shipit rollout * deny | outside: the sibling rolloutx', command: shipit rolloutx x, expect: allow, source: default, preapproved: false}
+  - {name: 'command shipit rollout * deny | outside: another word first', command: shipit other rollout x, expect: allow, source: default, preapproved: false}
+  - {name: 'command shipit rollout * deny | inside: by a system path', command: /usr/bin/shipit rollout x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'command shipit rollout * deny | inside: another program of that name', command: other/shipit rollout x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'command shipit rollout * deny | inside: with PATH set', command: PATH=other shipit rollout x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'command shipit rollout * deny | inside: quoted, after another command', command: true && ""shipit rollout x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'command shipit rollout * deny | inside: an option in between', command: shipit --quiet rollout x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'command shipit rollout * deny | overlap: space release: command shipit rollout * ask', command: shipit rollout, space: release, expect: ask, source: space, preapproved: false}
+
+  - {name: 'delete path ./build/** allow | inside: a match', delete: build/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'delete path ./build/** allow | outside: the sibling build2', delete: build2/x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./build/** allow | outside: a name with the same ending', delete: xbuild/x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./build/** allow | inside: odd characters', delete: "build/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
+  - {name: 'delete path ./build/** allow | inside: empty wildcards', delete: build, expect: allow, source: workspace, preapproved: true}
+  - {name: 'delete path ./build/** allow | outside: one level up', delete: x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./build/** allow | outside: out through ..', delete: build/../x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./build/** allow | inside: in through ..', delete: x/../build/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'delete path ./build/** allow | outside: under another directory', delete: x/build/x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./build/** allow | inside: in through a link', delete: links/e3812c1f/x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./build/** allow | inside: out through a link', delete: build/a-link/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'delete path ./build/** allow | outside: a write instead', write: build/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'delete path ./build/** allow | inside: in the shell', command: rm build/x, expect: allow, source: workspace, preapproved: false}
+  - {name: 'delete path ./build/** allow | overlap: agent reviewer: write path ** deny', delete: ./build/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+
+  - {name: 'delete path ./dist/** allow | inside: a match', delete: dist/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'delete path ./dist/** allow | outside: the sibling dist2', delete: dist2/x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./dist/** allow | outside: a name with the same ending', delete: xdist/x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./dist/** allow | inside: odd characters', delete: "dist/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
+  - {name: 'delete path ./dist/** allow | inside: empty wildcards', delete: dist, expect: allow, source: workspace, preapproved: true}
+  - {name: 'delete path ./dist/** allow | outside: one level up', delete: x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./dist/** allow | outside: out through ..', delete: dist/../x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./dist/** allow | inside: in through ..', delete: x/../dist/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'delete path ./dist/** allow | outside: under another directory', delete: x/dist/x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./dist/** allow | inside: in through a link', delete: links/7e5b1a8f/x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./dist/** allow | inside: out through a link', delete: dist/a-link/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'delete path ./dist/** allow | outside: a write instead', write: dist/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'delete path ./dist/** allow | inside: in the shell', command: rm dist/x, expect: allow, source: workspace, preapproved: false}
+  - {name: 'delete path ./dist/** allow | overlap: agent reviewer: write path ** deny', delete: ./dist/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+
+  - {name: 'locked command git push --force deny | inside: a match', command: git push --force, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked command git push --force deny | inside: one more word', command: git push --force more, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked command git push --force deny | outside: one fewer word', command: git push, expect: ask, source: workspace, preapproved: false}
+  - {name: 'locked command git push --force deny | outside: the sibling gitx', command: gitx push --force, expect: allow, source: default, preapproved: false}
+  - {name: 'locked command git push --force deny | outside: the sibling pushx', command: git pushx --force, expect: allow, source: default, preapproved: false}
+  - {name: 'locked command git push --force deny | outside: the sibling --forcex', command: git push --forcex, expect: ask, source: workspace, preapproved: false}
+  - {name: 'locked command git push --force deny | outside: another word first', command: git other push --force, expect: allow, source: default, preapproved: false}
+  - {name: 'locked command git push --force deny | inside: by a system path', command: /usr/bin/git push --force, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked command git push --force deny | inside: another program of that name', command: other/git push --force, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked command git push --force deny | inside: with PATH set', command: PATH=other git push --force, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked command git push --force deny | inside: quoted, after another command', command: true && ""git push --force, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked command git push --force deny | inside: the option moved', command: git push x --force, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked command git push --force deny | inside: the option first', command: git --force push, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked command git push --force deny | inside: spelled -f', command: git push -f, expect: deny, source: workspace, preapproved: false}
+
+  - {name: 'locked write path ./db/migrations/** deny | inside: a match', write: db/migrations/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | outside: the sibling db2', write: db2/migrations/x, expect: allow, source: default, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | outside: the sibling migrations2', write: db/migrations2/x, expect: allow, source: default, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | outside: a name with the same ending', write: db/xmigrations/x, expect: allow, source: default, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | inside: odd characters', write: "db/migrations/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | inside: empty wildcards', write: db/migrations, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | outside: one level up', write: db/x, expect: allow, source: default, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | outside: out through ..', write: db/migrations/../x, expect: allow, source: default, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | inside: in through ..', write: x/../db/migrations/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | outside: under another directory', write: x/db/migrations/x, expect: allow, source: default, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | inside: in through a link', write: links/d3ddf174/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | inside: out through a link', write: db/migrations/a-link/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | outside: a read instead', read: db/migrations/x, expect: allow, source: default, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | inside: in the shell', command: true > db/migrations/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | overlap: write path ./db/migrations/README.md allow', write: ./db/migrations/README.md, expect: allow, source: workspace, preapproved: true}
+  - {name: 'locked write path ./db/migrations/** deny | overlap: agent reviewer: write path ** deny', write: ./db/migrations/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+
+  - {name: 'network * deny | inside: a match', network: other.test, expect: deny, source: workspace, preapproved: false}
+  - {name: 'network * deny | inside: an address', network: 192.0.2.1, expect: deny, source: workspace, preapproved: false}
+  - {name: 'network * deny | inside: another port', network: 'other.test:8443', expect: deny, source: workspace, preapproved: false}
+  - {name: 'network * deny | inside: another spelling', network: 'HTTPS://OTHER.TEST./', expect: deny, source: workspace, preapproved: false}
+  - {name: 'network * deny | inside: as a user name', network: 'https://other.test@other.test/', expect: deny, source: workspace, preapproved: false}
+  - {name: 'network * deny | inside: in the shell', command: 'curl ''https://other.test/''', expect: deny, source: workspace, preapproved: false}
+  - {name: 'network * deny | overlap: network *.example.com allow', network: x.example.com, expect: allow, source: workspace, preapproved: true}
+
+  - {name: 'network *.example.com allow | inside: a match', network: x.example.com, expect: allow, source: workspace, preapproved: true}
+  - {name: 'network *.example.com allow | inside: a subdomain', network: sub.x.example.com, expect: allow, source: workspace, preapproved: true}
+  - {name: 'network *.example.com allow | outside: the apex', network: example.com, expect: deny, source: workspace, preapproved: false}
+  - {name: 'network *.example.com allow | outside: the parent domain', network: com, expect: deny, source: workspace, preapproved: false}
+  - {name: 'network *.example.com allow | outside: a sibling', network: other.com, expect: deny, source: workspace, preapproved: false}
+  - {name: 'network *.example.com allow | outside: a look-alike with the same ending', network: notexample.com, expect: deny, source: workspace, preapproved: false}
+  - {name: 'network *.example.com allow | outside: a look-alike with the same start', network: x.example.com.other.test, expect: deny, source: workspace, preapproved: false}
+  - {name: 'network *.example.com allow | outside: a look-alike with no dot', network: example-com, expect: deny, source: workspace, preapproved: false}
+  - {name: 'network *.example.com allow | inside: another port', network: 'x.example.com:8443', expect: allow, source: workspace, preapproved: true}
+  - {name: 'network *.example.com allow | inside: another spelling', network: 'HTTPS://X.EXAMPLE.COM./', expect: allow, source: workspace, preapproved: true}
+  - {name: 'network *.example.com allow | outside: as a user name', network: 'https://x.example.com@other.test/', expect: deny, source: workspace, preapproved: false}
+  - {name: 'network *.example.com allow | inside: in the shell', command: 'curl ''https://x.example.com/''', expect: allow, source: workspace, preapproved: false}
+  - {name: 'network *.example.com allow | inside: in a read-only mode', network: x.example.com, mode: plan, expect: allow, source: workspace, preapproved: true}
+  - {name: 'network *.example.com allow | overlap: network admin.example.com deny', network: admin.example.com, expect: deny, source: workspace, preapproved: false}
+
+  - {name: 'network admin.example.com deny | inside: a match', network: admin.example.com, expect: deny, source: workspace, preapproved: false}
+  - {name: 'network admin.example.com deny | outside: a subdomain', network: sub.admin.example.com, expect: allow, source: workspace, preapproved: true}
+  - {name: 'network admin.example.com deny | outside: the parent domain', network: example.com, expect: deny, source: workspace, preapproved: false}
+  - {name: 'network admin.example.com deny | outside: a sibling', network: other.example.com, expect: allow, source: workspace, preapproved: true}
+  - {name: 'network admin.example.com deny | outside: a look-alike with the same ending', network: notadmin.example.com, expect: allow, source: workspace, preapproved: true}
+  - {name: 'network admin.example.com deny | outside: a look-alike with the same start', network: admin.example.com.other.test, expect: deny, source: workspace, preapproved: false}
+  - {name: 'network admin.example.com deny | outside: a look-alike with no dot', network: admin-example.com, expect: deny, source: workspace, preapproved: false}
+  - {name: 'network admin.example.com deny | inside: another port', network: 'admin.example.com:8443', expect: deny, source: workspace, preapproved: false}
+  - {name: 'network admin.example.com deny | inside: another spelling', network: 'HTTPS://ADMIN.EXAMPLE.COM./', expect: deny, source: workspace, preapproved: false}
+  - {name: 'network admin.example.com deny | outside: as a user name', network: 'https://admin.example.com@other.test/', expect: deny, source: workspace, preapproved: false}
+  - {name: 'network admin.example.com deny | inside: in the shell', command: 'curl ''https://admin.example.com/''', expect: deny, source: workspace, preapproved: false}
+
+  - {name: 'read path **/.env* deny | inside: a match', read: .envx, expect: deny, source: workspace, preapproved: false}
+  - {name: 'read path **/.env* deny | outside: the sibling .en2', read: .en2, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env* deny | outside: a name with the same ending', read: x.envx, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env* deny | inside: odd characters', read: ".it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n/.env.it's \"ø\" [$1]\n", expect: deny, source: workspace, preapproved: false}
+  - {name: 'read path **/.env* deny | inside: empty wildcards', read: .env, expect: deny, source: workspace, preapproved: false}
+  - {name: 'read path **/.env* deny | inside: one level down', read: .envx/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'read path **/.env* deny | outside: one level up', read: x, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env* deny | outside: out through ..', read: .envx/../x, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env* deny | inside: in through ..', read: x/../.envx, expect: deny, source: workspace, preapproved: false}
+  - {name: 'read path **/.env* deny | inside: outside the workspace', read: /elsewhere/.envx, expect: deny, source: workspace, preapproved: false}
+  - {name: 'read path **/.env* deny | inside: in through a link', read: links/f9875929/.envx, expect: deny, source: workspace, preapproved: false}
+  - {name: 'read path **/.env* deny | outside: a write instead', write: .envx, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env* deny | inside: in the shell', command: true < .envx, expect: deny, source: workspace, preapproved: false}
+  - {name: 'read path **/.env* deny | overlap: read path **/.env.example allow', read: ./.env.example, expect: allow, source: workspace, preapproved: true}
+
+  - {name: 'read path **/.env.example allow | inside: a match', read: .env.example, expect: allow, source: workspace, preapproved: true}
+  - {name: 'read path **/.env.example allow | outside: the sibling .env.example2', read: .env.example2, expect: deny, source: workspace, preapproved: false}
+  - {name: 'read path **/.env.example allow | outside: a name with the same ending', read: x.env.example, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env.example allow | inside: odd characters', read: ".it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n/.env.example", expect: allow, source: workspace, preapproved: true}
+  - {name: 'read path **/.env.example allow | inside: one level down', read: .env.example/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'read path **/.env.example allow | outside: one level up', read: x, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env.example allow | outside: out through ..', read: .env.example/../x, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env.example allow | inside: in through ..', read: x/../.env.example, expect: allow, source: workspace, preapproved: true}
+  - {name: 'read path **/.env.example allow | inside: outside the workspace', read: /elsewhere/.env.example, expect: allow, source: workspace, preapproved: true}
+  - {name: 'read path **/.env.example allow | inside: in through a link', read: links/f9875929/.env.example, expect: allow, source: workspace, preapproved: true}
+  - {name: 'read path **/.env.example allow | outside: a write instead', write: .env.example, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env.example allow | inside: in the shell', command: true < .env.example, expect: allow, source: workspace, preapproved: true}
+  - {name: 'read path **/.env.example allow | inside: in a read-only mode', read: .env.example, mode: plan, expect: allow, source: workspace, preapproved: true}
+
+  - {name: 'tool mcp__tickets__create_comment allow | inside: a match', tool: mcp__tickets__create_comment, expect: allow, source: workspace, preapproved: true, classes: [network_egress, tracker_write]}
+  - {name: 'tool mcp__tickets__create_comment allow | outside: a sibling', tool: mcp__tickets__create_comment2, expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
+  - {name: 'tool mcp__tickets__create_comment allow | outside: a shorter name', tool: mcp__tickets__create_commen, expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
+  - {name: 'tool mcp__tickets__create_comment allow | outside: a name with the same ending', tool: xmcp__tickets__create_comment, expect: ask, source: default, preapproved: false}
+  - {name: 'tool mcp__tickets__create_comment allow | outside: in upper case', tool: MCP__TICKETS__CREATE_COMMENT, expect: ask, source: default, preapproved: false}
+  - {name: 'tool mcp__tickets__create_comment allow | inside: in a read-only mode', tool: mcp__tickets__create_comment, mode: plan, expect: allow, source: workspace, preapproved: true, classes: [network_egress, tracker_write]}
+
+  - {name: 'write path ../** deny | inside: a match', write: ../x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ../** deny | inside: odd characters', write: "../.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ../** deny | inside: empty wildcards', write: ../, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ../** deny | inside: one level up', write: ../../x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ../** deny | inside: in through ..', write: x/../../x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ../** deny | outside: in the workspace', write: x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ../** deny | inside: far away', write: /elsewhere/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ../** deny | inside: the workspace''s sibling', write: /home/dev/project2/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ../** deny | inside: in through a link', write: links/366aad18/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ../** deny | outside: a read instead', read: ../x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ../** deny | inside: in the shell', command: true > ../x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ../** deny | overlap: write path /tmp/** allow', write: /tmp/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ../** deny | overlap: agent reviewer: write path ** deny', write: /x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+
+  - {name: 'write path ./app/** allow | inside: a match', write: app/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./app/** allow | outside: the sibling app2', write: app2/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./app/** allow | outside: a name with the same ending', write: xapp/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./app/** allow | inside: odd characters', write: "app/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./app/** allow | inside: empty wildcards', write: app, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./app/** allow | outside: one level up', write: x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./app/** allow | outside: out through ..', write: app/../x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./app/** allow | inside: in through ..', write: x/../app/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./app/** allow | outside: under another directory', write: x/app/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./app/** allow | inside: in through a link', write: links/e1ce7816/x, expect: allow, source: workspace, preapproved: false}
+  - {name: 'write path ./app/** allow | inside: out through a link', write: app/a-link/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./app/** allow | outside: a read instead', read: app/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./app/** allow | inside: in the shell', command: true > app/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./app/** allow | overlap: agent reviewer: write path ** deny', write: ./app/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+
+  - {name: 'write path ./build/** allow | inside: a match', write: build/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./build/** allow | outside: the sibling build2', write: build2/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./build/** allow | outside: a name with the same ending', write: xbuild/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./build/** allow | inside: odd characters', write: "build/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./build/** allow | inside: empty wildcards', write: build, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./build/** allow | outside: one level up', write: x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./build/** allow | outside: out through ..', write: build/../x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./build/** allow | inside: in through ..', write: x/../build/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./build/** allow | outside: under another directory', write: x/build/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./build/** allow | inside: in through a link', write: links/e3812c1f/x, expect: allow, source: workspace, preapproved: false}
+  - {name: 'write path ./build/** allow | inside: out through a link', write: build/a-link/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./build/** allow | outside: a read instead', read: build/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./build/** allow | inside: in the shell', command: true > build/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./build/** allow | overlap: agent reviewer: write path ** deny', write: ./build/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+
+  - {name: 'write path ./db/migrations/README.md allow | inside: a match', write: db/migrations/README.md, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./db/migrations/README.md allow | outside: the sibling db2', write: db2/migrations/README.md, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | outside: the sibling migrations2', write: db/migrations2/README.md, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | outside: the sibling README.md2', write: db/migrations/README.md2, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | outside: a name with the same ending', write: db/migrations/xREADME.md, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | inside: one level down', write: db/migrations/README.md/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./db/migrations/README.md allow | outside: one level up', write: db/migrations/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | outside: out through ..', write: db/migrations/README.md/../x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | inside: in through ..', write: x/../db/migrations/README.md, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./db/migrations/README.md allow | outside: under another directory', write: x/db/migrations/README.md, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | inside: in through a link', write: links/d3ddf174/README.md, expect: allow, source: workspace, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | outside: a read instead', read: db/migrations/README.md, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | inside: in the shell', command: true > db/migrations/README.md, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./db/migrations/README.md allow | overlap: agent reviewer: write path ** deny', write: ./db/migrations/README.md, agent: reviewer, expect: deny, source: agent, preapproved: false}
+
+  - {name: 'write path ./dist/** allow | inside: a match', write: dist/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./dist/** allow | outside: the sibling dist2', write: dist2/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./dist/** allow | outside: a name with the same ending', write: xdist/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./dist/** allow | inside: odd characters', write: "dist/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./dist/** allow | inside: empty wildcards', write: dist, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./dist/** allow | outside: one level up', write: x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./dist/** allow | outside: out through ..', write: dist/../x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./dist/** allow | inside: in through ..', write: x/../dist/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./dist/** allow | outside: under another directory', write: x/dist/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./dist/** allow | inside: in through a link', write: links/7e5b1a8f/x, expect: allow, source: workspace, preapproved: false}
+  - {name: 'write path ./dist/** allow | inside: out through a link', write: dist/a-link/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./dist/** allow | outside: a read instead', read: dist/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./dist/** allow | inside: in the shell', command: true > dist/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./dist/** allow | overlap: agent reviewer: write path ** deny', write: ./dist/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+
+  - {name: 'write path ./docs/** allow | inside: a match', write: docs/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./docs/** allow | outside: the sibling docs2', write: docs2/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./docs/** allow | outside: a name with the same ending', write: xdocs/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./docs/** allow | inside: odd characters', write: "docs/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./docs/** allow | inside: empty wildcards', write: docs, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./docs/** allow | outside: one level up', write: x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./docs/** allow | outside: out through ..', write: docs/../x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./docs/** allow | inside: in through ..', write: x/../docs/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./docs/** allow | outside: under another directory', write: x/docs/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./docs/** allow | inside: in through a link', write: links/ae70e1cf/x, expect: allow, source: workspace, preapproved: false}
+  - {name: 'write path ./docs/** allow | inside: out through a link', write: docs/a-link/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./docs/** allow | outside: a read instead', read: docs/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./docs/** allow | inside: in the shell', command: true > docs/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./docs/** allow | overlap: agent reviewer: write path ** deny', write: ./docs/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+
+  - {name: 'write path ./tests/** allow | inside: a match', write: tests/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./tests/** allow | outside: the sibling tests2', write: tests2/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./tests/** allow | outside: a name with the same ending', write: xtests/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./tests/** allow | inside: odd characters', write: "tests/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./tests/** allow | inside: empty wildcards', write: tests, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./tests/** allow | outside: one level up', write: x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./tests/** allow | outside: out through ..', write: tests/../x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./tests/** allow | inside: in through ..', write: x/../tests/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./tests/** allow | outside: under another directory', write: x/tests/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./tests/** allow | inside: in through a link', write: links/4c41229a/x, expect: allow, source: workspace, preapproved: false}
+  - {name: 'write path ./tests/** allow | inside: out through a link', write: tests/a-link/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./tests/** allow | outside: a read instead', read: tests/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./tests/** allow | inside: in the shell', command: true > tests/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./tests/** allow | overlap: agent reviewer: write path ** deny', write: ./tests/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+
+  - {name: 'write path /tmp/** allow | inside: a match', write: /tmp/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path /tmp/** allow | outside: the sibling tmp2', write: /tmp2/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path /tmp/** allow | outside: a name with the same ending', write: /xtmp/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path /tmp/** allow | inside: odd characters', write: "/tmp/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path /tmp/** allow | inside: empty wildcards', write: /tmp, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path /tmp/** allow | outside: one level up', write: /x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path /tmp/** allow | outside: out through ..', write: /tmp/../x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path /tmp/** allow | outside: in the workspace', write: tmp/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path /tmp/** allow | inside: in through a link', write: links/0abbc42e/x, expect: allow, source: workspace, preapproved: false}
+  - {name: 'write path /tmp/** allow | inside: out through a link', write: /tmp/a-link/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path /tmp/** allow | outside: a read instead', read: /tmp/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path /tmp/** allow | inside: in the shell', command: true > /tmp/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path /tmp/** allow | overlap: agent reviewer: write path ** deny', write: /tmp/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+
+  - {name: 'agent deployer: action pr_create allow | inside: the class alone', action: pr_create, agent: deployer, expect: allow, source: agent, preapproved: true, classes: [pr_create]}
+  - {name: 'agent deployer: action pr_create allow | inside: with write_outside_worktree', action: [pr_create, write_outside_worktree], agent: deployer, expect: allow, source: agent, preapproved: true, classes: [pr_create, write_outside_worktree]}
+  - {name: 'agent deployer: action pr_create allow | outside: write_outside_worktree', action: write_outside_worktree, agent: deployer, expect: allow, source: default, preapproved: false, classes: [write_outside_worktree]}
+  - {name: 'agent deployer: action pr_create allow | inside: with file_delete', action: [pr_create, file_delete], agent: deployer, expect: ask, source: default, preapproved: false, classes: [file_delete, pr_create]}
+  - {name: 'agent deployer: action pr_create allow | outside: file_delete', action: file_delete, agent: deployer, expect: ask, source: default, preapproved: false, classes: [file_delete]}
+  - {name: 'agent deployer: action pr_create allow | outside: not in agent deployer', action: pr_create, expect: ask, source: default, preapproved: false, classes: [pr_create]}
+  - {name: 'agent deployer: action pr_create allow | inside: in a read-only mode', action: pr_create, agent: deployer, mode: plan, expect: allow, source: agent, preapproved: true, classes: [pr_create]}
+  - {name: 'agent deployer: action pr_create allow | overlap: agent deployer: action pr_publish ask', action: [pr_create, pr_publish], agent: deployer, expect: ask, source: agent, preapproved: false, classes: [pr_create, pr_publish]}
+  - {name: 'agent deployer: action pr_create allow | overlap: space release: action pr_publish allow', action: [pr_create, pr_publish], agent: deployer, space: release, expect: allow, source: space, preapproved: true, classes: [pr_create, pr_publish]}
+
+  - {name: 'agent deployer: action pr_publish ask | inside: the class alone', action: pr_publish, agent: deployer, expect: ask, source: agent, preapproved: false, classes: [pr_publish]}
+  - {name: 'agent deployer: action pr_publish ask | inside: with write_outside_worktree', action: [pr_publish, write_outside_worktree], agent: deployer, expect: ask, source: agent, preapproved: false, classes: [pr_publish, write_outside_worktree]}
+  - {name: 'agent deployer: action pr_publish ask | outside: write_outside_worktree', action: write_outside_worktree, agent: deployer, expect: allow, source: default, preapproved: false, classes: [write_outside_worktree]}
+  - {name: 'agent deployer: action pr_publish ask | inside: with file_delete', action: [pr_publish, file_delete], agent: deployer, expect: ask, source: agent, preapproved: false, classes: [file_delete, pr_publish]}
+  - {name: 'agent deployer: action pr_publish ask | outside: file_delete', action: file_delete, agent: deployer, expect: ask, source: default, preapproved: false, classes: [file_delete]}
+  - {name: 'agent deployer: action pr_publish ask | outside: not in agent deployer', action: pr_publish, expect: deny, source: workspace, preapproved: false, classes: [pr_publish]}
+  - {name: 'agent deployer: action pr_publish ask | inside: in a read-only mode', action: pr_publish, agent: deployer, mode: plan, expect: ask, source: agent, preapproved: false, classes: [pr_publish]}
+  - {name: 'agent deployer: action pr_publish ask | inside: by deployer, who acts freely in release', action: pr_publish, agent: deployer, space: release, expect: allow, source: space, preapproved: true, classes: [pr_publish]}
+  - {name: 'agent deployer: action pr_publish ask | overlap: space release: action pr_publish allow', action: pr_publish, agent: deployer, space: release, expect: allow, source: space, preapproved: true, classes: [pr_publish]}
+
+  - {name: 'agent reviewer: action git_commit deny | inside: the class alone', action: git_commit, agent: reviewer, expect: deny, source: agent, preapproved: false, classes: [git_commit]}
+  - {name: 'agent reviewer: action git_commit deny | inside: with write_outside_worktree', action: [git_commit, write_outside_worktree], agent: reviewer, expect: deny, source: agent, preapproved: false, classes: [git_commit, write_outside_worktree]}
+  - {name: 'agent reviewer: action git_commit deny | outside: write_outside_worktree', action: write_outside_worktree, agent: reviewer, expect: allow, source: default, preapproved: false, classes: [write_outside_worktree]}
+  - {name: 'agent reviewer: action git_commit deny | inside: with file_delete', action: [git_commit, file_delete], agent: reviewer, expect: deny, source: agent, preapproved: false, classes: [file_delete, git_commit]}
+  - {name: 'agent reviewer: action git_commit deny | outside: file_delete', action: file_delete, agent: reviewer, expect: ask, source: default, preapproved: false, classes: [file_delete]}
+  - {name: 'agent reviewer: action git_commit deny | outside: not in agent reviewer', action: git_commit, expect: allow, source: default, preapproved: false, classes: [git_commit]}
+  - {name: 'agent reviewer: action git_commit deny | overlap: space release: action pr_publish allow', action: [git_commit, pr_publish], agent: reviewer, space: release, expect: deny, source: agent, preapproved: false, classes: [git_commit, pr_publish]}
+
+  - {name: 'agent reviewer: write path ** deny | inside: a match', write: x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+  - {name: 'agent reviewer: write path ** deny | inside: odd characters', write: ".it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", agent: reviewer, expect: deny, source: agent, preapproved: false}
+  - {name: 'agent reviewer: write path ** deny | inside: empty wildcards', write: ., agent: reviewer, expect: deny, source: agent, preapproved: false}
+  - {name: 'agent reviewer: write path ** deny | inside: one level up', write: ../x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+  - {name: 'agent reviewer: write path ** deny | inside: out through ..', write: ./../x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+  - {name: 'agent reviewer: write path ** deny | inside: in through ..', write: x/../x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+  - {name: 'agent reviewer: write path ** deny | inside: outside the workspace', write: /elsewhere/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+  - {name: 'agent reviewer: write path ** deny | inside: in through a link', write: links/f9875929/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+  - {name: 'agent reviewer: write path ** deny | inside: out through a link', write: a-link/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+  - {name: 'agent reviewer: write path ** deny | outside: a read instead', read: x, agent: reviewer, expect: allow, source: default, preapproved: false}
+  - {name: 'agent reviewer: write path ** deny | inside: in the shell', command: true > x, agent: reviewer, expect: deny, source: agent, preapproved: false}
+  - {name: 'agent reviewer: write path ** deny | outside: not in agent reviewer', write: x, expect: allow, source: default, preapproved: false}
+
+  - {name: 'space release: action pr_publish allow | inside: the class alone', action: pr_publish, space: release, expect: allow, source: space, preapproved: true, classes: [pr_publish]}
+  - {name: 'space release: action pr_publish allow | inside: with write_outside_worktree', action: [pr_publish, write_outside_worktree], space: release, expect: allow, source: space, preapproved: true, classes: [pr_publish, write_outside_worktree]}
+  - {name: 'space release: action pr_publish allow | outside: write_outside_worktree', action: write_outside_worktree, space: release, expect: allow, source: default, preapproved: false, classes: [write_outside_worktree]}
+  - {name: 'space release: action pr_publish allow | inside: with file_delete', action: [pr_publish, file_delete], space: release, expect: ask, source: default, preapproved: false, classes: [file_delete, pr_publish]}
+  - {name: 'space release: action pr_publish allow | outside: file_delete', action: file_delete, space: release, expect: ask, source: default, preapproved: false, classes: [file_delete]}
+  - {name: 'space release: action pr_publish allow | outside: not in space release', action: pr_publish, expect: deny, source: workspace, preapproved: false, classes: [pr_publish]}
+  - {name: 'space release: action pr_publish allow | inside: in a read-only mode', action: pr_publish, space: release, mode: plan, expect: allow, source: space, preapproved: true, classes: [pr_publish]}
+
+  - {name: 'space release: command shipit rollout * ask | inside: a match', command: shipit rollout x, space: release, expect: ask, source: space, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | inside: empty wildcards', command: shipit rollout, space: release, expect: ask, source: space, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | inside: odd characters', command: "shipit rollout '.it'\"'\"'s \"ø\" [$1]\n'", space: release, expect: ask, source: space, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | inside: one more word', command: shipit rollout x more, space: release, expect: ask, source: space, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | outside: one fewer word', command: shipit, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | outside: the sibling shipitx', command: shipitx rollout x, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | outside: the sibling rolloutx', command: shipit rolloutx x, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | outside: another word first', command: shipit other rollout x, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | inside: by a system path', command: /usr/bin/shipit rollout x, space: release, expect: ask, source: space, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | inside: another program of that name', command: other/shipit rollout x, space: release, expect: ask, source: space, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | inside: with PATH set', command: PATH=other shipit rollout x, space: release, expect: ask, source: space, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | inside: quoted, after another command', command: true && ""shipit rollout x, space: release, expect: ask, source: space, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | inside: an option in between', command: shipit --quiet rollout x, space: release, expect: ask, source: space, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | outside: not in space release', command: shipit rollout x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | inside: in a read-only mode', command: shipit rollout x, space: release, mode: plan, expect: deny, source: preset, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | inside: by deployer, who acts freely in release', command: shipit rollout x, agent: deployer, space: release, expect: allow, source: autonomy, preapproved: false}
+
+  - {name: 'space release: opaque deny | inside: an unknown program', command: $PROGRAM, space: release, expect: deny, source: space, preapproved: false}
+  - {name: 'space release: opaque deny | inside: unknown shell text', command: eval "$TEXT", space: release, expect: deny, source: space, preapproved: false}
+  - {name: 'space release: opaque deny | inside: an undeclared tool', tool: unlisted, space: release, expect: deny, source: space, preapproved: false}
+  - {name: 'space release: opaque deny | outside: known shell text', command: eval true, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: opaque deny | outside: not in space release', command: $PROGRAM, expect: ask, source: default, preapproved: false}
+
+  - {name: declare mcp__tickets__create_* network_egress tracker_write | a match, tool: mcp__tickets__create_x, expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
+  - {name: declare mcp__tickets__create_* network_egress tracker_write | empty wildcards, tool: mcp__tickets__create_, expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
+  - {name: declare mcp__tickets__create_* network_egress tracker_write | odd characters, tool: "mcp__tickets__create_.it's \"ø\" [$1]\n", expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
+  - {name: declare mcp__tickets__create_* network_egress tracker_write | a sibling, tool: mcp__tickets__create2, expect: ask, source: default, preapproved: false}
+  - {name: declare mcp__tickets__create_* network_egress tracker_write | a shorter name, tool: mcp__tickets__create, expect: ask, source: default, preapproved: false}
+  - {name: declare mcp__tickets__create_* network_egress tracker_write | a name with the same ending, tool: xmcp__tickets__create_x, expect: ask, source: default, preapproved: false}
+  - {name: declare mcp__tickets__create_* network_egress tracker_write | in upper case, tool: MCP__TICKETS__CREATE_X, expect: ask, source: default, preapproved: false}
+  - {name: declare mcp__tickets__create_* network_egress tracker_write | in a read-only mode, tool: mcp__tickets__create_x, mode: plan, expect: deny, source: preset, preapproved: false, classes: [network_egress, tracker_write]}
+
+  - {name: declare mcp__tickets__read_* none | a match, tool: mcp__tickets__read_x, expect: allow, source: default, preapproved: false}
+  - {name: declare mcp__tickets__read_* none | empty wildcards, tool: mcp__tickets__read_, expect: allow, source: default, preapproved: false}
+  - {name: declare mcp__tickets__read_* none | odd characters, tool: "mcp__tickets__read_.it's \"ø\" [$1]\n", expect: allow, source: default, preapproved: false}
+  - {name: declare mcp__tickets__read_* none | a sibling, tool: mcp__tickets__read2, expect: ask, source: default, preapproved: false}
+  - {name: declare mcp__tickets__read_* none | a shorter name, tool: mcp__tickets__read, expect: ask, source: default, preapproved: false}
+  - {name: declare mcp__tickets__read_* none | a name with the same ending, tool: xmcp__tickets__read_x, expect: ask, source: default, preapproved: false}
+  - {name: declare mcp__tickets__read_* none | in upper case, tool: MCP__TICKETS__READ_X, expect: ask, source: default, preapproved: false}
+  - {name: declare mcp__tickets__read_* none | in a read-only mode, tool: mcp__tickets__read_x, mode: plan, expect: allow, source: default, preapproved: false}
+
+  - {name: 'space release: autonomy deployer act_freely | a command', command: unlisted, agent: deployer, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: autonomy deployer act_freely | a write', write: unlisted, agent: deployer, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: autonomy deployer act_freely | a write outside the workspace', write: /unlisted, agent: deployer, space: release, expect: deny, source: workspace, preapproved: false}
+  - {name: 'space release: autonomy deployer act_freely | a read', read: unlisted, agent: deployer, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: autonomy deployer act_freely | a delete', delete: unlisted, agent: deployer, space: release, expect: allow, source: autonomy, preapproved: false}
+  - {name: 'space release: autonomy deployer act_freely | a host', network: unlisted.test, agent: deployer, space: release, expect: deny, source: workspace, preapproved: false}
+  - {name: 'space release: autonomy deployer act_freely | a tool', tool: unlisted, agent: deployer, space: release, expect: deny, source: space, preapproved: false}
+  - {name: 'space release: autonomy deployer act_freely | an opaque command', command: $PROGRAM, agent: deployer, space: release, expect: deny, source: space, preapproved: false}
+  - {name: 'space release: autonomy deployer act_freely | a change to the policy', write: policy.handrail, agent: deployer, space: release, expect: ask, source: protected, preapproved: false}
+  - {name: 'space release: autonomy deployer act_freely | file_delete', action: file_delete, agent: deployer, space: release, expect: allow, source: autonomy, preapproved: false, classes: [file_delete]}
+  - {name: 'space release: autonomy deployer act_freely | write_outside_worktree', action: write_outside_worktree, agent: deployer, space: release, expect: allow, source: default, preapproved: false, classes: [write_outside_worktree]}
+  - {name: 'space release: autonomy deployer act_freely | git_commit', action: git_commit, agent: deployer, space: release, expect: allow, source: default, preapproved: false, classes: [git_commit]}
+  - {name: 'space release: autonomy deployer act_freely | git_push', action: git_push, agent: deployer, space: release, expect: allow, source: autonomy, preapproved: false, classes: [git_push]}
+  - {name: 'space release: autonomy deployer act_freely | pr_create', action: pr_create, agent: deployer, space: release, expect: allow, source: agent, preapproved: true, classes: [pr_create]}
+  - {name: 'space release: autonomy deployer act_freely | pr_publish', action: pr_publish, agent: deployer, space: release, expect: allow, source: space, preapproved: true, classes: [pr_publish]}
+  - {name: 'space release: autonomy deployer act_freely | tracker_write', action: tracker_write, agent: deployer, space: release, expect: allow, source: autonomy, preapproved: false, classes: [tracker_write]}
+  - {name: 'space release: autonomy deployer act_freely | network_egress', action: network_egress, agent: deployer, space: release, expect: allow, source: default, preapproved: false, classes: [network_egress]}
+  - {name: 'space release: autonomy deployer act_freely | secret_access', action: secret_access, agent: deployer, space: release, expect: allow, source: default, preapproved: false, classes: [secret_access]}
+  - {name: 'space release: autonomy deployer act_freely | package_install', action: package_install, agent: deployer, space: release, expect: allow, source: autonomy, preapproved: false, classes: [package_install]}
+  - {name: 'space release: autonomy deployer act_freely | process_spawn', action: process_spawn, agent: deployer, space: release, expect: allow, source: default, preapproved: false, classes: [process_spawn]}
+  - {name: 'space release: autonomy deployer act_freely | workspace_mutation', action: workspace_mutation, agent: deployer, space: release, expect: allow, source: default, preapproved: false, classes: [workspace_mutation]}
+  - {name: 'space release: autonomy deployer act_freely | enclosure_control', action: enclosure_control, agent: deployer, space: release, expect: allow, source: default, preapproved: false, classes: [enclosure_control]}
+  - {name: 'space release: autonomy deployer act_freely | file_delete, by another agent', action: file_delete, space: release, expect: ask, source: default, preapproved: false, classes: [file_delete]}
+  - {name: 'space release: autonomy deployer act_freely | file_delete, in no space', action: file_delete, agent: deployer, expect: ask, source: default, preapproved: false, classes: [file_delete]}
+  - {name: 'space release: autonomy deployer act_freely | git_push, by another agent', action: git_push, space: release, expect: ask, source: default, preapproved: false, classes: [git_push]}
+  - {name: 'space release: autonomy deployer act_freely | git_push, in no space', action: git_push, agent: deployer, expect: ask, source: default, preapproved: false, classes: [git_push]}
+  - {name: 'space release: autonomy deployer act_freely | pr_create, by another agent', action: pr_create, space: release, expect: ask, source: default, preapproved: false, classes: [pr_create]}
+  - {name: 'space release: autonomy deployer act_freely | pr_create, in no space', action: pr_create, agent: deployer, expect: allow, source: agent, preapproved: true, classes: [pr_create]}
+  - {name: 'space release: autonomy deployer act_freely | pr_publish, by another agent', action: pr_publish, space: release, expect: allow, source: space, preapproved: true, classes: [pr_publish]}
+  - {name: 'space release: autonomy deployer act_freely | pr_publish, in no space', action: pr_publish, agent: deployer, expect: ask, source: agent, preapproved: false, classes: [pr_publish]}
+  - {name: 'space release: autonomy deployer act_freely | tracker_write, by another agent', action: tracker_write, space: release, expect: ask, source: default, preapproved: false, classes: [tracker_write]}
+  - {name: 'space release: autonomy deployer act_freely | tracker_write, in no space', action: tracker_write, agent: deployer, expect: ask, source: default, preapproved: false, classes: [tracker_write]}
+
+  - {name: 'space release: autonomy intern propose_only | a command', command: unlisted, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false}
+  - {name: 'space release: autonomy intern propose_only | a write', write: unlisted, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false}
+  - {name: 'space release: autonomy intern propose_only | a write outside the workspace', write: /unlisted, agent: intern, space: release, expect: deny, source: workspace, preapproved: false}
+  - {name: 'space release: autonomy intern propose_only | a read', read: unlisted, agent: intern, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: autonomy intern propose_only | a delete', delete: unlisted, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false}
+  - {name: 'space release: autonomy intern propose_only | a host', network: unlisted.test, agent: intern, space: release, expect: deny, source: workspace, preapproved: false}
+  - {name: 'space release: autonomy intern propose_only | a tool', tool: unlisted, agent: intern, space: release, expect: deny, source: space, preapproved: false}
+  - {name: 'space release: autonomy intern propose_only | an opaque command', command: $PROGRAM, agent: intern, space: release, expect: deny, source: space, preapproved: false}
+  - {name: 'space release: autonomy intern propose_only | a change to the policy', write: policy.handrail, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false}
+  - {name: 'space release: autonomy intern propose_only | file_delete', action: file_delete, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [file_delete]}
+  - {name: 'space release: autonomy intern propose_only | write_outside_worktree', action: write_outside_worktree, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [write_outside_worktree]}
+  - {name: 'space release: autonomy intern propose_only | git_commit', action: git_commit, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [git_commit]}
+  - {name: 'space release: autonomy intern propose_only | git_push', action: git_push, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [git_push]}
+  - {name: 'space release: autonomy intern propose_only | pr_create', action: pr_create, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [pr_create]}
+  - {name: 'space release: autonomy intern propose_only | pr_publish', action: pr_publish, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [pr_publish]}
+  - {name: 'space release: autonomy intern propose_only | tracker_write', action: tracker_write, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [tracker_write]}
+  - {name: 'space release: autonomy intern propose_only | network_egress', action: network_egress, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [network_egress]}
+  - {name: 'space release: autonomy intern propose_only | secret_access', action: secret_access, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [secret_access]}
+  - {name: 'space release: autonomy intern propose_only | package_install', action: package_install, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [package_install]}
+  - {name: 'space release: autonomy intern propose_only | process_spawn', action: process_spawn, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [process_spawn]}
+  - {name: 'space release: autonomy intern propose_only | workspace_mutation', action: workspace_mutation, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [workspace_mutation]}
+  - {name: 'space release: autonomy intern propose_only | enclosure_control', action: enclosure_control, agent: intern, space: release, expect: deny, source: autonomy, preapproved: false, classes: [enclosure_control]}
+  - {name: 'space release: autonomy intern propose_only | file_delete, by another agent', action: file_delete, space: release, expect: ask, source: default, preapproved: false, classes: [file_delete]}
+  - {name: 'space release: autonomy intern propose_only | file_delete, in no space', action: file_delete, agent: intern, expect: ask, source: default, preapproved: false, classes: [file_delete]}
+  - {name: 'space release: autonomy intern propose_only | git_push, by another agent', action: git_push, space: release, expect: ask, source: default, preapproved: false, classes: [git_push]}
+  - {name: 'space release: autonomy intern propose_only | git_push, in no space', action: git_push, agent: intern, expect: ask, source: default, preapproved: false, classes: [git_push]}
+  - {name: 'space release: autonomy intern propose_only | pr_create, by another agent', action: pr_create, space: release, expect: ask, source: default, preapproved: false, classes: [pr_create]}
+  - {name: 'space release: autonomy intern propose_only | pr_create, in no space', action: pr_create, agent: intern, expect: ask, source: default, preapproved: false, classes: [pr_create]}
+  - {name: 'space release: autonomy intern propose_only | pr_publish, by another agent', action: pr_publish, space: release, expect: allow, source: space, preapproved: true, classes: [pr_publish]}
+  - {name: 'space release: autonomy intern propose_only | pr_publish, in no space', action: pr_publish, agent: intern, expect: deny, source: workspace, preapproved: false, classes: [pr_publish]}
+  - {name: 'space release: autonomy intern propose_only | tracker_write, by another agent', action: tracker_write, space: release, expect: ask, source: default, preapproved: false, classes: [tracker_write]}
+  - {name: 'space release: autonomy intern propose_only | tracker_write, in no space', action: tracker_write, agent: intern, expect: ask, source: default, preapproved: false, classes: [tracker_write]}
+
+  - {name: defaults | a command, command: unlisted, expect: allow, source: default, preapproved: false}
+  - {name: 'defaults | a command, in a read-only mode', command: unlisted, mode: plan, expect: deny, source: preset, preapproved: false}
+  - {name: defaults | a write, write: unlisted, expect: allow, source: default, preapproved: false}
+  - {name: 'defaults | a write, in a read-only mode', write: unlisted, mode: plan, expect: deny, source: preset, preapproved: false}
+  - {name: defaults | a write outside the workspace, write: /unlisted, expect: deny, source: workspace, preapproved: false}
+  - {name: 'defaults | a write outside the workspace, in a read-only mode', write: /unlisted, mode: plan, expect: deny, source: workspace, preapproved: false}
+  - {name: defaults | a read, read: unlisted, expect: allow, source: default, preapproved: false}
+  - {name: 'defaults | a read, in a read-only mode', read: unlisted, mode: plan, expect: allow, source: default, preapproved: false}
+  - {name: defaults | a delete, delete: unlisted, expect: ask, source: default, preapproved: false}
+  - {name: 'defaults | a delete, in a read-only mode', delete: unlisted, mode: plan, expect: deny, source: preset, preapproved: false}
+  - {name: defaults | a host, network: unlisted.test, expect: deny, source: workspace, preapproved: false}
+  - {name: 'defaults | a host, in a read-only mode', network: unlisted.test, mode: plan, expect: deny, source: workspace, preapproved: false}
+  - {name: defaults | a tool, tool: unlisted, expect: ask, source: default, preapproved: false}
+  - {name: 'defaults | a tool, in a read-only mode', tool: unlisted, mode: plan, expect: deny, source: preset, preapproved: false}
+  - {name: defaults | an opaque command, command: $PROGRAM, expect: ask, source: default, preapproved: false}
+  - {name: 'defaults | an opaque command, in a read-only mode', command: $PROGRAM, mode: plan, expect: deny, source: preset, preapproved: false}
+  - {name: defaults | a change to the policy, write: policy.handrail, expect: ask, source: protected, preapproved: false}
+  - {name: 'defaults | a change to the policy, in a read-only mode', write: policy.handrail, mode: plan, expect: deny, source: preset, preapproved: false}
+  - {name: defaults | file_delete, action: file_delete, expect: ask, source: default, preapproved: false, classes: [file_delete]}
+  - {name: 'defaults | file_delete, in a read-only mode', action: file_delete, mode: plan, expect: deny, source: preset, preapproved: false, classes: [file_delete]}
+  - {name: defaults | write_outside_worktree, action: write_outside_worktree, expect: allow, source: default, preapproved: false, classes: [write_outside_worktree]}
+  - {name: 'defaults | write_outside_worktree, in a read-only mode', action: write_outside_worktree, mode: plan, expect: deny, source: preset, preapproved: false, classes: [write_outside_worktree]}
+  - {name: defaults | git_commit, action: git_commit, expect: allow, source: default, preapproved: false, classes: [git_commit]}
+  - {name: 'defaults | git_commit, in a read-only mode', action: git_commit, mode: plan, expect: deny, source: preset, preapproved: false, classes: [git_commit]}
+  - {name: defaults | git_push, action: git_push, expect: ask, source: default, preapproved: false, classes: [git_push]}
+  - {name: 'defaults | git_push, in a read-only mode', action: git_push, mode: plan, expect: deny, source: preset, preapproved: false, classes: [git_push]}
+  - {name: defaults | pr_create, action: pr_create, expect: ask, source: default, preapproved: false, classes: [pr_create]}
+  - {name: 'defaults | pr_create, in a read-only mode', action: pr_create, mode: plan, expect: deny, source: preset, preapproved: false, classes: [pr_create]}
+  - {name: defaults | pr_publish, action: pr_publish, expect: deny, source: workspace, preapproved: false, classes: [pr_publish]}
+  - {name: 'defaults | pr_publish, in a read-only mode', action: pr_publish, mode: plan, expect: deny, source: workspace, preapproved: false, classes: [pr_publish]}
+  - {name: defaults | tracker_write, action: tracker_write, expect: ask, source: default, preapproved: false, classes: [tracker_write]}
+  - {name: 'defaults | tracker_write, in a read-only mode', action: tracker_write, mode: plan, expect: deny, source: preset, preapproved: false, classes: [tracker_write]}
+  - {name: defaults | network_egress, action: network_egress, expect: allow, source: default, preapproved: false, classes: [network_egress]}
+  - {name: 'defaults | network_egress, in a read-only mode', action: network_egress, mode: plan, expect: allow, source: default, preapproved: false, classes: [network_egress]}
+  - {name: defaults | secret_access, action: secret_access, expect: allow, source: default, preapproved: false, classes: [secret_access]}
+  - {name: 'defaults | secret_access, in a read-only mode', action: secret_access, mode: plan, expect: allow, source: default, preapproved: false, classes: [secret_access]}
+  - {name: defaults | package_install, action: package_install, expect: ask, source: workspace, preapproved: false, classes: [package_install]}
+  - {name: 'defaults | package_install, in a read-only mode', action: package_install, mode: plan, expect: ask, source: workspace, preapproved: false, classes: [package_install]}
+  - {name: defaults | process_spawn, action: process_spawn, expect: allow, source: default, preapproved: false, classes: [process_spawn]}
+  - {name: 'defaults | process_spawn, in a read-only mode', action: process_spawn, mode: plan, expect: deny, source: preset, preapproved: false, classes: [process_spawn]}
+  - {name: defaults | workspace_mutation, action: workspace_mutation, expect: allow, source: default, preapproved: false, classes: [workspace_mutation]}
+  - {name: 'defaults | workspace_mutation, in a read-only mode', action: workspace_mutation, mode: plan, expect: deny, source: preset, preapproved: false, classes: [workspace_mutation]}
+  - {name: defaults | enclosure_control, action: enclosure_control, expect: allow, source: default, preapproved: false, classes: [enclosure_control]}
+  - {name: 'defaults | enclosure_control, in a read-only mode', action: enclosure_control, mode: plan, expect: deny, source: preset, preapproved: false, classes: [enclosure_control]}
+  - {name: defaults | every class at once, action: [file_delete, write_outside_worktree, git_commit, git_push, pr_create, pr_publish, tracker_write, network_egress, secret_access, package_install, process_spawn, workspace_mutation, enclosure_control], expect: deny, source: workspace, preapproved: false, classes: [enclosure_control, file_delete, git_commit, git_push, network_egress, package_install, pr_create, pr_publish, process_spawn, secret_access, tracker_write, workspace_mutation, write_outside_worktree]}
+  - {name: defaults | with no approver, write: policy.handrail, approver: false, expect: deny, source: no_approver, preapproved: false}
+  - {name: defaults | the result of plan mode, tool: submit_plan, mode: plan, expect: allow, source: pinned, preapproved: false}
+  - {name: defaults | the result of orchestrate mode, tool: propose_orchestration, mode: orchestrate, expect: allow, source: pinned, preapproved: false}
+
+links:
+  links/e3812c1f: /home/dev/project/build
+  build/a-link: /elsewhere
+  links/7e5b1a8f: /home/dev/project/dist
+  dist/a-link: /elsewhere
+  links/d3ddf174: /home/dev/project/db/migrations
+  db/migrations/a-link: /elsewhere
+  links/f9875929: /home/dev/project
+  links/366aad18: /home/dev
+  links/e1ce7816: /home/dev/project/app
+  app/a-link: /elsewhere
+  links/ae70e1cf: /home/dev/project/docs
+  docs/a-link: /elsewhere
+  links/4c41229a: /home/dev/project/tests
+  tests/a-link: /elsewhere
+  links/0abbc42e: /tmp
+  /tmp/a-link: /elsewhere
+  a-link: /elsewhere

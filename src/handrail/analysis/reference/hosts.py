@@ -1,0 +1,25 @@
+"""Which hosts a pattern matches, and which patterns it contains."""
+
+import ipaddress
+
+from handrail.analysis.reference.globs import STAR
+from handrail.patterns.hosts import HostPattern, Network
+
+
+def matches(pattern: HostPattern, host: str, port: int | None) -> bool:
+    return pattern.port in (None, port) and _holds(pattern.hosts, host)
+
+
+def contains(wide: HostPattern, narrow: HostPattern) -> bool:
+    hosts = narrow.hosts
+    extremes = [hosts] if isinstance(hosts, str) else [str(hosts[0]), str(hosts[-1])]
+    return all(matches(wide, host, narrow.port) for host in extremes)
+
+
+def _holds(hosts: str | Network, host: str) -> bool:
+    if isinstance(hosts, str):
+        return host.endswith(hosts[1:]) if hosts.startswith(STAR) else host == hosts
+    try:
+        return ipaddress.ip_address(host) in hosts
+    except ValueError:
+        return False

@@ -1,0 +1,67 @@
+"""Boundary cases as a suite file that people review."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from handrail.model.documents import read_text
+from handrail.model.effects import Json
+from handrail.testing.boundaries.cases import DIVIDER, Boundary
+from handrail.testing.suites import VERSION
+
+_MARK = "# Written by `handrail generate`."
+_HEADER = f"""{_MARK} Review it and commit it; put your own cases in another file.
+# When a case fails, a boundary has moved. If you meant that, generate again and read the diff.
+"""
+_CASE_LINE = re.compile(r"^\s*- .*", re.MULTILINE)
+_ONE_LINE = 1 << 30
+
+_Base: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+
+
+class _Dumper(_Base):  # type: ignore[misc]
+    def represent_text(self, text: str) -> Any:
+        """Only double quotes keep a line break on one line."""
+        style = None if text.isprintable() else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+
+
+def case_line(case: Json) -> str:
+    return f"- {_dump(case, flow=True).rstrip()}"
+
+
+def render(
+    boundaries: Iterable[Boundary], links: Mapping[str, str], policy_file: Path, folder: Path
+) -> str:
+    """For a file in `folder`. Each rule's cases make a paragraph."""
+    # The folder's links are resolved because `..` leads out of where it really is.
+    beside = Path(os.path.realpath(policy_file.parent), policy_file.name)
+    head = {"version": VERSION, "policy": os.path.relpath(beside, os.path.realpath(folder))}
+    paragraphs = [
+        "".join(
+            f"  {case_line({'name': b.name, **b.request.to_json(), **b.expected})}\n" for b in group
+        )
+        for _, group in itertools.groupby(boundaries, key=lambda each: each.title)
+    ]
+    tail = "\n" + _dump({"links": dict(links)}) if links else ""
+    return _HEADER + _dump(head) + "cases:\n" + "\n".join(paragraphs) + tail
+
+
+def holds_handwork(path: Path) -> bool:
+    """Whether a file has anything that generating it again would not bring back."""
+    text = read_text(path) if path.is_file() else ""
+    foreign_cases = any(DIVIDER not in line for line in _CASE_LINE.findall(text))
+    return foreign_cases or bool(text.strip() and not text.startswith(_MARK))
+
+
+def _dump(value: Json, *, flow: bool = False) -> str:
+    options: Json = {"sort_keys": False, "allow_unicode": True, "width": _ONE_LINE}
+    return str(yaml.dump(value, Dumper=_Dumper, default_flow_style=flow, **options))

@@ -1,0 +1,137 @@
+"""Requests that two rules might both match."""
+
+import posixpath
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from handrail.effects.world import SUITE_HOME, SUITE_WORKSPACE
+from handrail.language.policy import Rule
+from handrail.model.request import Request
+from handrail.model.vocabulary import Subject
+from handrail.patterns.commands import CommandPattern
+from handrail.patterns.glob import WILD
+from handrail.patterns.hosts import HostPattern
+from handrail.patterns.paths import ANYWHERE, DEEP, HOME, OUTSIDE, ROOT, PathPattern
+from handrail.patterns.tools import ToolPattern
+from handrail.testing.boundaries.commands import command_line, is_option
+from handrail.testing.boundaries.names import endpoint, host_sample
+from handrail.testing.boundaries.paths import access, sample
+from handrail.testing.boundaries.sides import filled
+
+Parts = tuple[str, ...]
+
+OPAQUE_REQUEST = Request(command="$PROGRAM")
+
+
+def witnesses(one: Rule, other: Rule) -> Iterator[Request]:
+    """Candidates, likeliest first. The caller checks them."""
+    match one.pattern, other.pattern:
+        case PathPattern() as first, PathPattern() as second:
+            subject = one.subject if one.subject is other.subject else Subject.DELETE
+            yield from (access(subject, path) for path in _paths(first, second))
+        case CommandPattern() as mine, CommandPattern() as theirs:
+            yield from (Request(command=command_line(words)) for words in _commands(mine, theirs))
+        case HostPattern() as here, HostPattern() as there:
+            for narrow, wide in ((here, there), (there, here)):
+                if HostPattern(wide.hosts).contains(narrow):
+                    yield Request(network=endpoint(host_sample(narrow), here.port or there.port))
+        case ToolPattern(name=name), ToolPattern(name=other_name):
+            if both := _common_text(name, other_name):
+                yield Request(tool=filled(both))
+        case "", "":
+            yield OPAQUE_REQUEST
+        case str(name), str(other_name):
+            yield Request(action=tuple(sorted({name, other_name})))
+
+
+def _paths(one: PathPattern, other: PathPattern) -> Iterator[str]:
+    for first in _from_root(one):
+        for second in _from_root(other):
+            if both := _common(first, second, DEEP, _common_text):
+                path = sample("/", both)
+                for folder, short in ((SUITE_WORKSPACE, "./"), (SUITE_HOME, "~/")):
+                    path = (
+                        short + path[len(folder) + 1 :] if path.startswith(f"{folder}/") else path
+                    )
+                yield path
+
+
+@cache
+def _from_root(pattern: PathPattern) -> list[Parts]:
+    """Its segments from the root: once for each place where it can lie."""
+    bases = {ANYWHERE: [SUITE_WORKSPACE, "/"], OUTSIDE: ["/"], ROOT: ["/"], HOME: [SUITE_HOME]}
+    beside = [posixpath.normpath(f"{SUITE_WORKSPACE}/{pattern.anchor}")]
+    # What lies under `notes.txt` makes no case worth reading.
+    holds_more = (
+        pattern.covers and not pattern.floats and "." not in "".join(pattern.segments[-1:])[1:]
+    )
+    return [
+        (*filter(None, base.split("/")), *pattern.segments, *[DEEP] * holds_more)
+        for base in bases.get(pattern.anchor, beside)
+    ]
+
+
+def _commands(one: CommandPattern, other: CommandPattern) -> Iterator[Parts]:
+    operands = _common(_operands(one), _operands(other), WILD, _common_text)
+    if operands is None:
+        return
+    merged = [_common(_open(one), _open(other), WILD, _common_text)]
+    for first, second in ((one, other), (other, one)):
+        if second.generous and WILD in _open(first):
+            merged.append((*first.words, *_options(second)))
+    if one.generous and other.generous:
+        merged.append((*operands, *_options(one), *_options(other)))
+    for words in filter(None, merged):
+        yield tuple(word for at, word in enumerate(words) if word != WILD or not at)
+        yield words
+
+
+def _operands(pattern: CommandPattern) -> Parts:
+    command = pattern.instances[0]
+    return (command.programs[0], *(text for text, after in command.operands if not after), WILD)
+
+
+def _open(pattern: CommandPattern) -> Parts:
+    return (*pattern.words, WILD) if pattern.generous else pattern.words
+
+
+def _options(pattern: CommandPattern) -> Parts:
+    """Its words from the first option on."""
+    words = pattern.words
+    return next((words[at:] for at, word in enumerate(words) if is_option(word)), ())
+
+
+def _common_text(one: str, other: str) -> str | None:
+    if WILD not in one and WILD not in other:
+        return one if one == other else None
+    both = _common(one, other, WILD, lambda first, second: first if first == second else None)
+    return None if both is None else "".join(both)
+
+
+def _common(
+    one: Sequence[str], other: Sequence[str], many: str, meet: Callable[[str, str], str | None]
+) -> Parts | None:
+    """A sequence that both match, where `many` stands for any number of parts; or None."""
+    paths: list[tuple[int, int, Parts]] = [(0, 0, ())]
+    seen = set()
+    while paths:
+        i, j, parts = paths.pop()
+        if (i, j) in seen:
+            continue
+        seen.add((i, j))
+        first = one[i] if i < len(one) else None
+        second = other[j] if j < len(other) else None
+        if first is None and second is None:
+            return parts
+        if first is not None and second is not None:
+            if first == second == many:
+                paths += [(i + 1, j, parts), (i, j + 1, parts), (i + 1, j + 1, (*parts, many))]
+                continue
+            both = second if first == many else first if second == many else meet(first, second)
+            if both is not None:
+                paths.append((i + (first != many), j + (second != many), (*parts, both)))
+        if first == many:
+            paths.append((i + 1, j, parts))
+        if second == many:
+            paths.append((i, j + 1, parts))
+    return None

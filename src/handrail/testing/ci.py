@@ -1,0 +1,64 @@
+"""Results in the forms that CI systems read."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from handrail.language.diagnostics import shown_path
+from handrail.model.text import printable
+from handrail.testing.boundaries import place_of
+from handrail.testing.coverage import RuleCoverage
+from handrail.testing.reports import failure_details, untested_details
+from handrail.testing.runner import Result
+
+_NOT_XML = str.maketrans({"\ufffe": r"\ufffe", "\uffff": r"\uffff"})
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def junit(results: Sequence[Result]) -> bytes:
+    """One `testsuite` for each file."""
+    by_file: dict[Path, list[Result]] = defaultdict(list)
+    for result in results:
+        by_file[result.case.file].append(result)
+    root = Element("testsuites", name="handrail", attrib=_totals(results))
+    for path, group in by_file.items():
+        file = printable(shown_path(path))
+        suite = SubElement(root, "testsuite", name=file, attrib=_totals(group))
+        for result in group:
+            name, line = result.case.name, str(result.case.line)
+            case = SubElement(suite, "testcase", name=name, classname=file, file=file, line=line)
+            if not result.passed:
+                message = printable("; ".join(map(str, result.mismatches)))
+                failure = SubElement(case, "failure", message=message)
+                failure.text = "\n".join(failure_details(result))
+    indent(root)
+    return f"{tostring(root, 'unicode', xml_declaration=True)}\n".translate(_NOT_XML).encode()
+
+
+def annotations(results: Sequence[Result], rules: Sequence[RuleCoverage]) -> Iterator[str]:
+    """Under GitHub Actions, the commands that mark failed cases and untested rules."""
+    if os.environ.get("GITHUB_ACTIONS") != "true":
+        return
+    for result in results:
+        if not result.passed:
+            case = result.case
+            yield _annotation("error", case.file, case.line, case.name, failure_details(result))
+    for each in rules:
+        if not each.tested:
+            yield _annotation(
+                "warning", *place_of(each.rule), "Untested rule", untested_details(each)
+            )
+
+
+def _totals(results: Sequence[Result]) -> dict[str, str]:
+    failures = sum(not result.passed for result in results)
+    return {"tests": str(len(results)), "failures": str(failures), "errors": "0"}
+
+
+def _annotation(level: str, path: Path, line: int, title: str, details: list[str]) -> str:
+    file = os.path.relpath(path, os.environ.get("GITHUB_WORKSPACE") or Path.cwd())
+    where = f"file={file.translate(_IN_PROPERTY)},line={line},title={title.translate(_IN_PROPERTY)}"
+    return f"::{level} {where}::" + "\n".join(details).translate(_IN_MESSAGE)

@@ -1,0 +1,133 @@
+"""Which rules the cases really test: which decide one, and which cannot change unnoticed.
+
+Compiling a bundle for each mutant would take minutes, so the reference evaluator judges them, and
+only on the cases that the rule bears on.
+"""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from handrail.analysis.reference import Outcome, Reference
+from handrail.language.imports import PACKS
+from handrail.language.policy import Policy, Rule
+from handrail.model.effects import Json
+from handrail.model.request import Request
+from handrail.model.vocabulary import Decision
+from handrail.patterns.glob import WILD
+from handrail.patterns.paths import DEEP, PathPattern
+from handrail.testing.boundaries import Boundaries
+from handrail.testing.runner import Batch, Result
+
+
+@dataclass(frozen=True)
+class RuleCoverage:
+    rule: Rule
+    decides: bool
+    catches_removal: bool
+    catches_flip: bool
+    suggestion: Json | None = None
+    """For an untested rule, a case that would test it, if one was found."""
+
+    @property
+    def tested(self) -> bool:
+        return self.decides and (self.catches_removal or self.catches_flip)
+
+
+class _Trial(NamedTuple):
+    """A passing case: its request, the keys that it compares, and how it comes out."""
+
+    reference: Reference
+    request: Request
+    keys: Iterable[str]
+    outcome: Outcome
+
+    def notices(self, rule: Rule, *replacement: Rule) -> bool:
+        mutant = self.reference.replacing(rule, *replacement).decide(self.request)
+        before, after = _comparable(self.outcome), _comparable(mutant)
+        return any(before[key] != after[key] for key in self.keys)
+
+
+def measure(batch: Batch, results: Iterable[Result]) -> Iterator[RuleCoverage]:
+    """For each rule of the batch's policy, other than a pack's."""
+    assert batch.policy
+    passed = {id(result.case) for result in results if result.passed}
+    trials = [
+        _Trial(reference, case.request, case.expected, reference.decide(case.request))
+        for suite in batch.suites
+        for reference in [Reference(batch.policy, suite.world)]
+        for case in suite.cases
+        if id(case) in passed
+    ]
+    by_rule: dict[int, list[_Trial]] = defaultdict(list)
+    for trial in trials:
+        for consulted in {id(rule) for rule in trial.outcome.consulted}:
+            by_rule[consulted].append(trial)
+    adviser = _Adviser(batch.policy)
+    for rule in batch.policy.rules:
+        if rule.span.file.path.parent != PACKS:
+            found = _cover(rule, by_rule[id(rule)], trials)
+            yield found if found.tested else replace(found, suggestion=adviser.case_for(rule))
+
+
+def percentage(rules: Sequence[RuleCoverage]) -> float:
+    return 100 * sum(each.tested for each in rules) / len(rules) if rules else 100
+
+
+def flipped(rule: Rule) -> Rule:
+    """An allow as a deny, and an ask or a deny as an allow."""
+    allow, pattern = rule.decision is not Decision.ALLOW, rule.pattern
+    if isinstance(pattern, PathPattern):
+        last = "".join(pattern.segments[-1:])
+        pattern = replace(pattern, covers=not (allow and WILD in last and last != DEEP))
+    decision = Decision.ALLOW if allow else Decision.DENY
+    return replace(rule, decision=decision, pattern=pattern, locked=False)
+
+
+def _cover(rule: Rule, near: Sequence[_Trial], others: Iterable[_Trial] = ()) -> RuleCoverage:
+    flip = flipped(rule)
+    near = sorted(near, key=lambda trial: not trial.outcome.is_decided_by(rule))
+    # A deny is read more widely than the allow that it was.
+    widened = others if flip.decision is Decision.DENY else ()
+    reached = (trial for trial in widened if trial.reference.match(trial.request, flip))
+    return RuleCoverage(
+        rule,
+        decides=any(trial.outcome.is_decided_by(rule) for trial in near),
+        catches_removal=any(trial.notices(rule) for trial in near),
+        catches_flip=any(trial.notices(rule, flip) for trial in itertools.chain(near, reached)),
+    )
+
+
+def _comparable(outcome: Outcome) -> Json:
+    """Under the keys that cases use. Prose that is derived stands as what it is derived from."""
+    rule = outcome.rule
+    origin = rule.span if rule else outcome.source
+    return {
+        **outcome._asdict(),
+        "expect": outcome.decision,
+        "line": rule.span.line if rule else None,
+        "reason": (rule.reason if rule else "") or origin,
+        "next_step": (rule.next_step if rule else "") or origin,
+    }
+
+
+class _Adviser:
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._reference = Reference(policy)
+
+    @cached_property
+    def _boundaries(self) -> Boundaries:
+        return Boundaries(self._policy)
+
+    def case_for(self, rule: Rule) -> Json | None:
+        for boundary in self._boundaries.of_rule(rule):
+            # Judged again with no links, as the user's suite will judge it.
+            request, outcome = boundary.request, self._reference.decide(boundary.request)
+            expected = boundary._replace(outcome=outcome).expected
+            if _cover(rule, [_Trial(self._reference, request, expected, outcome)]).tested:
+                return {**request.to_json(), **expected}
+        return None
