@@ -170,3 +170,10 @@ def test_a_server_that_cannot_start_says_why(handrail, project):
     result = handrail("probe", "--tool", "a", env={"HANDRAIL_OPA": str(broken)})
     assert (result.returncode, result.stdout) == (3, "")
     assert "no memory" in result.stderr
+
+
+def test_walks_on_many_threads_all_see_the_policy(judge_for):
+    filler = "".join(f"write path ./other{n}/** deny\n" for n in range(2000))
+    judge = judge_for(filler + "write path ./db/keys deny", files=["db/keys/a"])
+    verdicts = judge.decide_all([Request(command="mv db old")] * 8)
+    assert [verdict.decision for verdict in verdicts] == ["deny"] * 8

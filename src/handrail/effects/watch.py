@@ -99,15 +99,12 @@ class Watchlist:
     def __init__(
         self, watched: Iterable[Watched], workspace: str, home: str, *, ignores_case: bool
     ) -> None:
-        self._watched = watched
         self._ignores_case = ignores_case
         self._workspace, self._home = workspace, home
         self._folded_workspace = self._fold(workspace)
-        self._roots: dict[tuple[Subject, bool], _Node] = {}
+        self._roots = self._plant(watched)
 
     def at(self, subject: Subject, path: str) -> Cursor:
-        if not self._roots:
-            self._roots = self._plant()
         live = _closure(self._roots[subject, floats] for floats in (False, True))
         cursor = Cursor("", live, frozenset(n for n in live if n.ends), self._workspace == "/")
         for name in filter(None, path.split("/")):
@@ -125,9 +122,9 @@ class Watchlist:
         live = _closure(nodes)
         return Cursor(path, live, matched.union(node for node in live if node.ends), inside)
 
-    def _plant(self) -> dict[tuple[Subject, bool], _Node]:
+    def _plant(self, watched: Iterable[Watched]) -> dict[tuple[Subject, bool], _Node]:
         roots = {(s, floats): _Node(floats=floats) for s in Subject for floats in (False, True)}
-        for subject, pattern, stake in (*self._watched, *_BUILT_IN):
+        for subject, pattern, stake in (*watched, *_BUILT_IN):
             segments = [self._fold(name) for name in (*self._base(pattern), *pattern.segments)]
             roots[subject, pattern.floats].add(segments, stake, covers=pattern.covers)
             if subject is Subject.WRITE:

@@ -1,6 +1,5 @@
 """Where an action happens."""
 
-import itertools
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -44,7 +43,7 @@ class World:
             for path in self.guardrails
         ]
         return Watchlist(
-            itertools.chain(self.watched, guarded),
+            [*self.watched, *guarded],
             self.workspace,
             self.home,
             ignores_case=self.files.ignores_case,
