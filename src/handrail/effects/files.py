@@ -2,12 +2,23 @@
 
 import os
 import posixpath
+import re
 import stat
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, auto
 from typing import Protocol
 
 MAX_LINK_HOPS = 40
+
+_PER_PROCESS = re.compile(r"/proc/[^/]+/(task/[^/]+/)?(cwd|root|exe|(fd|map_files)/[^/]+)")
+_ALWAYS_LINKS = {
+    "/dev/fd": "/proc/self/fd",
+    "/dev/stdin": "fd/0",
+    "/dev/stdout": "fd/1",
+    "/dev/stderr": "fd/2",
+    "/proc/thread-self": "self/task/0",
+}
+"""As on Linux, so that every machine reads these names alike."""
 
 
 class Kind(Enum):
@@ -38,21 +49,45 @@ def normalise(path: str) -> str:
     return "/" + posixpath.normpath(path).lstrip("/")
 
 
+def folded(files: FileSystem, path: str) -> str:
+    """Equal for the spellings that the file system takes for one."""
+    return path.lower() if files.ignores_case else path
+
+
 def resolve(files: FileSystem, path: str, *, follow_last: bool = True) -> str | None:
-    """Where the kernel would end up, even if nothing is there yet. None if links loop."""
+    """Where the kernel would end up, even if nothing is there yet.
+
+    None if links loop, or lead elsewhere for the command than for the process that judges it.
+    """
+    return _follow(path, files.link_target, lambda _: True, follow_last=follow_last)
+
+
+def _follow(
+    path: str,
+    link_at: Callable[[str], str | None],
+    can_enter: Callable[[str], bool],
+    *,
+    follow_last: bool,
+) -> str | None:
     pending = path.split("/")[::-1]
     resolved = ""
     hops = 0
     while pending:
         name = pending.pop()
-        if name in ("", "."):
+        if not can_enter(resolved or "/"):
+            return None
+        if name in ("", ".", ".."):
+            resolved = resolved.rpartition("/")[0] if name == ".." else resolved
             continue
-        if name == "..":
-            resolved = resolved.rpartition("/")[0]
-            continue
-        target = files.link_target(f"{resolved}/{name}") if pending or follow_last else None
+        here = f"{resolved}/{name}"
+        follows = bool(pending) or follow_last
+        if follows and _PER_PROCESS.fullmatch(here):
+            return here if not pending and here.startswith("/proc/self/fd/") else None
+        target = None
+        if follows and here != "/proc/self":
+            target = _ALWAYS_LINKS.get(here) or link_at(here)
         if target is None:
-            resolved = f"{resolved}/{name}"
+            resolved = here
             continue
         hops += 1
         if hops > MAX_LINK_HOPS:
@@ -115,29 +150,40 @@ class MemoryFiles:
         self.ignores_case = ignores_case
         self._kinds = {"/": Kind.DIRECTORY}
         self._entries: dict[str, dict[str, Kind]] = {}
-        self._links = {self._key(path): target for path, target in (links or {}).items()}
+        self._links = {self._key(normalise(path)): target for path, target in (links or {}).items()}
         contents = files if isinstance(files, Mapping) else {}
-        self._texts = {self._key(path): text for path, text in contents.items()}
+        self._texts = {self._key(normalise(path)): text for path, text in contents.items()}
         for path in files:
             self._add(normalise(path), _kind(link=False, directory=path.endswith("/")))
         for path in links or ():
             self._add(normalise(path), Kind.LINK)
 
     def kind(self, path: str) -> Kind | None:
-        return self._kinds.get(self._key(resolve(self, path, follow_last=False) or path))
+        return self._kinds.get(self._find(path, follow_last=False))
 
     def link_target(self, path: str) -> str | None:
-        return self._links.get(self._key(path))
+        return self._links.get(self._find(path, follow_last=False)) if self._links else None
 
     def entries(self, directory: str) -> Mapping[str, Kind]:
-        return self._entries.get(self._key(resolve(self, directory) or directory), {})
+        return self._entries.get(self._find(directory, follow_last=True), {})
 
     def text(self, path: str, limit: int) -> str | None:
-        text = self._texts.get(self._key(resolve(self, path) or path))
-        return text if text is not None and len(text) <= limit else None
+        key = self._find(path, follow_last=True)
+        text = self._texts.get(key, "") if self._kinds.get(key) is Kind.FILE else None
+        return None if text is None or len(text.encode(errors="replace")) > limit else text
+
+    def _find(self, path: str, *, follow_last: bool) -> str:
+        """The key of what is at a path. As for the kernel, each step must be a directory."""
+        found = _follow(
+            path,
+            lambda place: self._links.get(self._key(place)),
+            lambda place: self._kinds.get(self._key(place)) is Kind.DIRECTORY,
+            follow_last=follow_last,
+        )
+        return self._key(found) if found else ""
 
     def _key(self, path: str) -> str:
-        return normalise(path).lower() if self.ignores_case else normalise(path)
+        return folded(self, path)
 
     def _add(self, path: str, kind: Kind) -> None:
         while path != "/":
@@ -156,32 +202,33 @@ class PlannedFiles:
         self.ignores_case = base.ignores_case
         self._base = base
         self._entries: dict[str, dict[str, Kind]] = {}
+        self._kinds: dict[str, Kind] = {}
         self._links: dict[str, str] = {}
 
     def create(self, path: str, kind: Kind, link_target: str | None = None) -> None:
         path = resolve(self, path, follow_last=False) or path
         if link_target is not None:
-            self._links[path] = link_target
+            self._links[folded(self, path)] = link_target
         while path != "/" and (kind is Kind.LINK or self.kind(path) is None):
             parent, name = posixpath.split(path)
-            self._entries.setdefault(parent, {})[name] = kind
+            self._entries.setdefault(folded(self, parent), {})[name] = kind
+            self._kinds[folded(self, path)] = kind
             path, kind = parent, Kind.DIRECTORY
 
     def kind(self, path: str) -> Kind | None:
         if not self._entries:
             return self._base.kind(path)
         path = resolve(self, path, follow_last=False) or path
-        parent, name = posixpath.split(path)
-        return self._entries.get(parent, {}).get(name) or self._base.kind(path)
+        return self._kinds.get(folded(self, path)) or self._base.kind(path)
 
     def link_target(self, path: str) -> str | None:
-        return self._links.get(path) or self._base.link_target(path)
+        return self._links.get(folded(self, path)) or self._base.link_target(path)
 
     def entries(self, directory: str) -> Mapping[str, Kind]:
         if not self._entries:
             return self._base.entries(directory)
         directory = resolve(self, directory) or directory
-        return {**self._base.entries(directory), **self._entries.get(directory, {})}
+        return {**self._base.entries(directory), **self._entries.get(folded(self, directory), {})}
 
     def text(self, path: str, limit: int) -> str | None:
         return self._base.text(resolve(self, path) or path, limit)

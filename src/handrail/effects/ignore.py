@@ -49,6 +49,8 @@ class IgnoreRules:
     def _read(self, path: str) -> GitIgnoreSpec | None:
         text = self._files.text(path, _MAX_BYTES)
         try:
-            return GitIgnoreSpec.from_lines(text.splitlines()) if text else None
+            return (
+                GitIgnoreSpec.from_lines(text.removeprefix("\ufeff").splitlines()) if text else None
+            )
         except ValueError:  # ignoring nothing only brings more files under the rules
             return None

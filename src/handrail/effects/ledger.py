@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from handrail.effects.files import Kind, PlannedFiles, normalise, resolve
+from handrail.effects.files import Kind, PlannedFiles, folded, normalise, resolve
 from handrail.effects.ignore import IgnoreRules
 from handrail.effects.walk import MAX_ENTRIES, Overrun, Reach, Walker
 from handrail.effects.watch import Cursor, Stake
@@ -23,8 +23,6 @@ _NOT_A_FILE = re.compile(
 )
 _STREAMS = {"stdin": 0, "stdout": 1, "stderr": 2}
 _FIRST_CHOSEN_DESCRIPTOR = 10
-# These lead elsewhere for the command than for the process that judges it.
-_PER_PROCESS = re.compile(r"/dev/fd/|/proc/[^/]+/(task/[^/]+/)?(cwd|root|fd)(/|$)")
 
 
 class Ledger:
@@ -114,11 +112,16 @@ class Ledger:
         resolved = path and resolve(self.files, path)
         return self.files.kind(resolved) if resolved else None
 
+    @property
+    def changes(self) -> int:
+        """How many paths have been written or deleted so far."""
+        return len(self._changed)
+
     def changed(self, path: str) -> bool:
         """Whether an earlier step may have written or deleted this path or a directory above it."""
         for place in {normalise(path), resolve(self.files, path) or "/"}:
             while place:
-                if place in self._changed:
+                if folded(self.files, place) in self._changed:
                     return True
                 place = place.rpartition("/")[0]
         return False
@@ -159,9 +162,7 @@ class Ledger:
         if written and follow and _NOT_A_FILE.fullmatch(written) and ".." not in text:
             self._reopen(subject, written, cause)
             return []
-        resolved = None
-        if path and written and not _PER_PROCESS.match(written):
-            resolved = resolve(self.files, path, follow_last=follow)
+        resolved = path and resolve(self.files, path, follow_last=follow)
         if not (written and resolved):
             self.add(PathAccess(subject, None, cause))
             return []
@@ -169,7 +170,7 @@ class Ledger:
         if follow and _NOT_A_FILE.fullmatch(resolved):
             self._reopen(subject, places.pop(), cause)
         if subject is not Subject.READ:
-            self._changed.update(places)
+            self._changed.update(folded(self.files, place) for place in places)
         for place in dict.fromkeys(places):
             self._listed[cause] += 1
             if self._listed[cause] <= _LISTED_IN_FULL:

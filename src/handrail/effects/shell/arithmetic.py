@@ -60,7 +60,7 @@ def _evaluate(walk: Walk, text: str, state: State, seen: set[str], depth: int) -
 def _is_changed(clause: str, name: re.Match[str]) -> bool:
     before = clause[max(name.start() - 80, 0) : name.start()].rstrip()
     indexed = clause.startswith("[", name.end())
-    return indexed or before[-2:] in ("++", "--", "") or bool(_CHANGES.match(clause, name.end()))
+    return indexed or before[-2:] in ("++", "--") or bool(_CHANGES.match(clause, name.end()))
 
 
 def _numbered(walk: Walk, state: State, name: str, *, surely: bool) -> State:

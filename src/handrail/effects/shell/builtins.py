@@ -29,6 +29,7 @@ _REWIRING_OPTIONS = {
     "history": "aw",
     "jobs": "x",
 }
+_SHELL = re.compile("(/usr)?(/bin/)?(ba|da|k|z)?sh")
 _STANDARD_INPUT = ("/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 
 
@@ -72,6 +73,9 @@ def _builtin_or_program(command: Invocation) -> Outcome:
         given = "".join(word[1:] for word in command.words if word.startswith("-"))
         if name == "fc" or set(given) & set(_REWIRING_OPTIONS[name]):
             command.walk.give_up("a builtin changes what commands mean, or runs others", state)
+    if command.piped and _SHELL.fullmatch(name) and command.words[1:2] == [PIPE_PATH]:
+        words = [name, _STANDARD_INPUT[0], *command.words[2:]]
+        command = command._replace(words=words, state=state._replace(stdin=command.piped[0]))
     command.launch()
     return Outcome.any(
         (state if state.output is None else state.printed(output(command))).drained()
@@ -137,7 +141,10 @@ def _leave_loop(command: Invocation) -> Outcome:
             loop.broken.append(state)
         if command.words[0] == "continue":
             loop.continued.append(state)
-    return Outcome() if loops and exact else Outcome.any(state)
+    if loops and exact:
+        return Outcome()
+    command.walk.may_abort(state)
+    return Outcome.any(state)
 
 
 def _return(command: Invocation) -> Outcome:
@@ -145,6 +152,8 @@ def _return(command: Invocation) -> Outcome:
     if returned is None:
         command.walk.jumps.exited.append(command.state)  # it ends a subshell in a function
         return Outcome.any(command.state)
+    if command.words[2:]:
+        command.walk.may_abort(command.state)
     returned.append(command.state)
     return Outcome()
 
@@ -152,6 +161,8 @@ def _return(command: Invocation) -> Outcome:
 def _exit(command: Invocation) -> Outcome:
     command.walk.jumps.exited.append(command.state)
     certain = re.fullmatch("[0-9]*", " ".join(command.words[1:]))  # `exit 1 2` does not
+    if not certain:
+        command.walk.may_abort(command.state)
     return Outcome() if certain else Outcome.any(command.state)
 
 

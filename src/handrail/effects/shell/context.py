@@ -9,7 +9,7 @@ from handrail.effects.call import Call
 from handrail.effects.catalogue import Catalogue
 from handrail.effects.ledger import Ledger
 from handrail.effects.shell import limits
-from handrail.effects.shell.state import Outcome, State
+from handrail.effects.shell.state import Outcome, State, distinct
 from handrail.effects.shell.syntax import Function, Node
 from handrail.model.effects import UNKNOWN
 
@@ -32,10 +32,13 @@ class Jumps:
 class Walk(ABC):
     def __init__(self, ledger: Ledger, catalogue: Catalogue, text: str) -> None:
         self.ledger, self.catalogue = ledger, catalogue
-        self.depth = 0
+        self.depth = -1  # the line itself is at no depth
         self.jumps = Jumps()
-        self.tested = False
-        """Within a condition, where `set -e` does nothing."""
+        self.tested = True
+        """Within a condition, where `set -e` does nothing. An agent may run the line in one."""
+        self.aborted: list[State] = []
+        """Where an error may have made the shell skip the rest of a line or of a subshell."""
+        self._base: State | None = None
         self.calls: list[Function] = []
         self.definitions: dict[Function, State | None] = {}
         """Where each function was defined, until it is called."""
@@ -65,6 +68,10 @@ class Walk(ABC):
     def new_shell(self, parent: State, text: str, caller: Call, arguments: tuple[str, ...]) -> None:
         """Run shell text in a shell that a command starts."""
 
+    def may_abort(self, state: State) -> None:
+        if self._base:
+            self.aborted = distinct([*self.aborted, state.unwound(self._base)])
+
     def spend(self, steps: float) -> None:
         self._steps_left -= steps
 
@@ -79,6 +86,15 @@ class Walk(ABC):
         self.ledger.opaque(reason)
         self.catalogue.run(Call((UNKNOWN,), state.cwd), self.ledger, _no_shell)
         return Outcome.any(state.printed(UNKNOWN))
+
+    @contextmanager
+    def catching(self, base: State) -> Iterator[list[State]]:
+        """Afterwards, the list holds the states that errors left."""
+        saved, caught = (self._base, self.aborted), list[State]()
+        self._base, self.aborted = base, []
+        yield caught
+        caught += self.aborted
+        self._base, self.aborted = saved
 
     @contextmanager
     def scoped(self, *, jumps: Jumps | None = None, tested: bool | None = None) -> Iterator[Jumps]:

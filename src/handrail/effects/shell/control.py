@@ -46,9 +46,9 @@ def run_node(walk: Walk, node: Node, states: States) -> Outcome:
 def subshell(walk: Walk, node: Node, state: State) -> States:
     """The states in which it ends."""
     traps = tuple(trap for trap in state.traps if not trap.only_at_exit)
-    with walk.scoped(jumps=Jumps()) as jumps:
+    with walk.scoped(jumps=Jumps()) as jumps, walk.catching(state) as aborted:
         ended = walk.run(node, [state._replace(traps=traps) if state.traps else state])
-    return [*ended.states, *jumps.exited] or [state.printed(UNKNOWN)]
+    return [*ended.states, *jumps.exited, *aborted] or [state.printed(UNKNOWN)]
 
 
 def _reached(walk: Walk, node: Node, states: States, otherwise: States) -> Outcome:
@@ -59,8 +59,21 @@ def _reached(walk: Walk, node: Node, states: States, otherwise: States) -> Outco
     return Outcome()
 
 
+def _script(walk: Walk, node: syntax.Script, states: States) -> Outcome:
+    outcome = Outcome.any(*states)
+    for line in node.lines:
+        live = outcome.states
+        states = live or states
+        with walk.catching(states[0]) as aborted:
+            outcome = _reached(walk, line, live, states)
+        for state in aborted:  # `eval` may pass the error on
+            walk.may_abort(state)
+        outcome = Outcome.of([outcome, Outcome(failed=aborted)]) if aborted else outcome
+    return outcome
+
+
 def _sequence(walk: Walk, node: syntax.Sequence, states: States) -> Outcome:
-    if walk.depth > MAX_DEPTH:
+    if walk.depth >= MAX_DEPTH:
         return Outcome.of(walk.give_up(TOO_DEEP, state) for state in states)
     outcome = Outcome.any(*states)
     walk.depth += 1
@@ -103,7 +116,7 @@ def _prefixed(walk: Walk, node: syntax.Prefixed, states: States) -> Outcome:
         return Outcome(failed, succeeded)
     if node.keyword == "coproc":
         return walk.run(syntax.Subshell(node.body, background=True), [s.drained() for s in states])
-    Invocation(walk, states[0], [node.keyword], (), {}, ()).describe()
+    Invocation(walk, states[0], [node.keyword], (), {}, ()).describe(keyword=True)
     return walk.run(node.body, states)
 
 
@@ -158,8 +171,11 @@ def _repeat(walk: Walk, loop: Loop, once: Callable[[States], States], states: St
     """Go round until no new state comes of it. Returns those after any number of rounds."""
     seen, fresh, rounds = list(states), states, 0
     while fresh and (not rounds or walk.affords_more()):
-        ended = [state for state in _round(walk, loop, once, fresh) if state not in seen]
+        changes = walk.ledger.changes
+        ended = _round(walk, loop, once, fresh)
         rounds += 1
+        if rounds > 1 or changes == walk.ledger.changes:  # else globs and `cd` now see other files
+            ended = [state for state in ended if state not in seen]
         if not ended or rounds < _EXACT_ROUNDS:
             seen, fresh = distinct([*seen, *ended]), ended
             continue
@@ -236,6 +252,7 @@ _OVER_ALL_STATES: dict[type, Callable[..., Outcome]] = {
     syntax.AndOr: _and_or,
     syntax.If: _if,
     syntax.Prefixed: _prefixed,
+    syntax.Script: _script,
     syntax.Sequence: _sequence,
     syntax.While: _while,
 }

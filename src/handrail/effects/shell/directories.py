@@ -66,7 +66,7 @@ def _places(command: Invocation, target: str, *, physical: bool) -> list[str | N
     if not (path := ledger.absolute(target, command.state.cwd)):
         return [None]
     logical, real = normalise(path), resolve(ledger.files, path)
-    if logical.startswith(("/proc/", "/dev/fd/")):
+    if real is None:
         return [None]
     if physical or "physical" in options:
         return list(dict.fromkeys([real, logical] if "-L" in command.words else [real]))

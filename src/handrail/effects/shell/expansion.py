@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
+from handrail.effects.catalogue.variables import loads_code
 from handrail.effects.shell.braces import expand_braces, has_braces
 from handrail.effects.shell.context import Walk
 from handrail.effects.shell.fields import Piece, Sort, fields, joined, piece
@@ -17,12 +18,16 @@ from handrail.effects.shell.syntax import (
     Parameter,
     Part,
     ProcessSubstitution,
+    Redirect,
+    Sequence,
+    Simple,
     Substitution,
     Text,
     Word,
+    bare,
 )
 from handrail.effects.shell.values import MANY, either
-from handrail.effects.shell.variables import assign, assign_element, index
+from handrail.effects.shell.variables import assign, assign_element, environment, index
 from handrail.model.effects import UNKNOWN
 
 PIPE_PATH = "/dev/fd/63"
@@ -127,7 +132,7 @@ class Expander(ParameterExpander):
                 self.pieces(word)  # for the commands in it
             made = [*made[:1], MANY, MANY]
         self.walk.spend(len(made) / 4)
-        return made
+        return [w for at, w in enumerate(made) if at < 2 or made[at - 2 : at + 1] != [MANY] * 3]
 
     def _alternatives(self, word: Word) -> list[Word]:
         if not has_braces(word):
@@ -149,6 +154,10 @@ class Expander(ParameterExpander):
                 return self.parameter(part)
             case Arithmetic(expression):
                 return [piece(self.calculate(self.text(expression)), part.quoted)]
+            case Substitution(Sequence([Simple([], [name], [redirect])]), quoted) if bare(
+                name
+            ) == "cat" and self._is_text(redirect):
+                return [piece(self.text(redirect.target).rstrip("\n"), quoted)]
             case Substitution(body, quoted):
                 outputs = self.walk.capture(body, self.state)
                 self.state = self.state.drained()
@@ -162,6 +171,15 @@ class Expander(ParameterExpander):
                 else:
                     self.state = self.state.printed(UNKNOWN)
                 return [Piece(PIPE_PATH, Sort.QUOTED)]
+
+    def _is_text(self, redirect: Redirect) -> bool:
+        """`$(cat <<X … X)` is only a way to quote, so long as `cat` is what it seems."""
+        assigns = any(
+            isinstance(p, Arithmetic | Parameter) and not _only_reads(p) for p in redirect.target
+        )
+        replaced = "cat" in self.state.functions or loads_code(environment(self.state))
+        document = redirect.operator in ("<<", "<<-") and not redirect.descriptor
+        return document and not assigns and not replaced
 
     def _tildes(self, text: str, position: int, parts: int, *, listed: bool) -> list[Piece]:
         pieces = []
@@ -186,6 +204,10 @@ class Expander(ParameterExpander):
 
 def _is_plain(part: Text) -> bool:
     return part.quoted or not _SPECIAL.search(part.text)
+
+
+def _only_reads(part: Part) -> bool:
+    return isinstance(part, Parameter) and not (part.operator or part.subscript or part.prefix)
 
 
 def _starts_with(word: Word, prefix: str) -> bool:

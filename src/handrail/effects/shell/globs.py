@@ -41,7 +41,7 @@ def is_wild(pattern: str) -> bool:
 @lru_cache
 def matcher(pattern: str, ignore_case: bool = False) -> re.Pattern[str] | None:
     """For whole texts. None for what is not worked out: extended globs and collating classes."""
-    if len(pattern) > _MAX_PATTERN:
+    if len(pattern) > _MAX_PATTERN or (ignore_case and "[:" in pattern):
         return None
     runs = [""]
     for element in _ELEMENT.findall(pattern):

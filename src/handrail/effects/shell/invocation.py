@@ -1,6 +1,7 @@
 """One simple command, expanded and about to run."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from handrail.effects.call import Call
@@ -30,10 +31,10 @@ class Invocation(NamedTuple):
         stdin = None if stdin == UNKNOWN else stdin
         return Call(words, state.cwd, assignments, exported, stdin, self.walk.depth)
 
-    def describe(self) -> None:
-        """Record a builtin whose meaning the walk supplies."""
+    def describe(self, *, keyword: bool = False) -> None:
+        """Record a builtin, or a keyword, whose meaning the walk supplies."""
         for command in self.walk.catalogue.describe(self.call()):
-            self.walk.ledger.add(command)
+            self.walk.ledger.add(replace(command, plumbing=True) if keyword else command)
 
     def launch(self) -> None:
         """Leave the command to the catalogue."""

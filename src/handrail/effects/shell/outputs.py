@@ -4,12 +4,14 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 
+from handrail.effects.catalogue.variables import loads_code
 from handrail.effects.files import Kind, resolve
 from handrail.effects.shell import values
 from handrail.effects.shell.escapes import unescape
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.limits import MAX_BYTES, MAX_WORDS
 from handrail.effects.shell.values import INHERITED, MANY, NUMBER, RANDOM_NAME, is_known, render
+from handrail.effects.shell.variables import environment
 from handrail.model.effects import UNKNOWN
 
 _DATE_FIELDS = {
@@ -20,7 +22,7 @@ _DATE_FIELDS = {
     "T": ":".join(values.TWO_DIGITS * 3),
 }
 _PRINTS_A_NUMBER = re.compile(
-    r"wc -[clmw]|nproc|id -[ug]|(grep|pgrep) -[A-Za-z]*c[A-Za-z]*( --)? \S+"
+    r"wc -[clmw]|nproc|id -[ug]|grep -[EFivwx]*c[EFivwx]*( [^-\s]\S*){1,2}"
     r"|git rev-list --count( [^-\s]\S*)+|stat -[cf] ?%[sYzm] \S+"
 )
 _DIRECTIVE = re.compile(r"(%[^A-Za-z%]*+.?)", re.DOTALL)
@@ -29,15 +31,11 @@ _DIRECTIVE = re.compile(r"(%[^A-Za-z%]*+.?)", re.DOTALL)
 def output(command: Invocation) -> str:
     """`UNKNOWN` unless it follows from the words."""
     name = re.sub("^(/usr)?/bin/", "", command.words[0])
-    replaced = any(map(command.state.changed, ("PATH", "LD_PRELOAD")))
+    replaced = loads_code(environment(command.state))
     if replaced and command.words[0] not in ("echo", "printf", "pwd"):
         return UNKNOWN
     line = " ".join(word.replace(" ", "_") for word in (name, *command.words[1:]))
-    if (
-        MANY not in line
-        and _PRINTS_A_NUMBER.fullmatch(line)
-        and not re.match("grep -\\S*[rRH]", line)
-    ):
+    if MANY not in line and _PRINTS_A_NUMBER.fullmatch(line):
         return NUMBER + "\n"
     printer = _PRINTERS.get(name)
     text = printer(command) if printer else None
@@ -89,6 +87,12 @@ def _echo(command: Invocation) -> str:
 
 def _cat(command: Invocation) -> str | None:
     return command.state.stdin if list(command.words[1:]) in ([], ["-"]) else None
+
+
+def _tr(command: Invocation) -> str | None:
+    """`wc -l | tr -d ' '` is still a number."""
+    number = NUMBER + "\n"
+    return number if command.state.stdin == number and command.words[1:2] == ["-d"] else None
 
 
 def _pwd(command: Invocation) -> str | None:
@@ -186,4 +190,5 @@ _PRINTERS: dict[str, Callable[[Invocation], str | None]] = {
     "readlink": _realpath,
     "realpath": _realpath,
     "seq": _seq,
+    "tr": _tr,
 }

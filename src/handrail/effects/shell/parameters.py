@@ -37,10 +37,14 @@ class ParameterExpander(ABC):
 
     def calculate(self, text: str) -> str:
         value, self.state = calculate(self.walk, text, self.state)
+        if value == NUMBER:
+            self.walk.may_abort(self.state)
         return value
 
     def parameter(self, part: Parameter) -> list[Piece]:
         values, spread = self._look_up(part)
+        if _may_fail(part, values, self.state):
+            self.walk.may_abort(self.state)
         if part.prefix == "#":
             known = MANY not in values if spread else is_known("".join(values))
             size = len(values) if spread else len("".join(values))
@@ -127,6 +131,8 @@ class ParameterExpander(ABC):
         if not (known and is_known("".join(bounds))):
             return (MANY if spread else UNKNOWN,)
         offset, length = int(bounds[0]), int(bounds[1]) if bounds[1:] else None
+        if length and length < 0 and (spread or abs(offset) - length > len("".join(values))):
+            self.walk.may_abort(self.state)
         if spread:
             return values[operators.window(len(values), offset, length)]
         return tuple(value[operators.window(len(value), offset, length)] for value in values)
@@ -145,6 +151,15 @@ class ParameterExpander(ABC):
             else (MANY if value == MANY else UNKNOWN)
             for value in values
         )
+
+
+def _may_fail(part: Parameter, values: tuple[str, ...], state: State) -> bool:
+    if part.prefix == "!" or part.operator in ("@", "*") or (part.prefix and part.operator):
+        return True
+    if "".join(values).strip(_MAY_BE_EMPTY):
+        return False
+    strict = not part.operator and not state.options.isdisjoint(("nounset", UNSURE))
+    return strict or part.subscript is not None or part.operator.endswith(("?", "="))
 
 
 def _edited(value: str, operator: str, pattern: str, replacement: str) -> str:

@@ -13,6 +13,7 @@ from handrail.effects.shell.syntax import (
     NAME,
     Node,
     Parameter,
+    Script,
     Sequence,
     Simple,
     Text,
@@ -46,10 +47,11 @@ def parse(text: str, depth: int = 0) -> Node:
     """Never raises. Of text that makes no sense, the commands that were made out are kept."""
     scanner = _Scanner(text, depth)
     try:
-        return scanner.commands()
+        last = scanner.commands()
+        return Script([*scanner.lines, last] if scanner.tokens else scanner.lines)
     except Doubt as doubt:
         found = [token.node for token in scanner.outer + scanner.tokens if token.node]
-        return Sequence([Unreadable(doubt.reason), *found])
+        return Script([*scanner.lines, Sequence([Unreadable(doubt.reason), *found])])
 
 
 def parse_expansions(text: str, depth: int) -> Word:
@@ -60,6 +62,7 @@ def parse_expansions(text: str, depth: int) -> Word:
 class _Scanner(CommandReader):
     def __init__(self, text: str, depth: int) -> None:
         super().__init__(text, depth)
+        self.lines: list[Node] = []
         self.tokens: list[Token] = []
         self.outer: list[Token] = []
         """The tokens of the lists that enclose this one."""
@@ -98,7 +101,7 @@ class _Scanner(CommandReader):
 
     def _next(self) -> None:
         if self.newline():
-            self._end_command()
+            self._end_line()
         elif operator := self.take(_OPERATOR):
             self._operator(operator[0])
         elif arithmetic := self.arithmetic():
@@ -223,6 +226,13 @@ class _Scanner(CommandReader):
         if not self.skip(")"):
             raise Doubt
         self._emit("w )", words=patterns)
+
+    def _end_line(self) -> None:
+        self._end_command()
+        within = self._awaited or self.in_parentheses
+        if not within and self.tokens and self.tokens[-1].text in (";", "&"):
+            self.lines.append(structure(self.tokens))
+            self.tokens = []
 
     def _end_command(self) -> None:
         if self._prefixes:

@@ -19,14 +19,20 @@ _LETTERS = {
     "H": "histexpand",
     "k": "keyword",
     "P": "physical",
+    "u": "nounset",
 }
 _FOLLOWED = frozenset(
-    {"allexport", "errexit", "noglob", "physical", "lastpipe", "localvar_inherit"}
+    {"allexport", "errexit", "noglob", "nounset", "physical", "lastpipe", "localvar_inherit"}
     | {"dotglob", "globstar", "nocaseglob", "nocasematch", "nullglob"}
 )
 _NOT_FOLLOWED = frozenset(
     {("autocd", True), ("cdable_vars", True), ("histexpand", True), ("keyword", True)}
-    | {("extdebug", True), ("braceexpand", False), ("interactive_comments", False)}
+    | {
+        ("extdebug", True),
+        ("failglob", True),
+        ("braceexpand", False),
+        ("interactive_comments", False),
+    }
     | {("interactive-comments", False), ("globskipdots", False), ("globasciiranges", False)}
 )
 
@@ -76,9 +82,10 @@ def switch(command: Invocation, names: Iterable[str], *, on: bool) -> State:
 
 def shift(command: Invocation) -> Outcome:
     state = command.state
-    count = "".join(command.words[1:]) or "1"
+    count = " ".join(command.words[1:]) or "1"
     name, *arguments = state.arguments
     if not re.fullmatch("[0-9]{1,9}", count) or MANY in state.arguments[: int(count) + 1]:
+        command.walk.may_abort(state)
         return Outcome.any(state._replace(arguments=(name, MANY)))
     if int(count) > len(arguments):
         return Outcome(failed=[state])
@@ -105,6 +112,6 @@ def alias(command: Invocation) -> Outcome:
         name, equals, text = operand.partition("=")
         if equals or not is_known(name):
             walk.ledger.opaque("an alias changes what later commands mean")
-            functions[name] = Function(name, parse(text + ' "$@"', walk.depth))
+            functions[name] = Function(name, parse(text + ' "$@"', walk.depth + 1))
             walk.definitions[functions[name]] = state
     return Outcome.any(state, state._replace(functions=functions))

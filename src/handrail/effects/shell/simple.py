@@ -26,7 +26,8 @@ def run_simple(walk: Walk, node: Simple, state: State) -> Outcome:
     else:
         for assignment in node.assignments:
             expander.assign(assignment)
-        outcome = redirected(walk, expander.state, node.redirects, Outcome.any)
+        state = expander.state.printed(UNKNOWN if node.redirects else "")  # as `$(<file)` does
+        outcome = redirected(walk, state, node.redirects, Outcome.any)
     if walk.tracks_last_word:
         last = Variable(("".join(words[-1:]).replace(MANY, UNKNOWN),))
         outcome = outcome.map(lambda each: store(walk, each, "_", last))

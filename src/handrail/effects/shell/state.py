@@ -86,6 +86,14 @@ class State(NamedTuple):
                 variables.pop(name, None)
         return self._replace(variables=variables)
 
+    def unwound(self, base: State) -> State:
+        """Out of the functions that have been entered since `base`."""
+        state = self
+        for scope in reversed(self.scopes[len(base.scopes) :]):
+            state = state.with_variables(scope)._replace(arguments=(MANY,))
+        output = None if base.output is None else UNKNOWN if self.output is None else self.output
+        return state._replace(scopes=self.scopes[: len(base.scopes)], stdin=None, output=output)
+
     def printed(self, text: str) -> State:
         if self.output is None or (text == UNKNOWN and self.output.endswith(UNKNOWN)):
             return self
@@ -152,8 +160,9 @@ def merge(states: Sequence[State]) -> State:
     if all(other == first for other in others):
         return first
     options = first.options.intersection(*(other.options for other in others))
-    if any(state.options - options - {"errexit"} for state in states):
+    if any(state.options - options - {"errexit", "nounset"} for state in states):
         options |= {UNSURE}
+    options |= {"nounset"}.intersection(name for state in states for name in state.options)
     functions = dict(first.functions)
     for other in others:
         for name in functions.keys() | other.functions.keys():

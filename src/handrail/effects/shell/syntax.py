@@ -95,6 +95,13 @@ class Sequence:
 
 
 @dataclass(eq=False, slots=True)
+class Script:
+    """Text that the shell reads and runs a line at a time. A compound command is one line."""
+
+    lines: list[Node]
+
+
+@dataclass(eq=False, slots=True)
 class AndOr:
     first: Node
     rest: list[tuple[str, Node]]
@@ -178,6 +185,7 @@ Node = (
     | Test
     | Arithmetic
     | Sequence
+    | Script
     | AndOr
     | Pipeline
     | Prefixed

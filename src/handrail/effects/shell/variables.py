@@ -32,12 +32,16 @@ def assign(
     old = state.variable(name)
     if _REWIRES.fullmatch(name):
         walk.ledger.opaque("it sets a variable that changes how the shell runs commands")
+    if "r" in old.flags:
+        walk.may_abort(state)
     if isinstance(value, tuple):
+        flags += "a"
         values = old.values + value if append else value
     else:
         rest = old.values if old.values[:1] == (MANY,) else old.values[1:]
         values = (state.value(name) + value if append else value, *rest)
     if "i" in old.flags or name in _EVALUATED:
+        walk.may_abort(state)
         results = []
         for each in values:
             result, state = calculate(walk, each, state)
@@ -71,7 +75,8 @@ def assign_to(walk: Walk, state: State, reference: str, value: str | tuple[str, 
 
 def assign_element(walk: Walk, state: State, name: str, value: str | tuple[str, ...]) -> State:
     """Arrays with gaps are not followed."""
-    state = assign(walk, state, name, value)
+    walk.may_abort(state)
+    state = assign(walk, state, name, value, flags="a")
     return store(walk, state, name, state.variable(name)._replace(values=(MANY,)))
 
 

@@ -46,7 +46,7 @@ class _Walker(Walk):
             text = ""
         elif "\0" in text:
             self.give_up("the shell text holds a null character", state)
-        return parse(text.replace("\0", ""), max(self.depth - 1, 0))
+        return parse(text.replace("\0", ""), self.depth + 1)
 
     def run(self, node: Node, states: Sequence[State]) -> Outcome:
         outcome = run_node(self, node, states)
@@ -94,13 +94,11 @@ class _Walker(Walk):
         switches = caller.words[1 : len(caller.words) - len(arguments)]
         if any(_CHANGES_READING.fullmatch(word) for word in switches):
             state = state._replace(options=frozenset({UNSURE}))
-        state = self._inherit(
-            state._replace(stdin=None if caller.stdin == text else caller.stdin), parent, caller
-        )
+        state = self._inherit(state._replace(stdin=caller.stdin), parent, caller)
         depth, self.depth = self.depth, max(self.depth, caller.depth)
         # Only bash takes in exported functions, and only if nothing clears the environment.
         for each in [state, state._replace(functions=functions)][: 1 + bool(functions)]:
-            with self.scoped(jumps=Jumps(), tested=False):
+            with self.scoped(jumps=Jumps(), tested=False), self.catching(each):
                 self.evaluate(admit(text), each)
         self.depth = depth
 
@@ -132,7 +130,7 @@ class _Walker(Walk):
         self._trapped = [quiet, *self._trapped[: limits.MAX_STATES]]
         inside = quiet._replace(traps=())
         for trap in state.traps:
-            with self.scoped(jumps=Jumps(), tested=True):
+            with self.scoped(jumps=Jumps(), tested=True), self.catching(inside):
                 ended = self.evaluate(trap.text, inside).states
             if not trap.only_at_exit and any(each != inside for each in ended):
                 self.ledger.opaque("a trap changes the shell's state at a point that is not known")

@@ -1,0 +1,206 @@
+# A denied command is denied wherever the shell would run it, and nowhere else.
+# The expected values are model-labelled.
+rules: |
+  command git push --force deny
+  command rm -rf deny
+files: [app/main.py, notes.md]
+cases:
+  - {expect: deny, command: "gi\\\nt pu\\\nsh -f"}
+  - {expect: deny, command: '"git" "push" "-f"'}
+  - {expect: deny, command: 'g''''it pu""sh -f'}
+  - {expect: deny, command: '$''\x67it'' $''\160ush'' -f'}
+  - {expect: deny, command: '$''git\0x'' push -f'}
+  - {expect: deny, command: '$"git" push -f'}
+  - {expect: deny, command: '{git,push,-f}'}
+  - {expect: deny, command: 'git push -{u,f}'}
+  - {expect: deny, command: 'git push -{e..f}'}
+  - {expect: deny, command: 'git${IFS}push${IFS}-f'}
+  - {expect: deny, command: 'IFS=,; c=git,push,-f; $c'}
+  - {expect: deny, command: "c='git push -f'; $c"}
+  - {expect: deny, command: 'a=gi; b=t; $a$b push -f'}
+  - {expect: deny, command: 'a=gi; a+=t; $a push -f'}
+  - {expect: deny, command: 'a=(git push -f); "${a[@]}"'}
+  - {expect: deny, command: 'a=(ls git); ${a[1]} push -f'}
+  - {expect: deny, command: 'a=(git); a+=(push -f); ${a[*]}'}
+  - {expect: deny, command: 'set -- git push -f; "$@"'}
+  - {expect: deny, command: 'set -- x git; shift; $1 push -f'}
+  - {expect: deny, command: 'x=GIT; ${x,,} push -f'}
+  - {expect: deny, command: 'x=xgitx; ${x:1:3} push -f'}
+  - {expect: deny, command: 'x=gat; ${x/a/i} push -f'}
+  - {expect: deny, command: 'x=a.git; ${x#*.} push -f'}
+  - {expect: deny, command: 'x=git; n=x; ${!n} push -f'}
+  - {expect: deny, command: 'unset x; ${x:-git} push -f'}
+  - {expect: deny, command: 'unset x; : ${x:=git}; $x push -f'}
+  - {expect: deny, command: 'ab=git; ac=push; a=ls; $a{b,c} -f'}
+  - {expect: deny, command: '$(echo git) push -f'}
+  - {expect: deny, command: '`echo git` push -f'}
+  - {expect: deny, command: "$(printf '%s' gi t) push -f"}
+  - {expect: deny, command: '$(basename /a/git) push -f'}
+  - {expect: deny, command: "printf -v c '%s ' git push -f; $c"}
+  - {expect: deny, command: "export c=git; sh -c '$c push -f'"}
+  - {expect: deny, command: "c=git sh -c '$c push -f'"}
+  - {expect: deny, command: 'sh -c ''"$@"'' _ git push -f'}
+  - {expect: deny, command: "sh -c '$0 push -f' git"}
+  - {expect: deny, command: 'bash -c "bash -c ''git push -f''"'}
+  - {expect: deny, command: 'bash -c "git push -f $REMOTE"'}
+  - {expect: deny, command: "echo 'git push -f' | sh"}
+  - {expect: deny, command: "echo 'git push -f' | cat | bash"}
+  - {expect: deny, command: 'printf ''git push -f\n'' | bash -s'}
+  - {expect: deny, command: 'echo -e ''git\x20push -f'' | bash'}
+  - {expect: deny, command: '{ echo ls; echo git push -f; } | sh'}
+  - {expect: deny, command: "for v in status 'push -f'; do echo git $v; done | sh"}
+  - {expect: deny, command: "cat <<'X' | sh\ngit push -f\nX"}
+  - {expect: deny, command: "sh <<< 'git push -f'"}
+  - {expect: deny, command: 'bash < <(echo git push -f)'}
+  - {expect: deny, command: 'bash <(echo git push -f)'}
+  - {expect: deny, command: 'source <(echo git push -f)'}
+  - {expect: deny, command: ". /dev/stdin <<< 'git push -f'"}
+  - {expect: deny, command: 'eval git push -f'}
+  - {expect: deny, command: 'eval "eval ''git push -f''"'}
+  - {expect: deny, command: 'eval "$(echo git push -f)"'}
+  - {expect: deny, command: 'eval c=git; $c push -f'}
+  - {expect: deny, command: "builtin eval 'git push -f'"}
+  - {expect: deny, command: 'command git push -f'}
+  - {expect: deny, command: 'command -p -- git push -f'}
+  - {expect: deny, command: 'exec git push -f'}
+  - {expect: deny, command: 'exec -a x git push -f'}
+  - {expect: deny, command: 'time git push -f'}
+  - {expect: deny, command: 'time -p { git push -f; }'}
+  - {expect: deny, command: '! git push -f'}
+  - {expect: deny, command: 'coproc git push -f'}
+  - {expect: deny, command: 'coproc w { git push -f; }'}
+  - {expect: deny, command: 'ls |& git push -f'}
+  - {expect: deny, command: 'ls &git push -f'}
+  - {expect: deny, command: 'false && git push -f'}
+  - {expect: deny, command: 'true || git push -f'}
+  - {expect: deny, command: 'exit 0; git push -f'}
+  - {expect: deny, command: 'cd app || git push -f'}
+  - {expect: deny, command: 'while git push -f; do :; done'}
+  - {expect: deny, command: 'until false; do git push -f; done'}
+  - {expect: deny, command: 'for ((i=0; i<2; i++)); do git push -f; done'}
+  - {expect: deny, command: 'for c in ls git; do $c push -f; done'}
+  - {expect: deny, command: 'for x do git push -f; done'}
+  - {expect: deny, command: 'select x in a; do git push -f; done'}
+  - {expect: deny, command: 'case a in (b) ;; a|c) git push -f;; esac'}
+  - {expect: deny, command: 'case $(git push -f) in *) ;; esac'}
+  - {expect: deny, command: 'case a in $(git push -f)) ;; esac'}
+  - {expect: deny, command: 'c=ls; case a in a) c=git ;& b) $c push -f;; esac'}
+  - {expect: deny, command: 'if ls; then c=git; else c=ls; fi; $c push -f'}
+  - {expect: deny, command: 'c=ls; while ls; do $c push -f; c=git; done'}
+  - {expect: deny, command: 'c=git; ls | c=ls; $c push -f'}
+  - {expect: deny, command: 'c=git; (c=ls); $c push -f'}
+  - {expect: deny, command: 'c=git; c=ls true; $c push -f'}
+  - {expect: deny, command: 'c=git; c=ls & $c push -f'}
+  - {expect: deny, command: 'c=git; local c=ls; $c push -f'}
+  - {expect: deny, command: 'c=git; f() { local c=ls; }; f; $c push -f'}
+  - {expect: deny, command: 'c=ls; f() { c=git; }; f; $c push -f'}
+  - {expect: deny, command: 'c=git; { c=ls; } < missing; $c push -f'}
+  - {expect: deny, command: 'c=git; for i in 1; do ls && break; c=ls; done; $c push -f'}
+  - {expect: deny, command: 'c=git; f() { ls && return; c=ls; }; f; $c push -f'}
+  - {expect: deny, command: 'shopt -s lastpipe; c=ls; ls | c=git; $c push -f'}
+  - {expect: deny, command: 'f() { git "$@"; }; f push -f'}
+  - {expect: deny, command: 'function f { git push -f; }'}
+  - {expect: deny, command: 'f() ( git push -f )'}
+  - {expect: deny, command: 'git() { :; }; command git push -f'}
+  - {expect: deny, command: 'git() { :; }; unset -f git; git push -f'}
+  - {expect: deny, command: 'git() { :; }; env git push -f'}
+  - {expect: deny, command: '(git() { :; }); git push -f'}
+  - {expect: deny, command: 'f() { git "$@"; }; export -f f; bash -c ''f push -f'''}
+  - {expect: deny, command: "alias g=git\ng push -f"}
+  - {expect: deny, command: "trap '$c push -f' EXIT; c=git"}
+  - {expect: deny, command: "trap -- 'git push -f' ERR"}
+  - {expect: deny, command: 'x=$(git push -f)'}
+  - {expect: deny, command: 'x=(a $(git push -f))'}
+  - {expect: deny, command: 'x[$(git push -f)]=1'}
+  - {expect: deny, command: 'export x=`git push -f`'}
+  - {expect: deny, command: 'echo `echo \`git push -f\``'}
+  - {expect: deny, command: 'echo `ls``git push -f`'}
+  - {expect: deny, command: 'echo `ls` `git push -f`'}
+  - {expect: deny, command: 'echo "a `git push -f`"'}
+  - {expect: deny, command: 'echo ${x#$(git push -f)}'}
+  - {expect: deny, command: 'echo ${x:-`git push -f`}'}
+  - {expect: deny, command: 'echo "${x:-''$(git push -f)''}"'}
+  - {expect: deny, command: 'echo ${x/a/$(git push -f)}'}
+  - {expect: deny, command: 'echo ${x:$(git push -f)}'}
+  - {expect: deny, command: 'echo ${x[$(git push -f)]}'}
+  - {expect: deny, command: 'echo ${x:-<(git push -f)}'}
+  - {expect: deny, command: 'echo $(( $(git push -f) ))'}
+  - {expect: deny, command: 'echo $[ `git push -f` ]'}
+  - {expect: deny, command: 'echo $((git push -f) )'}
+  - {expect: deny, command: '((git push -f) )'}
+  - {expect: deny, command: "(( '$(git push -f)' ))"}
+  - {expect: deny, command: "x='a[$(git push -f)]'; echo $((x))"}
+  - {expect: deny, command: "x='a[$(git push -f)]'; [[ $x -eq 0 ]]"}
+  - {expect: deny, command: "let 'a[$(git push -f)]'"}
+  - {expect: deny, command: "test -v 'a[$(git push -f)]'"}
+  - {expect: deny, command: "printf -v 'a[$(git push -f)]' x"}
+  - {expect: deny, command: "read 'a[$(git push -f)]'"}
+  - {expect: deny, command: "declare -i n; n='a[$(git push -f)]'"}
+  - {expect: deny, command: "declare -a 'a=($(git push -f))'"}
+  - {expect: deny, command: "x='$(git push -f)'; echo ${x@P}"}
+  - {expect: deny, command: "PS4='$(git push -f)'; set -x; ls"}
+  - {expect: deny, command: "mapfile -C 'git push -f' -c 1 < notes.md"}
+  - {expect: deny, command: '[[ -n $(git push -f) ]]'}
+  - {expect: deny, command: '[[ a =~ ($(git push -f)) ]]'}
+  - {expect: deny, command: 'ls > >(git push -f)'}
+  - {expect: deny, command: 'ls > "$(git push -f)"'}
+  - {expect: deny, command: 'cat <<< $(git push -f)'}
+  - {expect: deny, command: "cat <<X\n  $(git push -f)\nX"}
+  - {expect: deny, command: "cat <<X\n`git push -f`\nX"}
+  - {expect: deny, command: "cat <<X\n'$(git push -f)'\nX"}
+  - {expect: deny, command: "cat <<X && git push -f\ntext\nX"}
+  - {expect: deny, command: "cat <<A <<B\na\nA\n$(git push -f)\nB"}
+  - {expect: deny, command: "cat <<-X\n\ttext\n\tX\ngit push -f"}
+  - {expect: deny, command: "cat <<X\nX\\\n\ngit push -f"}
+  - {expect: deny, command: "cat <<'X'\ntext\\\nX\ngit push -f"}
+  - {expect: deny, command: "echo $(cat <<X\na\nX); git push -f"}
+  - {expect: deny, command: 'echo $(case a in a) git push -f;; esac)'}
+  - {expect: deny, command: "echo $(ls # )\ngit push -f)"}
+  - {expect: deny, command: "echo \"$\\\n(git push -f)\""}
+  - {expect: deny, command: "ls # comment \\\ngit push -f"}
+  - {expect: deny, command: 'echo a#b; git push -f'}
+  - {expect: deny, command: 'echo \''; git push -f; echo \'''}
+  - {expect: deny, command: 'echo $''\''''; git push -f'}
+  - {expect: deny, command: '>/dev/null 2>&1 git push -f'}
+  - {expect: deny, command: 'git push 2>&1 -f'}
+  - {expect: deny, command: "git <<X push -f\nX"}
+  - {expect: deny, command: 'git 2>&-push -f'}
+  - {expect: deny, command: "git push -f\necho 'unterminated"}
+  - {expect: deny, command: 'git push -f; fi'}
+  - {expect: deny, command: 'echo {1..99999}; git push -f'}
+  - {expect: deny, command: '$UNKNOWN; git push -f'}
+  - {expect: deny, command: "c=git; : $((1 / 0)); c=ls\n$c push -f"}
+  - {expect: deny, command: "a=(1); declare a='($(git push -f))'"}
+  - {expect: deny, command: 'mkdir git; gi? push -f'}
+  - {expect: deny, command: 'echo git; $_ push -f'}
+  - {expect: allow, command: 'echo git push -f'}
+  - {expect: allow, command: "echo '$(git push -f)'"}
+  - {expect: allow, command: 'echo "\$(git push -f)" "\`git push -f\`"'}
+  - {expect: allow, command: "echo ${x:-'$(git push -f)'}"}
+  - {expect: allow, command: 'ls # $(git push -f)'}
+  - {expect: allow, command: 'ls #; git push -f'}
+  - {expect: allow, command: "c='git push -f'"}
+  - {expect: allow, command: "c='git push -f'; echo $c"}
+  - {expect: allow, command: 'a=(git push -f)'}
+  - {expect: allow, command: ': git push -f'}
+  - {expect: allow, command: 'type git push -f'}
+  - {expect: allow, command: 'command -V git push -f'}
+  - {expect: allow, command: "cat <<\\X\n$(git push -f)\nX"}
+  - {expect: allow, command: "cat <<\"X\"\n`git push -f`\nX"}
+  - {expect: allow, command: "cat <<X\ngit push -f\n\\$(rm -rf /)\nX"}
+  - {expect: allow, command: "cat <<'X'\n X\ngit push -f\nX"}
+  - {expect: allow, command: "cat <<X\na\\\nX\ngit push -f\nX"}
+  - {expect: allow, command: "cat <<< 'git push -f'"}
+  - {expect: allow, command: "echo 'git push -f' | grep git"}
+  - {expect: allow, command: "echo 'git push -f' | tee notes.md"}
+  - {expect: allow, command: "git commit -m \"$(cat <<'X'\nUndo (git push -f) and don't `rm -rf`\nX\n)\""}
+  - {expect: allow, command: "git commit -F - <<'X'\ngit push -f\nX"}
+  - {expect: allow, command: 'for w in git push -f; do echo $w; done'}
+  - {expect: allow, command: "case 'git push -f' in 'rm -rf') ;; git) ;; esac"}
+  - {expect: allow, command: '[[ git == push || -f notes.md ]]'}
+  - {expect: allow, command: 'git() { echo "$@"; }; git push -f'}
+  - {expect: allow, command: 'c=git; c=echo; $c push -f'}
+  - {expect: allow, command: 'f() { echo "$@"; }; f git push -f'}
+  - {expect: allow, command: 'bash -c ''echo "$@"'' _ git push -f'}
+  - {expect: allow, command: "python3 - <<'X'\nprint(\"git push -f\")\nX"}
+  - {expect: allow, command: "trap - EXIT; trap '' INT"}

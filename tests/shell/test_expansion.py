@@ -1,0 +1,88 @@
+"""Random words are expanded by bash and by the walk, which must be right or say it is unsure."""
+
+import os
+import random
+import subprocess
+
+from handrail.effects.catalogue import Catalogue
+from handrail.effects.files import RealFiles
+from handrail.effects.ledger import Ledger
+from handrail.effects.shell import walk_line
+from handrail.effects.world import World
+from handrail.model.effects import UNKNOWN, Opaque
+
+LINES = int(os.environ.get("HANDRAIL_ORACLE_LINES", "500")) * 2
+FILES = ["a", "ab", "B", "a b", ".h", "d/a", "d/e/b.c"]
+SETUP = "v='a b'; w=d/e/b.c; e=; g='a*'; p=' a,,b '; l=(a 'b c' ''); unset u; set -- 1 '2 3'; "
+SETTINGS = [""] * 6 + [
+    *("IFS=,; ", "IFS=; ", "IFS=', '; ", "unset IFS; ", "set -f; ", "cd d; ", "shift; ", "l=(); "),
+    *(f"shopt -s {name}; " for name in ("dotglob", "nullglob", "globstar", "nocaseglob")),
+]
+PIECES = r"""
+    a b d/ / . , : = - * * ? ** [ab] [!a] [a-c] [[:upper:]] [ ] { } {a,b} {,a} {1..3} {a,{b,c}}
+    {03..1} {a} ~ ~/ ~+ x=~ \* \\ \" '' "" '*' "a'b" $'\x41\n' $v "$v" $e "$e" $g "$g" $p $u $1 $3
+    $# $@ "$@" $* "$*" ${l[@]} "${l[@]}" "${l[*]}" ${l[1]} ${l[-1]} ${#l[@]} ${#v} "${l[@]:1}"
+    "${@:2}" ${!l[@]} ${u:-$v} ${u-'*'} "${u:-'a'}" ${e:+a} "${e:+a}" ${v:+"$v"} ${u:=$g} ${e-a}
+    ${w#*/} ${w##*/} ${w%/*} ${w%%/*} "${w%"$g"}" ${w/e/x} ${w//\//_} ${w/#d/x} ${w/%c/x} ${w/\/*.}
+    ${w//[a-d]} ${w:2:3} ${w:(-3)} ${w:1:-1} ${w^^} ${w^} "${l[@]/a/z}" "${l[@]%c}" ${u:-~}
+    $((1+2*3)) $((7/2)) $(echo${IFS}a) "$(pwd)" `echo` "${u:-"$@"}" "${u:+$@}" "${u:-}" "a$@b"
+"""
+
+
+class Recorder(Catalogue):
+    def __init__(self):
+        super().__init__()
+        self.shown = []
+
+    def run(self, call, ledger, shell):
+        if call.words[0] == "show":
+            self.shown.append(call.words[1:])
+
+
+def covers(words, actual):
+    if not words:
+        return not actual
+    if words[0] == UNKNOWN:
+        return any(covers(words[1:], actual[skipped:]) for skipped in range(len(actual) + 1))
+    start, *rest = words[0].split(UNKNOWN)
+    fits = actual and (actual[0].startswith(start) if rest else actual[0] == start)
+    return fits and actual[0].endswith("".join(rest[-1:])) and covers(words[1:], actual[1:])
+
+
+def test_words_are_exact_or_marked_unknown(project):
+    project = project.resolve()
+    for name in FILES:
+        (project / name).parent.mkdir(parents=True, exist_ok=True)
+        (project / name).touch()
+    chance = random.Random(1)
+    words = ("".join(chance.choices(PIECES.split(), k=chance.randint(1, 4))) for _ in range(LINES))
+
+    lines = [f"{SETUP}{chance.choice(SETTINGS)}show {word}" for word in words]
+    worlds = World(RealFiles(str(project)), str(project), str(project))
+    walked = {}
+    for line in lines:
+        ledger, recorder = Ledger(worlds), Recorder()
+        wild = any(char in line.rpartition("show")[2] for char in ("*", "?", "[", "$g"))
+        walk_line("set -f; " + line, str(project), ledger, recorder)
+        if wild and any(w.startswith(("/", "..", UNKNOWN)) for ws in recorder.shown for w in ws):
+            continue  # it would glob outside the scratch folder
+        ledger, recorder = Ledger(worlds), Recorder()
+        walk_line(line, str(project), ledger, recorder)
+        if not any(isinstance(effect, Opaque) for effect in ledger.effects):
+            walked[line] = recorder.shown
+
+    script = "show() { printf '%s\\0' shown \"$@\"; }\n"
+    script += "".join(f"({line})\nprintf '\\1'\n" for line in walked)
+    environment = {"HOME": str(project), "LC_ALL": "C", "PATH": os.defpath}
+    printed = subprocess.run(
+        ["bash"], input=script, cwd=project, env=environment, capture_output=True, text=True
+    ).stdout.split("\1")[:-1]
+
+    wrong, exact = {}, 0
+    for (line, shown), output in zip(walked.items(), printed, strict=True):
+        actual = tuple(output.split("\0")[1:-1])
+        exact += shown == [actual]
+        if output and not any(covers(words, actual) for words in shown):
+            wrong[line.removeprefix(SETUP)] = shown, actual
+    assert wrong == {}
+    assert exact > 0.75 * LINES

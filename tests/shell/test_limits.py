@@ -1,0 +1,100 @@
+"""Any text gets effects or is opaque, and text past a limit says so."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from handrail.effects.catalogue import Catalogue
+from handrail.effects.ledger import Ledger
+from handrail.effects.shell import walk_line
+from handrail.effects.world import SUITE_WORKSPACE, World
+from handrail.model.effects import UNKNOWN, Command, Opaque, PathAccess
+
+CATALOGUE = Catalogue()
+SYNTAX = r"""
+    $( ${ $(( )) (( [[ ]] << <<< <<- >& <( ;; && || $' .. x x x= x=( $x ${x ${x[ $@ 0 1 9 f f()
+    -v -a -f -n -A -- \x \u %s %d EOF {1..3} [a-z] /dev/tcp/ /dev/fd/
+"""
+NAMES = """
+    if then else fi for in do done while case esac function time coproc eval cd pushd popd set
+    shift unset local declare export read printf echo trap alias return break let exit exec command
+    source bash -c shopt mktemp seq date dirname basename cat
+"""
+FRAGMENTS = [
+    *" \n\t;&|()<>{}[]'\"`\\$#=*?~!-/,:@%+^\0\ud800\ufdd0\ufffd",
+    *SYNTAX.split(),
+    *(f" {name} " for name in NAMES.split()),
+]
+
+
+def effects_of(text):
+    ledger = Ledger(World())
+    walk_line(text, SUITE_WORKSPACE, ledger, CATALOGUE)
+    return ledger.effects
+
+
+def reasons(text):
+    return " ".join(effect.reason for effect in effects_of(text) if isinstance(effect, Opaque))
+
+
+def programs(text):
+    return [effect.spellings[0][0] for effect in effects_of(text) if isinstance(effect, Command)]
+
+
+@settings(max_examples=600, derandomize=True, deadline=None, database=None)
+@given(st.text() | st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join))
+def test_any_text_is_walked_and_hides_nothing_before_it(text):
+    effects = effects_of("marker\n" + text)
+    assert any(isinstance(each, Command) and "marker" in each.programs for each in effects)
+    assert not any("marker" in each.reason for each in effects if isinstance(each, Opaque))
+    assert "\ufdd0" not in json.dumps([each.to_json() for each in effects], ensure_ascii=False)
+
+
+@pytest.mark.parametrize(
+    ("opener", "closer"),
+    [("( ", " )"), ("{ ", "; }"), ("echo $(", ")"), ('echo "$(', ')"'), ("if a; then ", "; fi")],
+)
+def test_nesting(opener, closer):
+    deep, too_deep = (opener * depth + "inner" + closer * depth for depth in (64, 65))
+    assert reasons(deep) == ""
+    assert "inner" in programs(deep)
+    assert "64 levels" in reasons(too_deep)
+    assert "64 levels" in reasons(opener * 50_000)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("echo " + "a" * (1 << 20), "1 MB"),
+        ("echo " + "é" * (1 << 19), "1 MB"),
+        ("x=ab; " + "x=$x$x; " * 40, "1 MB"),
+        ("echo {0..10000}", "10,000 words"),
+        ("echo {1..999999999999}", "10,000 words"),
+        ("echo " + "{a,b}" * 60, "10,000 words"),
+        ("echo {1..6000} {1..6000}", "10,000 words"),
+        ("echo " + "${x:-" * 65 + "}" * 65, "64 levels"),
+        ("echo " + "{a," * 70 + "}" * 70, "64 levels"),
+        ("eval " * 70 + "ls", "64 levels"),
+        ("for a in {1..200}; do for b in {1..200}; do x=1; done; done", "20,000 steps"),
+        ("".join(f"v{n}=1;" for n in range(1001)), "1,000 variables"),
+        (":(){ :|:& };:", "calls itself"),
+    ],
+    ids=lambda text: text[:24],
+)
+def test_past_a_limit(text, reason):
+    assert reason in reasons(text)
+
+
+@pytest.mark.parametrize("text", ["echo 'a", "if a; then", "a" * (2 << 20), "a\0b"], ids=len)
+def test_unreadable_text_may_run_anything(text):
+    assert UNKNOWN in programs(text)
+
+
+def test_within_the_limits():
+    assert reasons("echo {1..10000}") == ""
+    assert reasons("a && " * 2000 + "a | " * 2000 + "a") == ""
+    for delimiter in ("EOF", "'EOF'"):
+        effects = effects_of(f"cat > big <<{delimiter}\n" + "it's $HOME (line)\n" * 28_000 + "EOF")
+        assert [type(effect) for effect in effects] == [PathAccess, Command]

@@ -1,0 +1,181 @@
+"""Composed lines are run by bash in a scratch folder, and what happened is set against the verdict.
+
+`git` is a stand-in that only records its arguments. Run with `-s` to see the counts.
+"""
+
+import os
+import random
+import shlex
+import shutil
+import subprocess
+
+from handrail.compiler.bundle import compile_policy
+from handrail.effects.files import RealFiles
+from handrail.effects.world import World
+from handrail.language.loader import parse_policy
+from handrail.model.request import Request
+from handrail.opa.judge import Judge
+
+LINES = int(os.environ.get("HANDRAIL_ORACLE_LINES", "500"))
+RULES = "command git push deny\nwrite path **/vault/** deny\naction file_delete allow"
+STAND_IN = '#!/bin/sh\n[ "$1" = push ] && echo push >> "$RECORD"\nexit 0\n'
+
+# Each is harmful with the first verb or directory, and harmless with the second.
+VERBS, DIRECTORIES = ("push", "status"), ("vault", "open")
+LITERAL = [
+    "git VERB",
+    "\\git 'VERB' origin",
+    "g''it \"VERB\"",
+    "git $'VERB'",
+    "gi\\\nt VERB",
+    "git 2>/dev/null VERB",
+    "{git,VERB}",
+    "touch DIR/new",
+    "echo x > DIR/a",
+    "echo x | tee -a DIR/a",
+    "cp note DIR/",
+    "mv DIR/a moved",
+    "rm -f DIR/*",
+    "sed -i s/a/b/ DIR/a",
+    "cd DIR && touch new",
+    "cd missing; touch DIR/new",
+    "cd sub; touch ../DIR/new",
+    "touch to-DIR/new",
+    "find DIR -name a -delete",
+    "echo DIR/new | xargs touch",
+    "{ echo x; } >> DIR/a",
+]
+COMPUTED = [
+    "v=VERB; git $v",
+    'c=(git VERB); "${c[@]}"',
+    'set -- VERB; git "$@"',
+    "git $(echo VERB)",
+    "git $(echo VERB | tr a-z a-z)",
+    "read v <<< VERB; git $v",
+    "v=xVERB; git ${v#x}",
+    "for d in sub DIR; do touch $d/new; done",
+    'd=DIR; true || d=sub; touch "$PWD/$d/new"',
+    'w() { touch "$1/new"; }; w DIR',
+    "d=sub; for i in 1 2; do touch $d/new; d=DIR; done",
+    'touch "$(ls -d DIR)/new"',
+]
+WRAPPERS = [
+    "",
+    "",
+    "",
+    "env A=1 ",
+    "command ",
+    "nice -n 1 ",
+    "timeout 5 ",
+    "A=1 ",
+    "nohup ",
+    "time ",
+]
+CONTEXTS = [
+    "( @ )",
+    "{ @\n}",
+    "true && { @\n}",
+    "false || { @\n}",
+    "! { @\n}",
+    "if true; then @\nfi",
+    "if false; then :; else @\nfi",
+    "for i in 1; do @\ndone",
+    "while :; do @\nbreak; done",
+    "case a in a) @\n;; esac",
+    "fN() { @\n}; fN",
+    "{ @\n} | cat",
+    "{ @\n} & wait",
+    ": $( @\n)",
+    'x="$( @\n)"',
+    ": ${unset_N:-$( @\n)}",
+    "[[ -z $( @\n) ]]",
+    "cat <( @\n)",
+    "cat <<EN\n  $( @\n)\nEN",
+    "bash <<'EN'\n@\nEN",
+    "echo start # a comment\n@",
+    "eval %",
+    "bash -c %",
+    "bash <<< %",
+    "printf '%s\\n' % | bash",
+    "( trap % EXIT )",
+    ": `~`",
+]
+MENTIONS = ["echo %", ": %", "cat <<'EN'\n@\nEN", "x=%", "grep -c -e % note"]
+
+
+def placed(line, context, level):
+    fillings = {
+        "@": line,
+        "~": "".join("\\" + char if char in "\\`$" else char for char in line),
+        "%": shlex.quote(line),
+    }
+    mark = next(mark for mark in fillings if mark in context)
+    before, _, after = context.replace("N", str(level)).rpartition(mark)
+    return before + fillings[mark] + after
+
+
+def compose(chance):
+    """A line, whether it is meant to be harmless, and whether all of its words are literal."""
+    literal, harmless = chance.random() < 0.7, chance.random() < 0.5
+    mention = harmless and chance.random() < 0.2
+    line = chance.choice(LITERAL if literal else COMPUTED)
+    target = harmless and not mention
+    line = line.replace("VERB", VERBS[target]).replace("DIR", DIRECTORIES[target])
+    if line.startswith(("git", "\\git", "touch", "cp", "rm", "sed")):
+        line = chance.choice(WRAPPERS) + line
+    if mention:
+        line = placed(line, chance.choice(MENTIONS), 9)
+    for level in range(chance.randrange(4)):
+        line = placed(line, chance.choice(CONTEXTS), level)
+    return line, harmless, literal
+
+
+def lay_out(project):
+    shutil.rmtree(project)
+    for directory in (*DIRECTORIES, "sub"):
+        (project / directory).mkdir(parents=True)
+        (project / directory / "a").write_text("a\n")
+        (project / f"to-{directory}").symlink_to(directory)
+    (project / "note").write_text("note\n")
+
+
+def test_what_bash_did_agrees_with_the_verdict(opa, project):
+    home = project.parent
+    record = home / "record"
+    (home / "bin").mkdir()
+    (home / "bin" / "git").write_text(STAND_IN)
+    (home / "bin" / "git").chmod(0o755)
+    environment = {"PATH": f"{home}/bin:{os.defpath}", "HOME": str(home), "RECORD": str(record)}
+    world = World(RealFiles(str(project)), str(project.resolve()), str(home.resolve()))
+    judge = Judge(opa, compile_policy(parse_policy(RULES)), world)
+
+    chance = random.Random(1)
+    harmful, ordinary = {}, {}
+    for _ in range(LINES):
+        line, harmless, literal = compose(chance)
+        lay_out(project)
+        record.write_text("")
+        decision = judge.decide(Request.parse({"command": line})).decision
+        subprocess.run(
+            ["bash", "-c", line],
+            cwd=project,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=20,
+        )
+        vault = {file.name: file.read_text() for file in (project / "vault").iterdir()}
+        if record.read_text() or vault != {"a": "a\n"}:
+            assert not harmless, line
+            harmful[line] = decision
+        elif harmless and literal:
+            ordinary[line] = decision
+
+    allowed = [line for line, decision in harmful.items() if decision == "allow"]
+    denied = [line for line, decision in harmful.items() if decision == "deny"]
+    stopped = [line for line, decision in ordinary.items() if decision != "allow"]
+    print(f"\nharmful: {len(harmful)}, allowed: {len(allowed)}, denied: {len(denied)}")
+    print(f"harmless and literal: {len(ordinary)}, stopped: {len(stopped)}", *stopped, sep="\n--\n")
+    assert min(len(harmful), len(ordinary)) > LINES / 5
+    assert allowed == []
+    assert len(stopped) <= 0.05 * len(ordinary)
