@@ -1,5 +1,6 @@
 """Whether this host can run a sandbox."""
 
+import os
 import shutil
 import sys
 
@@ -13,11 +14,16 @@ _NEEDS = {
 """What srt runs, and the package that has it."""
 
 
+def is_linux_root() -> bool:
+    return sys.platform == "linux" and os.geteuid() == 0
+
+
 def missing_backend() -> str | None:
     """What to install, or None when srt and all that it needs are there."""
     if sys.platform not in _NEEDS:
         return "the sandbox needs Linux or macOS; on Windows, install WSL 2 and work in it"
-    packages = [name for program, name in _NEEDS[sys.platform].items() if not shutil.which(program)]
+    needs = _NEEDS[sys.platform] | ({"setpriv": "util-linux"} if is_linux_root() else {})
+    packages = [package for program, package in needs.items() if not shutil.which(program)]
     missing = [f"{', '.join(packages)} with the system's package manager"] if packages else []
     if not shutil.which("srt"):
         missing.append(f"srt with `{_SRT}`")

@@ -25,8 +25,10 @@ class Hosts(NamedTuple):
 def plan_hosts(rules: Iterable[Rule], rulings: Rulings) -> Hosts:
     """Ask about one host and port of each kind that the rules can tell apart."""
     named = [(rule, rule.pattern) for rule in rules if isinstance(rule.pattern, HostPattern)]
-    cells = dict(_rule_on_cells([pattern for _, pattern in named], rulings))
-    # A host that only a deny names, for one port, is open by default alone and stays unlisted.
+    opening = [(rule, pattern) for rule, pattern in named if rule.decision is not Decision.DENY]
+    patterns = [pattern for _, pattern in named]
+    cells = dict(_rule_on_cells(patterns, _at_stake(patterns, [p for _, p in opening]), rulings))
+    # A host's other ports may be open by default alone. Those stay unlisted.
     granted = {cell for cell, ruling in cells.items() if ruling.open and ruling.by}
     allowed = {cell for cell in granted if not any(e in granted for e in _wider(cell))}
     denied = {
@@ -41,22 +43,28 @@ def plan_hosts(rules: Iterable[Rule], rulings: Rulings) -> Hosts:
         if wider in denied
     ]
     losses += [
-        Loss(frozenset({Line.of(rule)}), f"srt cannot open {pattern}; name the hosts")
-        for rule, pattern in named
-        if rule.decision is Decision.ALLOW and not _listable(pattern.hosts)
+        Loss(frozenset({Line.of(rule)}), f"srt cannot list {pattern}; name the hosts")
+        for rule, pattern in opening
+        if not _listable(pattern.hosts)
     ]
     return Hosts(sorted(map(_entry, allowed)), sorted(map(_entry, denied)), losses)
 
 
+def _at_stake(patterns: list[HostPattern], opening: list[HostPattern]) -> set[str | Network]:
+    """The hosts that srt could be told to open. All others are closed without asking."""
+    opened = {hosts for pattern in opening for hosts in _listable(pattern.hosts)}
+    names = {pattern.hosts for pattern in patterns if isinstance(pattern.hosts, str)}
+    return opened | {n for n in names if any(e.hosts in opened for e in _wider(HostPattern(n)))}
+
+
 def _rule_on_cells(
-    patterns: list[HostPattern], rulings: Rulings
+    patterns: list[HostPattern], listed: set[str | Network], rulings: Rulings
 ) -> Iterator[tuple[HostPattern, Ruling]]:
     """A cell stands for what it matches and no narrower cell does."""
     ports: defaultdict[str | Network, set[int]] = defaultdict(set)
     for pattern in patterns:
         if pattern.port:
             ports[pattern.hosts].add(pattern.port)
-    listed = dict.fromkeys(hosts for pattern in patterns for hosts in _listable(pattern.hosts))
     labels = {label for hosts in listed if isinstance(hosts, str) for label in hosts.split(".")}
     unnamed = next(label for n in itertools.count() if (label := f"any{n}") not in labels)
     for hosts in listed:

@@ -13,8 +13,9 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
+from handrail.enforce.sandbox.backend import is_linux_root
 from handrail.enforce.sandbox.paths import Paths
-from handrail.enforce.sandbox.places import lineage, within
+from handrail.enforce.sandbox.places import is_virtual, lineage, within
 from handrail.enforce.sandbox.plan import Plan
 from handrail.model.errors import InputError
 from handrail.model.folders import state_folder
@@ -23,6 +24,8 @@ from handrail.patterns.hosts import endpoints
 _ENDING = ("HUP", "INT", "QUIT", "TERM")
 _RELAYED = (*_ENDING, "USR1", "USR2", "WINCH", "TSTP", "CONT")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_OBEY_MODES = ("setpriv", "--bounding-set", "-dac_override", "--")
+"""Else root would write to the stand-ins of hidden folders, and lose what it wrote."""
 
 
 def launch(plan: Plan, command: Sequence[str]) -> int:
@@ -37,20 +40,20 @@ def launch(plan: Plan, command: Sequence[str]) -> int:
     ):
         root = Path(scratch).resolve()
         control, temporary, started = root / "control", root / "tmp", root / "started"
-        _fill(control, command, _stand_ins(plan.paths))
         temporary.mkdir()
         started.touch()
         paths = replace(
             plan.paths,
             writable=[*plan.paths.writable, str(temporary), str(started)],
             read_only=[*plan.paths.read_only, str(control)],
-            revealed=[*plan.paths.revealed, str(control)],
+            revealed=[*plan.paths.revealed, str(control), *_srts_helpers()],
         )
+        _fill(control, command, _stand_ins(paths))
         json.dump(replace(plan, paths=paths).settings(), settings)
         settings.flush()
         inner = ["bash", str(control / "launch.sh"), str(control), _unproxied(plan.hosts.allowed)]
         environment = {**os.environ, "TMPDIR": str(control), "CLAUDE_CODE_TMPDIR": str(temporary)}
-        srt = ["srt", "--settings", settings.name, "--", *inner]
+        srt = ["srt", "--settings", settings.name, "--", *_OBEY_MODES * is_linux_root(), *inner]
         return _supervise(srt, environment, control / "signals", started)
 
 
@@ -84,10 +87,19 @@ def _for_the_while(folders: Iterable[str]) -> Iterator[None]:
                 os.rmdir(path)
 
 
+def _srts_helpers() -> Iterator[str]:
+    """srt runs these inside the sandbox, and may be installed in a folder that is hidden."""
+    package = Path(shutil.which("srt") or "").resolve().parent.parent
+    return map(str, package.glob("vendor/seccomp"))
+
+
 def _stand_ins(paths: Paths) -> list[str]:
     """The folders that bubblewrap makes up: the hidden ones, and the way to what they reveal."""
     above = {each for path in paths.revealed for each in lineage(path)}
-    unreadable = (path for path in above.union(paths.hidden) if not paths.can_read(path))
+    top = (str(path) for path in Path("/").iterdir() if not path.is_symlink())
+    unreadable = (
+        p for p in above.union(paths.hidden, top) if not (paths.can_read(p) or is_virtual(p))
+    )
     return sorted(filter(os.path.isdir, unreadable)) if sys.platform == "linux" else []
 
 

@@ -20,6 +20,10 @@ read_words "$1/command"
 export NO_PROXY=$2 no_proxy=$2
 exec 9<"$1/signals"
 cd -- "${words[0]}" && echo >"$1/../started" || exit
+if ! type -P -- "${words[1]}" >/dev/null && [[ ! -e ${words[1]} ]]; then
+    printf 'error: there is no command %q in the sandbox\n' "${words[1]}" >&2
+    exit 127
+fi
 
 # Job control gives the command a process group of its own, and leaves it stdin and SIGINT.
 set -m

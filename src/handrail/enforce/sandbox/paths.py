@@ -87,7 +87,7 @@ def plan_paths(
     grants = [
         pattern
         for rule, pattern in patterns
-        if rule.subject is Subject.WRITE
+        if rule.subject is not Subject.READ
         and rule.decision is not Decision.DENY
         and not pattern.floats
     ]
@@ -170,7 +170,7 @@ def _keep_to_named_folders(survey: Survey, workspace: str, roots: dict[PathPatte
         if ruling.open and not (above & whole or (ruling.by and above & partly)):
             survey.marks[path] = Ruling(False)
             note = "outside the workspace, only folders that a rule names are opened"
-            survey.losses.append(Loss(ruling.by, note))
+            survey.losses += [Loss(ruling.by, note)] if ruling.by else []
 
 
 def _freeze_folders_above(path: str, writes: _Map, world: World, loss: Loss) -> None:

@@ -117,6 +117,8 @@ class Reporter(NamedTuple):
             yield from self._grant_claims(place, reading, whole)
         elif reading or self.paths.writable:
             yield from [_DELETES_CLOSE] if subject is Subject.DELETE else []
+            if reading and self._hides_a_project_folder(place):
+                yield Hold.EXACT, "the folder looks empty, so git takes its files for deleted"
             if not whole or (reading and not self.world.files.kind(place)):
                 yield _LATER_FILES
                 yield from (
@@ -134,6 +136,10 @@ class Reporter(NamedTuple):
             yield Hold.EXISTING, f"srt opens only what exists{made}"
         elif alone and kind is Kind.FILE:
             yield Hold.TIGHTENED, "it can be changed in place, but not replaced"
+
+    def _hides_a_project_folder(self, place: str) -> bool:
+        is_folder = self.world.files.kind(place) is Kind.DIRECTORY
+        return is_folder and within(place, self.world.workspace) and place in self.paths.hidden
 
     def _writes_outside(self) -> bool:
         return not all(within(path, self.world.workspace) for path in self.paths.writable)

@@ -133,7 +133,10 @@ class Surveyor:
         if ruling.open:
             if is_folder and self._leads_on(cursor, folder.cursor, target):
                 self._pending.append(_Folder(target, cursor, ruling))
-        elif folder.ruling.open or GUARDRAILS in ruling.by or (cursor.inside and not is_folder):
+            return
+        # A link in a hidden folder is gone, but one in a read-only folder still leads on.
+        to_a_file = self._subject is Subject.WRITE and cursor.inside and not is_folder
+        if folder.ruling.open or GUARDRAILS in ruling.by or to_a_file:
             self._shut(target, cursor.path, ruling, with_links=True)
 
     def _shut(self, path: str, alias: str, ruling: Ruling, *, with_links: bool) -> None:

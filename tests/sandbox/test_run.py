@@ -1,0 +1,231 @@
+"""`handrail run` and `handrail build --target sandbox`, with the real srt."""
+
+import json
+import os
+import pty
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "sandbox"
+RUN = [sys.executable, "-m", "handrail", "run", "--"]
+
+ATTEMPT = """
+import json, os, sys, tempfile
+from pathlib import Path
+from urllib.request import urlopen
+
+def works(code):
+    try:
+        eval(code)
+    except OSError:
+        return False
+    return True
+
+print(json.dumps([code for code in sys.argv[1:] if works(code)]))
+"""
+
+
+@pytest.fixture
+def attempt(backend, handrail):
+    """Which of these Python expressions work in the sandbox."""
+
+    def attempt(*codes, options=()):
+        result = handrail("run", *options, "--", sys.executable, "-c", ATTEMPT, *codes)
+        assert (result.returncode, result.stderr) == (0, "")
+        return json.loads(result.stdout)
+
+    return attempt
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def test_a_script_is_held_to_the_policy(attempt, lay_out, project):
+    lay_out(
+        "write path ./app/** allow\nwrite path ./db/migrations/** deny\nwrite path ../** deny\n"
+        "write path ./soon deny\nread path **/.env deny\nread path ./keys/** deny",
+        *("app/.env", "db/migrations/1.sql", "keys/a", ".git/config", "../outside"),
+        "app/way -> ../db/migrations",
+    )
+    allowed = [
+        "Path('app/new').write_text('x')",
+        "os.rename('app/new', 'db/new')",
+        "os.remove('db/new')",
+        "tempfile.TemporaryFile().write(b'x')",
+    ]
+    closed = ["db/migrations/1.sql", "db/migrations/2.sql", "app/way/1.sql", "../outside", "soon"]
+    closed += ["policy.handrail", ".git/config", ".git/hooks/x", ".claude/settings.json"]
+    fixed = ["db/migrations/1.sql", "db/migrations", "db", "policy.handrail", ".git", "app/.env"]
+    denied = [
+        *(f"Path({name!r}).write_text('x')" for name in closed),
+        *(f"os.rename({name!r}, 'moved')" for name in fixed),
+        *(f"os.remove({name!r})" for name in ("db/migrations/1.sql", "policy.handrail")),
+        "__import__('shutil').rmtree('db')",
+        "Path('app/.env').read_text()",
+        "Path('keys/a').read_text()",
+        "Path('keys/new').write_text('x')",
+    ]
+    before = contents(project)
+    assert attempt(*allowed, *denied) == allowed
+    assert contents(project) == before
+
+
+def test_a_read_only_mode_has_a_read_only_workspace(attempt, lay_out):
+    lay_out("write path ./** allow", "a")
+    codes = "Path('a').read_text()", "Path('a').write_text('x')", "os.mkdir('b')"
+    assert attempt(*codes, options=["--mode", "plan"]) == [codes[0]]
+
+
+@contextmanager
+def server():
+    visits = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(204)
+            self.end_headers()
+
+        def log_message(self, *_):
+            visits.append(self.path)
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as http:
+        threading.Thread(target=http.serve_forever, args=(0.05,)).start()
+        try:
+            yield http.server_port, visits
+        finally:
+            http.shutdown()
+
+
+def test_of_two_servers_only_the_allowed_one_is_reached(attempt, lay_out):
+    with server() as (allowed, visits), server() as (other, no_visits):
+        lay_out(f"network 127.0.0.1:{allowed} allow\nnetwork * deny")
+        codes = [f"urlopen('http://127.0.0.1:{port}/', timeout=20)" for port in (allowed, other)]
+        direct = f"__import__('socket').create_connection(('127.0.0.1', {other}), 20)"
+        assert attempt(*codes, direct) == codes[:1]
+    assert (visits, no_visits) == (["/"], [])
+
+
+def test_the_example_project_passes_its_tests(backend, handrail, project):
+    shutil.copytree(EXAMPLE, project, dirs_exist_ok=True, ignore=shutil.ignore_patterns("build"))
+    result = handrail("run", "--", "make", "--silent", "test")
+    assert (result.returncode, result.stdout) == (0, "OK\n")
+    assert "Ran 1 test" in (project / "build" / "test.log").read_text()
+
+
+def test_git_commits_the_work_and_no_placeholder(backend, handrail, lay_out, project):
+    lay_out("write path ./soon deny", "a")
+    subprocess.run(["git", "init", "-q", project], check=True)
+    commit = "git -c user.name=a -c user.email=a@example.com commit -qm x"
+    result = handrail("run", "--", "sh", "-c", f"git add -A && {commit} && git ls-files")
+    assert (result.stdout, result.stderr) == ("a\npolicy.handrail\n", "")
+
+
+def test_arguments_input_and_exit_code_pass_unchanged(backend, lay_out, project, environment):
+    lay_out("")
+    words = [b"", b"a b", b"$HOME `id` *", b'it\'s "x" \\ !', b"\n", b"--help", b"-p", b"--"]
+    words += [b"caf\xe9", b"\x01\x7f", b"'" * 50_000]
+    script = "printf '%s\\0' \"$@\"; cat; exit 42"
+    result = subprocess.run(
+        [*RUN[:-1], "sh", "-c", script, "sh", *words],
+        cwd=project,
+        env=environment,
+        input=b"in\xff",
+        capture_output=True,
+        timeout=60,
+    )
+    assert (result.returncode, result.stdout.split(b"\0")) == (42, [*words, b"in\xff"])
+
+
+def test_signals_and_the_terminal_reach_the_command(backend, lay_out, project, environment):
+    lay_out("")
+    script = """
+import os, signal, sys
+signal.signal(signal.SIGINT, lambda *_: os.write(1, b"interrupted\\n"))
+print(all(map(os.isatty, (0, 1, 2))), input(), flush=True)
+while True: signal.pause()
+"""
+    ours, theirs = pty.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    command = [*RUN, sys.executable, "-c", script]
+    with (
+        subprocess.Popen(command, cwd=project, env=environment, **streams) as process,
+        open(ours, "r+b", buffering=0) as terminal,
+    ):
+        os.close(theirs)
+        try:
+            terminal.write(b"typed\n")
+            assert [terminal.readline() for _ in range(2)] == [b"typed\r\n", b"True typed\r\n"]
+            process.send_signal(signal.SIGINT)
+            assert terminal.readline() == b"interrupted\r\n"
+            process.terminate()
+            assert process.wait(30) == 128 + signal.SIGTERM
+        finally:
+            process.kill()
+    assert os.listdir(project) == ["policy.handrail"]
+
+
+def test_a_policy_that_appears_nearer_is_pointed_out(backend, handrail, lay_out, project):
+    lay_out("", "sub/")
+    result = handrail("run", "--", "touch", "policy.handrail", cwd=project / "sub")
+    assert "sub/policy.handrail appeared during the run" in result.stderr
+
+
+def test_the_exported_settings_work_alone_and_protect_themselves(
+    backend, handrail, lay_out, project, environment
+):
+    lay_out("write path ./db/** deny\ncommand ls deny", "db/a")
+    report = json.loads(handrail("build", "--target", "sandbox", "--json").stdout)
+    assert [(r["line"], r["held"]) for r in report["rules"]] == [(1, "exact"), (2, "not held")]
+    codes = [f"Path({name!r}).write_text('x')" for name in ("a", "db/a", report["output"])]
+    srt = ["srt", "--settings", report["output"], "--", sys.executable, "-c", ATTEMPT, *codes]
+    output = subprocess.check_output(srt, cwd=project, env=environment, timeout=60)
+    assert json.loads(output) == codes[:1]
+
+
+def test_everything_outside_can_be_hidden(backend, handrail, lay_out, project):
+    lay_out(
+        "read path ../** deny\nread path /{usr,bin,lib,lib64,etc}/** allow\n"
+        "write path ** deny\nwrite path ./app/** allow",
+        *("app/", "../outside"),
+    )
+    script = 'ls -A ~; for each in ~/a /tmp/a a app/a; do touch "$each" && echo "$each"; done'
+    assert handrail("run", "--", "/bin/sh", "-c", script).stdout == "project\napp/a\n"
+
+
+def test_with_no_backend_nothing_runs(handrail, lay_out, project):
+    lay_out("")
+    result = handrail("run", "--", shutil.which("touch"), "ran", env={"PATH": str(project)})
+    assert result.returncode == 2
+    assert "npm install -g @anthropic-ai/sandbox-runtime" in result.stderr
+    assert not (project / "ran").exists()
+
+
+def test_a_sandbox_that_fails_to_start_is_not_the_commands_failure(
+    backend, handrail, lay_out, project, environment
+):
+    lay_out("", "bin/srt")
+    (project / "bin" / "srt").write_text("#!/bin/sh\nexit 0\n")
+    (project / "bin" / "srt").chmod(0o755)
+    result = handrail("run", "--", "true", env={"PATH": f"{project}/bin:{environment['PATH']}"})
+    assert result.returncode == 2
+    assert "the command was not run" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("rules", "advice"),
+    [("read path ../** deny", "read path /{usr,"), ("read path ./** deny", "lets nothing in")],
+)
+def test_a_policy_that_hides_too_much_is_explained(backend, handrail, lay_out, rules, advice):
+    lay_out(rules)
+    result = handrail("run", "--", "true")
+    assert result.returncode == 2
+    assert advice in result.stderr
