@@ -75,6 +75,7 @@ cases:
   - {expect: ask, command: 'x=$(cat a.txt); echo "${!x}"'}
   - {expect: ask, command: 'echo ${ ./ship.sh; }'}
   - {expect: ask, command: 'echo ${(e)x}'}
+  - {expect: ask, command: "echo *(e:'./ship.sh':)"}
   - {expect: ask, command: 'echo {$,}x'}
   - {expect: ask, command: 'f() { f; }; f'}
   - {expect: ask, command: "trap 'cd ..' DEBUG; make test"}

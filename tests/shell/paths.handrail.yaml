@@ -111,6 +111,7 @@ cases:
   - {expect: ask, command: 'declare -l d=DB; touch $d/x'}
   - {expect: ask, command: 'readonly d=db; declare d=app; touch $d/x'}
   - {expect: ask, command: 't=$(mktemp); touch ${t:0:1}etc/x'}
+  - {expect: ask, command: 'for ((i = 0; i < 3; i++)); do touch app/$i; read i; done'}
   - {expect: ask, command: 'RANDOM=1; touch v$RANDOM'}
   - {expect: ask, command: 'a=(app db); touch ${a[RANDOM % 2]}/x'}
   - {expect: ask, command: 'touch "$(date +"$F")/x"'}
@@ -141,6 +142,8 @@ cases:
   - {expect: allow, command: 'for f in docs/*.md; do cp "$f" "app/$(basename "$f" .md).txt"; done'}
   - {expect: allow, command: 'for i in $(seq 1 3); do touch app/$i; done'}
   - {expect: allow, command: 'for i in {01..20}; do touch "app/f$i"; done'}
+  - {expect: allow, command: 'for ((i = 0; i < 3; i++)); do touch "app/f$i"; done'}
+  - {expect: allow, command: "sh -c '[ -d app ] && ls &> /dev/null; echo $((1 + (2))) > app/x'"}
   - {expect: allow, command: 'n=0; for f in a b; do n=$((n + 1)); touch app/$n; done'}
   - {expect: allow, command: 't=$(mktemp); ls > "$t"; cat "$t"; rm "$t"'}
   - {expect: allow, command: 't=$(mktemp -d); trap ''rm -rf "$t"'' EXIT; cd "$t"; touch x'}

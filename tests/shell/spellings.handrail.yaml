@@ -171,6 +171,12 @@ cases:
   - {expect: deny, command: '$UNKNOWN; git push -f'}
   - {expect: deny, command: "c=git; : $((1 / 0)); c=ls\n$c push -f"}
   - {expect: deny, command: "a=(1); declare a='($(git push -f))'"}
+  - {expect: deny, command: "sh -c '((git push -f))'"}
+  - {expect: deny, command: "sh -c 'echo &>/dev/null git push -f'"}
+  - {expect: deny, command: "sh -c '[[ a || git push -f ]]'"}
+  - {expect: deny, command: "sh <<'X'\necho $'\\'; git push -f #'\nX"}
+  - {expect: deny, command: '=git push -f'}
+  - {expect: deny, command: 'c=git; while ((i=0; i<1; i++)); do c=ls; done; $c push -f'}
   - {expect: deny, command: 'mkdir git; gi? push -f'}
   - {expect: deny, command: 'echo git; $_ push -f'}
   - {expect: allow, command: 'echo git push -f'}

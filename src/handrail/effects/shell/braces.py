@@ -45,7 +45,7 @@ def _groups(atoms: Sequence[Part]) -> dict[int, list[int]]:
     """For each brace that opens a list or a range, where its commas and its closing brace are."""
     groups = {}
     opened: list[list[int]] = []
-    literal = False
+    literal, has_comma = False, _COMMA in atoms
     for position, atom in enumerate(atoms):
         if atom == _OPEN:
             opened.append([position])
@@ -57,10 +57,8 @@ def _groups(atoms: Sequence[Part]) -> dict[int, list[int]]:
                 groups[start] = [*commas, position]
             else:
                 literal = True
-        elif atom == _CLOSE and literal and _COMMA in atoms:
+        elif atom == _CLOSE and literal and has_comma:
             raise Doubt(_BUILDS_SYNTAX)  # bash reads `{a},b}` as a list, and other shells do not
-        elif atom == _CLOSE:
-            literal = False
     return groups
 
 

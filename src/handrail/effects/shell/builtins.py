@@ -67,6 +67,8 @@ def _builtin_or_program(command: Invocation) -> Outcome:
     if builtin := _BUILTINS.get(name):
         command.describe()
         return builtin(command)
+    if name.startswith("="):  # to zsh, `=git` is the path of `git`
+        command._replace(words=[name[1:], *command.words[1:]]).launch()
     if name in ("source", "."):
         return _source(command)
     if name in _REWIRING_OPTIONS or name == "fc":

@@ -46,7 +46,7 @@ class Walk(ABC):
         """What `mktemp` has made, and whether it is a directory."""
         self.globbed = 0
         self.tracks_last_word = "$_" in text or "${_" in text
-        self._steps_left: float = limits.MAX_STEPS + len(text) // 2
+        self._steps_left: float = limits.MAX_STEPS + len(text) // 8
 
     @abstractmethod
     def run(self, node: Node, states: Sequence[State]) -> Outcome:
@@ -67,6 +67,16 @@ class Walk(ABC):
     @abstractmethod
     def new_shell(self, parent: State, text: str, caller: Call, arguments: tuple[str, ...]) -> None:
         """Run shell text in a shell that a command starts."""
+
+    def run_or_judge(
+        self, node: Node, states: Sequence[State], otherwise: Sequence[State]
+    ) -> Outcome:
+        """A node that no way reaches is judged in the other states, and leads nowhere."""
+        if states:
+            return self.run(node, states)
+        with self.scoped(jumps=Jumps()), self.catching(otherwise[0]):
+            self.run(node, otherwise)
+        return Outcome()
 
     def may_abort(self, state: State) -> None:
         if self._base:

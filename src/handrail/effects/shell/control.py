@@ -7,10 +7,11 @@ same, and then leaves no mark on the state.
 from collections.abc import Callable, Sequence
 
 from handrail.effects.shell import syntax
-from handrail.effects.shell.context import Jumps, Loop, Walk
+from handrail.effects.shell.context import Jumps, Walk
 from handrail.effects.shell.expansion import Expander
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.limits import MAX_DEPTH, MAX_NAMES, TOO_DEEP, TOO_MANY_NAMES
+from handrail.effects.shell.loops import run_for, run_while
 from handrail.effects.shell.simple import redirected, run_simple, run_test
 from handrail.effects.shell.state import (
     UNSURE,
@@ -18,22 +19,21 @@ from handrail.effects.shell.state import (
     State,
     distinct,
     merge,
-    merge_by_directory,
 )
 from handrail.effects.shell.syntax import Node
-from handrail.effects.shell.values import MANY, either
-from handrail.effects.shell.variables import assign
+from handrail.effects.shell.values import either
 from handrail.model.effects import UNKNOWN
 
-_EXACT_ROUNDS = 2
-"""Of a loop of unknown length, before what it changes is taken to be unknown."""
+_MAX_FEEDS = 2
+"""Different texts that are followed down one pipe."""
 
 States = Sequence[State]
 
 
 def run_node(walk: Walk, node: Node, states: States) -> Outcome:
-    if len(states) > 1 and not walk.affords_more():
-        states = [merge(states)]
+    if len(states) > 1:
+        walk.spend(len(states) * len(states[0].variables) / 40)
+        states = states if walk.affords_more() else [merge(states)]
     if type(node) in _OVER_ALL_STATES:
         return _OVER_ALL_STATES[type(node)](walk, node, states)
     outcomes = []
@@ -51,21 +51,13 @@ def subshell(walk: Walk, node: Node, state: State) -> States:
     return [*ended.states, *jumps.exited, *aborted] or [state.printed(UNKNOWN)]
 
 
-def _reached(walk: Walk, node: Node, states: States, otherwise: States) -> Outcome:
-    if states:
-        return walk.run(node, states)
-    with walk.scoped(jumps=Jumps()):
-        walk.run(node, otherwise)
-    return Outcome()
-
-
 def _script(walk: Walk, node: syntax.Script, states: States) -> Outcome:
     outcome = Outcome.any(*states)
     for line in node.lines:
         live = outcome.states
         states = live or states
         with walk.catching(states[0]) as aborted:
-            outcome = _reached(walk, line, live, states)
+            outcome = walk.run_or_judge(line, live, states)
         for state in aborted:  # `eval` may pass the error on
             walk.may_abort(state)
         outcome = Outcome.of([outcome, Outcome(failed=aborted)]) if aborted else outcome
@@ -80,7 +72,7 @@ def _sequence(walk: Walk, node: syntax.Sequence, states: States) -> Outcome:
     for item in node.items:
         live = outcome.states
         states = live or states
-        outcome = _reached(walk, item, live, states)
+        outcome = walk.run_or_judge(item, live, states)
     walk.depth -= 1
     return outcome
 
@@ -92,7 +84,7 @@ def _and_or(walk: Walk, node: syntax.AndOr, states: States) -> Outcome:
         states = outcome.states or states
         goes_on, stops = outcome if operator == "&&" else outcome[::-1]
         with walk.scoped(tested=walk.tested or position < len(node.rest)):
-            ran = _reached(walk, item, goes_on, states)
+            ran = walk.run_or_judge(item, goes_on, states)
         outcome = Outcome.of([ran, Outcome(failed=stops) if operator == "&&" else Outcome(stops)])
     return outcome
 
@@ -102,11 +94,11 @@ def _if(walk: Walk, node: syntax.If, states: States) -> Outcome:
     undecided = states
     for condition, body in node.branches:
         with walk.scoped(tested=True):
-            tested = _reached(walk, condition, undecided, states)
+            tested = walk.run_or_judge(condition, undecided, states)
         states = tested.states or states
-        outcomes.append(_reached(walk, body, tested.succeeded, states))
+        outcomes.append(walk.run_or_judge(body, tested.succeeded, states))
         undecided = tested.failed
-    return Outcome.of([*outcomes, _reached(walk, node.otherwise, undecided, states)])
+    return Outcome.of([*outcomes, walk.run_or_judge(node.otherwise, undecided, states)])
 
 
 def _prefixed(walk: Walk, node: syntax.Prefixed, states: States) -> Outcome:
@@ -118,72 +110,6 @@ def _prefixed(walk: Walk, node: syntax.Prefixed, states: States) -> Outcome:
         return walk.run(syntax.Subshell(node.body, background=True), [s.drained() for s in states])
     Invocation(walk, states[0], [node.keyword], (), {}, ()).describe(keyword=True)
     return walk.run(node.body, states)
-
-
-def _while(walk: Walk, node: syntax.While, states: States) -> Outcome:
-    loop = Loop()
-
-    def once(entering: States) -> States:
-        with walk.scoped(tested=True):
-            tested = walk.run(node.condition, entering)
-        loop.broken += tested.failed
-        return _reached(walk, node.body, tested.succeeded, tested.failed or entering).states
-
-    _repeat(walk, loop, once, states)
-    return Outcome.any(*distinct(loop.broken))
-
-
-def _for(walk: Walk, node: syntax.For, state: State) -> Outcome:
-    expander = Expander(walk, state)
-    values = expander.words(node.words)
-    loop = Loop()
-
-    def with_value(value: str) -> Callable[[States], States]:
-        return lambda entering: (
-            walk.run(node.body, [assign(walk, each, node.name, value) for each in entering]).states
-        )
-
-    states: States = [expander.state]
-    if not values:  # nothing matches now, which says little of what will
-        values = [MANY]
-    for position, value in enumerate(values):
-        if position and not walk.affords_more():
-            break
-        if value != MANY:
-            states = _round(walk, loop, with_value(value), states)
-        elif not position or values[position - 1] != MANY:
-            states = _repeat(walk, loop, with_value(UNKNOWN), states)
-        if not states:
-            break
-    return Outcome.any(*distinct([*states, *loop.broken]))
-
-
-def _round(walk: Walk, loop: Loop, once: Callable[[States], States], states: States) -> States:
-    walk.jumps.loops.append(loop)
-    ended = once(states)
-    walk.jumps.loops.pop()
-    ended, loop.continued = distinct([*ended, *loop.continued]), []
-    loop.broken = distinct(loop.broken)
-    return ended
-
-
-def _repeat(walk: Walk, loop: Loop, once: Callable[[States], States], states: States) -> States:
-    """Go round until no new state comes of it. Returns those after any number of rounds."""
-    seen, fresh, rounds = list(states), states, 0
-    while fresh and (not rounds or walk.affords_more()):
-        changes = walk.ledger.changes
-        ended = _round(walk, loop, once, fresh)
-        rounds += 1
-        if rounds > 1 or changes == walk.ledger.changes:  # else globs and `cd` now see other files
-            ended = [state for state in ended if state not in seen]
-        if not ended or rounds < _EXACT_ROUNDS:
-            seen, fresh = distinct([*seen, *ended]), ended
-            continue
-        wider = merge_by_directory([*seen, *ended])
-        if rounds > 2 * _EXACT_ROUNDS:
-            wider = [merge(wider)]
-        seen, fresh = wider, [state for state in wider if state not in seen]
-    return seen
 
 
 def _case(walk: Walk, node: syntax.Case, state: State) -> Outcome:
@@ -213,7 +139,7 @@ def _pipeline(walk: Walk, node: syntax.Pipeline, state: State) -> Outcome:
             for each in subshell(walk, part, state._replace(stdin=feed, output=""))
         ]
         feeds = list(dict.fromkeys(printed))
-        if len(feeds) > _EXACT_ROUNDS:
+        if len(feeds) > _MAX_FEEDS:
             feeds = [either(feed or "" for feed in feeds)]
     ended = [each for feed in feeds for each in subshell(walk, last, state._replace(stdin=feed))]
     after = [state._replace(stdin=None, output=each.output) for each in ended]
@@ -254,12 +180,12 @@ _OVER_ALL_STATES: dict[type, Callable[..., Outcome]] = {
     syntax.Prefixed: _prefixed,
     syntax.Script: _script,
     syntax.Sequence: _sequence,
-    syntax.While: _while,
+    syntax.While: run_while,
 }
 _IN_EACH_STATE: dict[type, Callable[..., Outcome]] = {
     syntax.Arithmetic: _arithmetic,
     syntax.Case: _case,
-    syntax.For: _for,
+    syntax.For: run_for,
     syntax.Function: _function,
     syntax.Pipeline: _pipeline,
     syntax.Redirected: _redirected,

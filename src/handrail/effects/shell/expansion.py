@@ -60,6 +60,7 @@ class Expander(ParameterExpander):
                 made = self._fields(word, room)
                 room = max(room - max(len(made) - 1, 0), 2)
                 arguments += made
+        self.walk.spend(len(arguments) / 16 + sum(map(len, arguments)) / 2000)
         return arguments
 
     def pieces(self, word: Word, *, listed: bool = False) -> list[Piece]:
@@ -71,9 +72,9 @@ class Expander(ParameterExpander):
                 pieces += self._tildes(part.text, position, len(word), listed=listed)
                 continue
             made = self._part(part)
+            length = sum(len(each.text) for each in made)
+            self.walk.spend(length / 2000 + len(made) / 16)
             if not isinstance(part, Text):
-                length = sum(len(each.text) for each in made)
-                self.walk.spend(length / 2000 + len(made) / 20)
                 if (size := size + length) > MAX_BYTES:
                     self.walk.ledger.opaque(TOO_LARGE)
                 if size > MAX_BYTES or (length > 100 and not self.walk.affords_more()):
@@ -139,12 +140,13 @@ class Expander(ParameterExpander):
             return [word]
         if not self.walk.affords_more():
             return [(Text(MANY), *word)]
-        self.walk.spend(1)
         try:
-            return expand_braces(word)
+            words = expand_braces(word)
         except Doubt:
             self.walk.spend(MAX_WORDS / 4)
             raise
+        self.walk.spend(len(words) / 8)
+        return words
 
     def _part(self, part: Part) -> list[Piece]:
         match part:

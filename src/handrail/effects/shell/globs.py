@@ -75,6 +75,8 @@ def _element(element: str) -> str | None:
 
 def matches(walk: Walk, state: State, pattern: str) -> list[str] | None:
     """The names that a pattern finds, or None when that cannot be known."""
+    if "extglob" not in state.options and "(" in _ESCAPE.sub("", pattern):
+        walk.ledger.opaque("in zsh, a glob with parentheses can run commands")
     if UNSURE in state.options or state.changed("GLOBIGNORE"):
         return None
     if state.cwd is None and not pattern.startswith("/"):

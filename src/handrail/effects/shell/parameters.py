@@ -142,7 +142,7 @@ class ParameterExpander(ABC):
         pattern, replacement = as_pattern(first), joined(others[0]) if others else ""
         if part.operator == "@" and pattern == "P":
             self.state = expand_prompt(self.walk, self.state, "".join(values))
-        self.walk.spend(len(values) * (1 + len(pattern) / 20) / 4)
+        self.walk.spend(sum(map(len, values)) * (1 + len(pattern) / 20) / 50)
         clear = is_known(pattern + replacement) and self.walk.affords_more()
         clear &= not self.state.options & {"nocasematch", UNSURE}
         return tuple(

@@ -23,7 +23,7 @@ _LETTERS = {
 }
 _FOLLOWED = frozenset(
     {"allexport", "errexit", "noglob", "nounset", "physical", "lastpipe", "localvar_inherit"}
-    | {"dotglob", "globstar", "nocaseglob", "nocasematch", "nullglob"}
+    | {"dotglob", "extglob", "globstar", "nocaseglob", "nocasematch", "nullglob"}
 )
 _NOT_FOLLOWED = frozenset(
     {("autocd", True), ("cdable_vars", True), ("histexpand", True), ("keyword", True)}

@@ -173,7 +173,7 @@ def merge(states: Sequence[State]) -> State:
         first.cwd if all(other.cwd == first.cwd for other in others) else None,
         first.home,
         {
-            name: _merge_variables([state.variable(name) for state in states])
+            name: _merge_variable(name, states)
             for name in dict.fromkeys(name for state in states for name in state.variables)
         },
         functions,
@@ -195,7 +195,10 @@ def _merge_values(lists: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
     return tuple(map(either, zip(*lists, strict=True)))
 
 
-def _merge_variables(variables: Sequence[Variable]) -> Variable:
+def _merge_variable(name: str, states: Sequence[State]) -> Variable:
+    variables = list({state.variables.get(name) or state.variable(name) for state in states})
+    if len(variables) == 1:
+        return variables[0]
     flags = frozenset().union(*(variable.flags for variable in variables))
     if any((flags - variable.flags) & set("Air") for variable in variables):
         flags = flags - {"A"} | {UNSURE}

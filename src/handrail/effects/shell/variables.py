@@ -1,6 +1,7 @@
 """Assignment, and what it sets off."""
 
 import re
+from functools import lru_cache
 
 from handrail.effects.catalogue import watches_variable
 from handrail.effects.shell.arithmetic import calculate
@@ -17,6 +18,8 @@ _EVALUATED = frozenset({"RANDOM", "SRANDOM", "OPTIND", "HISTCMD"})
 _REWIRES = re.compile(
     r"BASH_(ALIASES|CMDS|ARGV0|COMPAT|FUNC_.*)|DIRSTACK|EXECIGNORE|PROMPT_COMMAND|SHELLOPTS|BASHOPTS"
 )
+
+_is_watched = lru_cache(2 * MAX_NAMES)(watches_variable)
 
 
 def assign(
@@ -115,5 +118,5 @@ def environment(state: State) -> dict[str, str]:
     return {
         name: render("".join(variable.values[:1]))
         for name, variable in state.variables.items()
-        if ("x" in variable.flags or watches_variable(name)) and variable.values != (INHERITED,)
+        if ("x" in variable.flags or _is_watched(name)) and variable.values != (INHERITED,)
     }

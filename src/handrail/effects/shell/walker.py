@@ -21,6 +21,8 @@ from handrail.effects.shell.variables import assign, forget_all
 from handrail.model.effects import UNKNOWN
 
 _CHANGES_READING = re.compile(r"[-+][A-Za-z]*[OafkBHP][A-Za-z]*|allexport|noglob|keyword|physical")
+_MAY_BE_DASH = "sh"
+"""Among the options of a shell that may lack the syntax of bash."""
 _RESET_AT_START = frozenset({"IFS", "PWD", "_"})
 
 
@@ -33,6 +35,13 @@ def walk_line(text: str, cwd: str, ledger: Ledger, catalogue: Catalogue) -> None
         walker.judge_uncalled()
     except RecursionError:  # constructs that are each within the limit, one inside the other
         walker.give_up(limits.TOO_DEEP, state)
+
+
+def _as_dash_reads(text: str) -> str:
+    """To a plain POSIX shell, `((a))` and `b &>c a` both run `a`."""
+    text = re.sub(r"(?<!\$)\((?=\()|&(?=>)", r"\g<0> ", text)
+    text = re.sub(r"(?<![^\s;&|(`])\[\[(?=\s)", r"\\[[", text)
+    return text.replace("$'", "\\$'") if "\\'" in text else text
 
 
 class _Walker(Walk):
@@ -61,7 +70,10 @@ class _Walker(Walk):
             return self.give_up(limits.TOO_MANY_STEPS, state)
         if any(hole in text for hole in (UNKNOWN, INHERITED, MANY)):
             self.give_up("shell text is only known at run time", state)
-        return self.run(self.parsed(text, state), [state])
+        readings = [text, _as_dash_reads(text)] if _MAY_BE_DASH in state.options else [text]
+        return Outcome.of(
+            self.run(self.parsed(each, state), [state]) for each in dict.fromkeys(readings)
+        )
 
     def capture(self, node: Node, state: State) -> list[str]:
         inside = state._replace(output="", options=state.options - {"errexit"})
@@ -94,6 +106,8 @@ class _Walker(Walk):
         switches = caller.words[1 : len(caller.words) - len(arguments)]
         if any(_CHANGES_READING.fullmatch(word) for word in switches):
             state = state._replace(options=frozenset({UNSURE}))
+        if not caller.words[0].endswith(("bash", "zsh", "ksh")):
+            state = state._replace(options=state.options | {_MAY_BE_DASH})
         state = self._inherit(state._replace(stdin=caller.stdin), parent, caller)
         depth, self.depth = self.depth, max(self.depth, caller.depth)
         # Only bash takes in exported functions, and only if nothing clears the environment.
