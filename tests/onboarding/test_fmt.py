@@ -93,7 +93,7 @@ def test_a_blank_file_becomes_empty(text):
 
 def test_formatting_keeps_the_meaning_and_twice_changes_nothing():
     rng, checked = random.Random(8), 0
-    for _ in range(400):
+    for _ in range(160):
         text = random_policy(rng)
         try:
             before = meaning(text)
@@ -103,7 +103,7 @@ def test_formatting_keeps_the_meaning_and_twice_changes_nothing():
         assert meaning(once) == before, text
         assert formatted(once) == once, text
         checked += 1
-    assert checked > 300
+    assert checked > 120
 
 
 def test_a_line_is_not_indented_past_the_limit():

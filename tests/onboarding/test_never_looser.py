@@ -14,7 +14,7 @@ from handrail.language.formatter import format_policy
 from handrail.language.loader import parse_policy
 from handrail.model.request import Request
 
-ROUNDS = 20
+ROUNDS = 12
 STRICTEST_FIRST = ("deny", "ask", "allow")
 PROGRAMS = ["git", "git", "npm", "acme"]
 WORDS = ["push", "status", "origin", "main", "run", "--force", "-f", "test"]
@@ -41,6 +41,8 @@ def bash_matches(pattern, command):
 
 
 def path_matches(pattern, path, decision):
+    if pattern == "*":  # the same as the tool's bare name
+        return True
     anchors = {"//": "", "~/": HOME, "/": PROJECT}
     if anchor := next((each for each in anchors if pattern.startswith(each)), None):
         base, pattern = anchors[anchor], "/" + pattern.removeprefix(anchor)

@@ -11,6 +11,7 @@ from handrail.language.diagnostics import PolicyError, shown_path
 from handrail.language.formatter import format_policy
 from handrail.language.loader import find_policy
 from handrail.model.documents import read_text, write_atomically
+from handrail.model.errors import InputError
 from handrail.model.text import count, printable
 
 _STDIN = Path("-")
@@ -60,7 +61,10 @@ def _changes(paths: list[Path]) -> dict[Path, bytes]:
 
 
 def _filter(check: bool) -> None:
-    text = read_text(Path("/dev/stdin"))
+    try:
+        text = sys.stdin.buffer.read().decode()
+    except UnicodeDecodeError:
+        raise InputError("standard input is not UTF-8") from None
     formatted = format_policy(text, Path("<stdin>"))
     if check:
         raise typer.Exit(int(formatted != text))

@@ -143,6 +143,8 @@ class _Settings:
         if decision is Decision.ALLOW and (WILD in rule or not rule.isprintable()):
             raise Unportable("it holds a line break, or a character that cannot be seen")
         tool, specifier = parts[1], (parts[2] or "").strip()
+        if specifier in ("", "*") and (tool, decision) == ("Read", Decision.DENY):
+            return self._paths(tool, "//**", decision)
         if specifier in ("", "*"):
             return _whole_tool(tool, decision)
         if tool == "Bash":
@@ -170,9 +172,7 @@ def _whole_tool(name: str, decision: Decision) -> Converted:
     if name.startswith("mcp__") and "*" not in name and "__" not in name.removeprefix("mcp__"):
         name += "__*"
     if decision is Decision.ALLOW and "*" in name and not _ONE_SERVERS_TOOLS.fullmatch(name):
-        raise Unportable(
-            "Claude Code ignores a wildcard in an allow, except for one server's tools"
-        )
+        raise Unportable("Claude Code ignores a wildcard in an allow, except within one server")
     wholes = [_WHOLE_TOOLS[tool] for tool in _WHOLE_TOOLS if fnmatch.fnmatchcase(tool, name)]
     drafts = [Draft(subject, (everything,), decision) for subject, everything in wholes]
     if name not in _WHOLE_TOOLS:

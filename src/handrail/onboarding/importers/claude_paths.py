@@ -17,7 +17,7 @@ _PIECE = re.compile(r"\\.|(?<![^/])\*\*(?![^/])|\*+|\[[^\]/]+\]|\{[^{}]*,[^{}]*\
 _LISTED = re.compile(r"\[([\w.]+)\]")
 _AT_ANY_DEPTH = re.compile(r"[^/]+/?")
 _ONE_FOLDER = re.compile(r"[^/]+/\*\*")
-_IN_ANY_FOLDER = re.compile(r"((?<!\*)\*(?!\*)[^/]*)/\*\*$")
+_IN_ANY_FOLDER = re.compile(f"(?<!{WILD})({WILD}(?!{WILD})[^/]*)(/{DEEP})+$")
 
 
 def convert_path(text: str, decision: Decision, *, base: str, workspace: str) -> list[str]:
@@ -30,14 +30,14 @@ def convert_path(text: str, decision: Decision, *, base: str, workspace: str) ->
     anchor, rest = _anchored(text, base, allow=allow)
     if rest.endswith("/") or not rest:
         rest += "**"
-    if allow:  # in Handrail, `*/**` would also match the files that `*` does
-        rest = _IN_ANY_FOLDER.sub(r"\1/*/**", rest)
     choices = [_choices(piece, allow=allow) for piece in _PIECE.findall(rest)]
     if math.prod(map(len, choices)) > _MAX_ALTERNATIVES:
         if allow:
             raise Unportable(f"it has over {_MAX_ALTERNATIVES} alternatives")
         choices = [each if len(each) == 1 else [WILD] for each in choices]
-    names = dict.fromkeys(map(_joined, itertools.product(*choices)))
+    names = list(dict.fromkeys(map(_joined, itertools.product(*choices))))
+    if allow:  # in Handrail, `*/**` would also match the files that `*` does
+        names = [_IN_ANY_FOLDER.sub(rf"\1/{WILD}/{DEEP}", name) for name in names]
     if anchor == "/":
         above = PurePosixPath(workspace).parts[1:]
         return [each for name in names for each in _from_the_root(name, () if allow else above)]

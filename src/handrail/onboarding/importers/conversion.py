@@ -42,16 +42,10 @@ class Conversion:
     """With only the drafts that are written."""
 
     @property
-    def noted(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.note]
-
-    @property
     def text(self) -> str:
         heading = [
             comment(f"Imported from {', '.join(path.name for path in self.sources)}."),
-            comment(
-                "What no rule covers is left to Handrail's defaults and the agent's own prompt."
-            ),
+            "# What no rule covers is left to Handrail's defaults and the agent's own prompt.",
         ]
         paragraphs = [heading, *_paragraphs(self.entries)]
         return "\n\n".join("\n".join(paragraph) for paragraph in paragraphs if paragraph) + "\n"
@@ -72,8 +66,9 @@ class Conversion:
             "read": len(own),
             "carried": sum(bool(entry.drafts) for entry in own),
             "notes": [
-                {"rule": entry.source, "outcome": outcome(entry), "why": entry.note}
-                for entry in self.noted
+                {"rule": entry.source, "outcome": _outcome(entry), "why": entry.note}
+                for entry in self.entries
+                if entry.note
             ],
         }
 
@@ -87,7 +82,7 @@ def convert(sources: Sequence[Path], world: World) -> Conversion:
     return Conversion(sources, read, _strictest_first(entries, rules, world))
 
 
-def outcome(entry: Entry) -> str:
+def _outcome(entry: Entry) -> str:
     return "added" if entry.fallback else "changed" if entry.drafts else "left out"
 
 
@@ -175,4 +170,4 @@ def _paragraphs(entries: Sequence[Entry]) -> Iterator[list[str]]:
 def _remarks(entry: Entry) -> list[str]:
     if not entry.note:
         return []
-    return [comment(f"{outcome(entry).capitalize()}: {entry.source}"), comment(f"  {entry.note}")]
+    return [comment(f"{_outcome(entry).capitalize()}: {entry.source}"), comment(f"  {entry.note}")]
