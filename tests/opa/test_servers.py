@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -175,5 +176,15 @@ def test_a_server_that_cannot_start_says_why(handrail, project):
 def test_walks_on_many_threads_all_see_the_policy(judge_for):
     filler = "".join(f"write path ./other{n}/** deny\n" for n in range(2000))
     judge = judge_for(filler + "write path ./db/keys deny", files=["db/keys/a"])
-    verdicts = judge.decide_all([Request(command="mv db old")] * 8)
+    with ThreadPoolExecutor(8) as pool:
+        verdicts = list(pool.map(judge.decide, [Request(command="mv db old")] * 8))
     assert [verdict.decision for verdict in verdicts] == ["deny"] * 8
+
+
+def test_two_judges_can_share_one_opa(judge_for):
+    asked = [Request(tool=name) for name in "ab"] * 100
+    first, second = (
+        judge_for(f"tool * allow\ntool {name} deny").decide_all(asked) for name in "ab"
+    )
+    pairs = [(one.decision, two.decision) for one, two in zip(first, second, strict=True)]
+    assert pairs == [("deny", "allow"), ("allow", "deny")] * 100

@@ -1,16 +1,17 @@
 """Queries to an OPA server. Whatever is not an answer is an `OpaError`."""
 
 import ipaddress
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import requests
 from opa_client import OpaClient
 
 from handrail.model.effects import Json
 from handrail.model.errors import InputError, OpaError
+from handrail.patterns.hosts import DEFAULT_PORTS
 
 TIMEOUT_SECONDS = 10.0
 
@@ -24,9 +25,12 @@ class Client:
         ca_file: str | None = None,
         timeout: float = TIMEOUT_SECONDS,
     ) -> None:
-        host, self.url = _split(url)
-        self._opa = OpaClient(token=token, retries=0, timeout=timeout)
-        self._opa.root_url = f"{self.url}/v1"
+        parts = _split(url)
+        host, tls = parts.hostname or "", parts.scheme == "https"
+        self.url = f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix('/v1')}"
+        port = parts.port or DEFAULT_PORTS[parts.scheme]
+        self._opa = OpaClient(host, port, ssl=tls, token=token, retries=0, timeout=timeout)
+        self._opa.root_url = f"{self.url}/v1"  # it has no option for a path prefix
         # The environment could send loopback through a proxy, or replace the token or the CA.
         self._session: requests.Session = self._opa._session
         self._session.trust_env = False
@@ -42,6 +46,16 @@ class Client:
                 f"OPA at {self.url} has no `data.{package}.{rule}`; is a Handrail bundle loaded?"
             )
         return answer["result"]
+
+    def query_each(self, package: str, rule: str, inputs: Sequence[Json]) -> list[Any]:
+        """One round trip for many inputs. It needs the right to send ad hoc queries."""
+        query = f"answers := [a | some i in input; a := data.{package}.{rule} with input as i]"
+        with self._translating_failures():
+            answer = self._opa.ad_hoc_query(query, inputs)
+        match answer:
+            case {"result": [{"answers": list(answers)}]} if len(answers) == len(inputs):
+                return answers
+        raise OpaError(f"OPA at {self.url} did not answer for every input")
 
     def put(self, path: str, content: bytes) -> None:
         """Replace data with JSON that is already encoded."""
@@ -77,14 +91,13 @@ class Client:
                 return f"gave no answer: {error}"
 
 
-def _split(url: str) -> tuple[str, str]:
+def _split(url: str) -> SplitResult:
     try:
         parts = urlsplit(url if "://" in url else f"http://{url}")
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             if "@" in parts.netloc:
                 raise InputError("give OPA's token in HANDRAIL_OPA_TOKEN, not in its URL")
-            path = parts.path.rstrip("/").removesuffix("/v1")
-            return parts.hostname, f"{parts.scheme}://{parts.netloc}{path}"
+            return parts
     except ValueError:
         pass
     raise InputError(f"`{url}` is not an address for OPA, such as http://127.0.0.1:8181")

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from itertools import islice
 
 from handrail.compiler.bundle import Bundle
 from handrail.compiler.profile import Profile
@@ -22,7 +23,8 @@ from handrail.opa.servers import Opa
 Action = Callable[[Ledger, Catalogue], None]
 """Records its effects. It may be called again, if the policy changes while it is being judged."""
 
-_IN_FLIGHT = 4
+_CHUNK = 32
+_IN_FLIGHT = 3
 
 
 class Judge:
@@ -37,16 +39,20 @@ class Judge:
     def decide_all(
         self, requests: Iterable[Request], *, explain: bool = False
     ) -> Iterator[Verdict]:
-        """In order, with a few in flight so that OPA and Python work side by side."""
-        self.opa.serve(self.bundle)
+        """In order. A few chunks are in flight, so that OPA and Python work side by side."""
+        remaining = iter(requests)
         with ThreadPoolExecutor(_IN_FLIGHT) as pool:
-            pending: deque[Future[Verdict]] = deque()
-            for request in requests:
-                pending.append(pool.submit(self.decide, request, explain=explain))
-                if len(pending) > _IN_FLIGHT:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
+            pending: deque[tuple[list[Request], Profile, Future[list[Verdict]]]] = deque()
+            while (chunk := list(islice(remaining, _CHUNK))) or pending:
+                if chunk:
+                    profile = self.opa.serve(self.bundle)
+                    inputs = [self._input(each, profile, explain=explain) for each in chunk]
+                    pending.append((chunk, profile, pool.submit(self.opa.decide_each, inputs)))
+                if not chunk or len(pending) > _IN_FLIGHT:
+                    asked, profile, answers = pending.popleft()
+                    for request, verdict in zip(asked, answers.result(), strict=True):
+                        current = verdict.revision == profile.revision
+                        yield verdict if current else self.decide(request, explain=explain)
 
     def judge(self, action: Action, context: Context, *, explain: bool = False) -> Verdict:
         return self.judge_with_effects(action, context, explain=explain)[0]
@@ -65,8 +71,11 @@ class Judge:
 
     def input_for(self, request: Request) -> Json:
         """What `decide` would send to OPA."""
-        profile = self.bundle.profile if self.bundle else self.opa.serve(None)
-        return opa_input(self._effects(_as_action(request), profile), request, self.world)
+        return self._input(request, self.bundle.profile if self.bundle else self.opa.serve(None))
+
+    def _input(self, request: Request, profile: Profile, *, explain: bool = False) -> Json:
+        effects = self._effects(_as_action(request), profile)
+        return opa_input(effects, request, self.world, explain=explain)
 
     def _effects(self, action: Action, profile: Profile) -> list[Effect]:
         watching = self._watching

@@ -3,6 +3,7 @@
 import os
 import threading
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Self
 
 from handrail.compiler.bundle import POLICY_DATA, Bundle
@@ -26,6 +27,9 @@ class Opa(ABC):
 
     def decide(self, input: Json) -> Verdict:
         return Verdict.from_json(self.client.query("handrail", "decision", input))
+
+    def decide_each(self, inputs: Sequence[Json]) -> list[Verdict]:
+        return list(map(self.decide, inputs))
 
     def __enter__(self) -> Self:
         return self
@@ -63,6 +67,9 @@ class LocalOpa(Opa):
                 raise OpaError(f"OPA at {self.client.url} did not take the bundle")
             self._bundle = bundle
             return bundle.profile
+
+    def decide_each(self, inputs: Sequence[Json]) -> list[Verdict]:
+        return list(map(Verdict.from_json, self.client.query_each("handrail", "decision", inputs)))
 
     def close(self) -> None:
         with self._lock:
