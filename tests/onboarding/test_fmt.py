@@ -122,7 +122,7 @@ def test_check_writes_nothing_and_fmt_only_what_changes(handrail, project):
     assert (checked.returncode, checked.stdout) == (1, "would format policy.handrail\n")
     assert messy.read_bytes() == MESSY.encode()
 
-    result = handrail("fmt", messy, tidy, "--json")
+    result = handrail("fmt", ".", "--json")
     assert json.loads(result.stdout) == {"files": 2, "changed": ["policy.handrail"]}
     assert (messy.read_text(), messy.stat().st_mode & 0o777) == (TIDY, 0o640)
     assert (tidy.stat().st_ino, tidy.stat().st_mtime_ns) == untouched

@@ -2,9 +2,14 @@ import os
 
 import pytest
 
+from handrail.analysis.lint.reports import check_file
+from handrail.compiler.bundle import compile_policy
+from handrail.effects.world import World
 from handrail.language.formatter import format_policy
+from handrail.language.loader import load_policy
 from handrail.model.request import Request
 from handrail.onboarding.starter import write_starter
+from handrail.opa.judge import Judge
 from handrail.testing.runner import prepare, run
 from handrail.testing.suites import load_suites
 
@@ -65,6 +70,8 @@ def test_the_starter_fits_and_passes_its_own_checks(kind, project, opa, judge_fo
     text = policy.read_text()
 
     assert format_policy(text, policy) == text
+    report = check_file(policy, project, {})
+    assert report.exit_code(strict=True) == 0, report.as_text()
     results = [
         each for batch in prepare(load_suites([suite]), opa, None) for each in run(batch, opa)
     ]
@@ -82,9 +89,11 @@ def test_other_peoples_migrations_are_not_the_projects(project):
     assert "migration" not in policy.read_text()
 
 
-def test_a_workspace_in_tmp_is_not_temporary(tmp_path, handrail, project):
-    start(project, {"main.c": ""})
-    assert handrail("probe", "--command", "rm main.c").stdout.startswith("ask")
+def test_a_workspace_in_tmp_is_not_temporary(project, opa):
+    policy, _ = start(project, {})
+    judge = Judge(opa, compile_policy(load_policy(policy)), World(workspace="/tmp/work"))
+    assert judge.decide(Request(command="rm main.c")).decision == "ask"
+    assert judge.decide(Request(command="rm /tmp/main.c")).decision == "allow"
 
 
 def test_from_nothing_to_a_policy_that_passes(handrail, project):

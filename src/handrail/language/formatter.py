@@ -1,7 +1,8 @@
 """The one canonical layout. Patterns, reasons, comments and order stay as they were written."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from handrail.language.diagnostics import Diagnostic, PolicyError
@@ -18,6 +19,7 @@ from handrail.language.syntax import (
     Use,
 )
 from handrail.language.words import unquote
+from handrail.model.documents import read_text
 from handrail.model.vocabulary import PATH_SUBJECTS, Subject
 
 _INDENT = "  "
@@ -32,6 +34,30 @@ def format_policy(text: str, path: Path) -> str:
     if diagnostics:
         raise PolicyError(diagnostics)
     return "".join(f"{line}\n" for line in _lines(module))
+
+
+def policy_files(paths: Iterable[Path]) -> list[Path]:
+    """A folder stands for the policies in it, but not those of hidden or installed folders."""
+    files = []
+    for path in paths:
+        files += [] if path.is_dir() else [path]
+        for parent, folders, names in os.walk(path):
+            folders[:] = sorted(f for f in folders if f[0] != "." and f != "node_modules")
+            files += [Path(parent, name) for name in sorted(names) if name.endswith(".handrail")]
+    return list(dict.fromkeys(files))
+
+
+def reformatted(paths: Iterable[Path]) -> dict[Path, bytes]:
+    """The new content of each file that would change. Every file's errors are reported."""
+    contents, diagnostics = {}, []
+    for path in paths:
+        try:
+            contents[path] = format_policy(read_text(path), path).encode()
+        except PolicyError as error:
+            diagnostics += error.diagnostics
+    if diagnostics:
+        raise PolicyError(diagnostics)
+    return {path: content for path, content in contents.items() if content != path.read_bytes()}
 
 
 def _lines(module: Module) -> Iterator[str]:

@@ -9,7 +9,7 @@ from handrail.model.errors import InputError
 from handrail.onboarding.drafts import choice, is_writable, spell_path
 from handrail.onboarding.files import suite_path, suite_text, write_new
 from handrail.onboarding.survey import Survey, survey
-from handrail.patterns.glob import WILD
+from handrail.patterns.glob import WILD, collapse
 
 _MAX_MIGRATION_FOLDERS = 4
 
@@ -111,7 +111,8 @@ def _outputs(found: Survey) -> Iterator[Section]:
 def _migrations(found: Survey) -> Iterator[Section]:
     if not found.migrations:
         return
-    folders = found.migrations
+    # `check` takes a quoted star for a mistake, and a wildcard matches a star too.
+    folders = tuple(collapse(folder.replace("*", WILD)) for folder in found.migrations)
     if len(folders) > _MAX_MIGRATION_FOLDERS:
         folders = tuple(sorted({f"{WILD * 2}/{each.rpartition('/')[2]}" for each in folders}))
     rules = [

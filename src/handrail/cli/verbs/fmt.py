@@ -7,10 +7,10 @@ from typer import Argument, Option
 
 from handrail.cli.options import JsonOption, PolicyOption
 from handrail.cli.output import print_json
-from handrail.language.diagnostics import PolicyError, shown_path
-from handrail.language.formatter import format_policy
+from handrail.language.diagnostics import shown_path
+from handrail.language.formatter import format_policy, policy_files, reformatted
 from handrail.language.loader import find_policy
-from handrail.model.documents import read_text, write_atomically
+from handrail.model.documents import write_atomically
 from handrail.model.errors import InputError
 from handrail.model.text import count, printable
 
@@ -20,7 +20,7 @@ _STDIN = Path("-")
 def command(
     files: Annotated[
         list[Path] | None,
-        Argument(help="Policy files, or - to filter stdin. Default: the nearest policy.handrail."),
+        Argument(help="Files or folders, or - for stdin. Default: the nearest policy.handrail."),
     ] = None,
     check: Annotated[
         bool, Option("--check", help="Write nothing; exit 1 if a file would change.")
@@ -33,31 +33,20 @@ def command(
     if paths == [_STDIN]:
         _filter(check)
         return
-    changes = _changes(paths)
+    paths = policy_files(paths)
+    changes = reformatted(paths)
     if not check:
         for path, content in changes.items():
             write_atomically(path, content)
     if as_json:
-        print_json({"files": len(set(paths)), "changed": [shown_path(path) for path in changes]})
+        print_json({"files": len(paths), "changed": [shown_path(path) for path in changes]})
     elif not changes:
-        print(f"{count(len(set(paths)), 'file')} already formatted")
+        print(f"{count(len(paths), 'file')} already formatted")
     else:
         for path in changes:
             print(printable(f"{'would format' if check else 'formatted'} {shown_path(path)}"))
     if check and changes:
         raise typer.Exit(1)
-
-
-def _changes(paths: list[Path]) -> dict[Path, bytes]:
-    formatted, diagnostics = {}, []
-    for path in paths:
-        try:
-            formatted[path] = format_policy(read_text(path), path).encode()
-        except PolicyError as error:
-            diagnostics += error.diagnostics
-    if diagnostics:
-        raise PolicyError(diagnostics)
-    return {path: content for path, content in formatted.items() if content != path.read_bytes()}
 
 
 def _filter(check: bool) -> None:
