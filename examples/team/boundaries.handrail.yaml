@@ -250,7 +250,6 @@ cases:
   - {name: 'read path **/.env* deny | inside: odd characters', read: ".it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n/.env.it's \"ø\" [$1]\n", expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env* deny | inside: empty wildcards', read: .env, expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env* deny | inside: one level down', read: .envx/x, expect: deny, source: workspace, preapproved: false}
-  - {name: 'read path **/.env* deny | outside: one level up', read: x, expect: allow, source: default, preapproved: false}
   - {name: 'read path **/.env* deny | outside: out through ..', read: .envx/../x, expect: allow, source: default, preapproved: false}
   - {name: 'read path **/.env* deny | inside: in through ..', read: x/../.envx, expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env* deny | inside: outside the workspace', read: /elsewhere/.envx, expect: deny, source: workspace, preapproved: false}
@@ -264,7 +263,6 @@ cases:
   - {name: 'read path **/.env.example allow | outside: a name with the same ending', read: x.env.example, expect: allow, source: default, preapproved: false}
   - {name: 'read path **/.env.example allow | inside: odd characters', read: ".it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n/.env.example", expect: allow, source: workspace, preapproved: true}
   - {name: 'read path **/.env.example allow | inside: one level down', read: .env.example/x, expect: allow, source: workspace, preapproved: true}
-  - {name: 'read path **/.env.example allow | outside: one level up', read: x, expect: allow, source: default, preapproved: false}
   - {name: 'read path **/.env.example allow | outside: out through ..', read: .env.example/../x, expect: allow, source: default, preapproved: false}
   - {name: 'read path **/.env.example allow | inside: in through ..', read: x/../.env.example, expect: allow, source: workspace, preapproved: true}
   - {name: 'read path **/.env.example allow | inside: outside the workspace', read: /elsewhere/.env.example, expect: allow, source: workspace, preapproved: true}
@@ -330,7 +328,7 @@ cases:
   - {name: 'write path ./db/migrations/README.md allow | outside: the sibling README.md2', write: db/migrations/README.md2, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | outside: a name with the same ending', write: db/migrations/xREADME.md, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | inside: one level down', write: db/migrations/README.md/x, expect: allow, source: workspace, preapproved: true}
-  - {name: 'write path ./db/migrations/README.md allow | outside: one level up', write: db/migrations/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | outside: one level up', write: db/README.md, expect: allow, source: default, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | outside: out through ..', write: db/migrations/README.md/../x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | inside: in through ..', write: x/../db/migrations/README.md, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./db/migrations/README.md allow | outside: under another directory', write: x/db/migrations/README.md, expect: allow, source: default, preapproved: false}

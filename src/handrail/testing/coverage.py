@@ -20,7 +20,8 @@ from handrail.model.vocabulary import Decision
 from handrail.patterns.glob import WILD
 from handrail.patterns.paths import DEEP, PathPattern
 from handrail.testing.boundaries import Boundaries
-from handrail.testing.runner import Batch, Result
+from handrail.testing.runner import Batch
+from handrail.testing.suites import Case
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,16 @@ class _Trial(NamedTuple):
         return any(before[key] != after[key] for key in self.keys)
 
 
-def measure(batch: Batch, results: Iterable[Result]) -> Iterator[RuleCoverage]:
-    """For each rule of the batch's policy, other than a pack's."""
+def measure(batch: Batch, failed: Iterable[Case] = ()) -> Iterator[RuleCoverage]:
+    """For each rule of the batch's policy, other than a pack's. A failed case tests nothing."""
     assert batch.policy
-    passed = {id(result.case) for result in results if result.passed}
+    left_out = set(map(id, failed))
     trials = [
         _Trial(reference, case.request, case.expected, reference.decide(case.request))
         for suite in batch.suites
         for reference in [Reference(batch.policy, suite.world)]
         for case in suite.cases
-        if id(case) in passed
+        if id(case) not in left_out
     ]
     by_rule: dict[int, list[_Trial]] = defaultdict(list)
     for trial in trials:

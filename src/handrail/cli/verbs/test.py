@@ -67,7 +67,8 @@ def command(
             results.append(result)
             if not as_json and (verbose or not result.passed):
                 _print_result(result)
-    measured = (each for batch in batches if coverage for each in measure(batch, results))
+    failed = [result.case for result in results if not result.passed]
+    measured = (each for batch in batches if coverage for each in measure(batch, failed))
     rules = list(tracked(measured, "Measuring coverage"))
 
     if as_json:
@@ -82,7 +83,7 @@ def command(
     too_few = percentage(rules) < (fail_under or 0)
     if too_few:
         print(f"coverage is under {fail_under:g}%", file=sys.stderr)
-    if too_few or not all(result.passed for result in results):
+    if too_few or failed:
         raise typer.Exit(1)
 
 

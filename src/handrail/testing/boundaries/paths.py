@@ -73,7 +73,10 @@ def _by_place(pattern: PathPattern, inside: str) -> Iterator[tuple[str, str]]:
     stem = segments[:-1] if segments[-1:] == (DEEP,) else segments
     if stem == segments:  # else the odd characters go deeper already
         yield "one level down", posixpath.join(inside, FILLER)
-    yield "one level up", sample(start, (*stem[:-1], WILD) if stem else ("..", WILD))
+    yield (
+        "one level up",
+        sample(start, (*segments[:-2], segments[-1]) if segments[1:] else ("..", *segments)),
+    )
     yield "out through ..", posixpath.join(sample(start, stem), "..", FILLER)
     if start != "/" and start != "~/":
         yield "in through ..", f"{FILLER}/../{inside}"

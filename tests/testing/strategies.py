@@ -1,0 +1,202 @@
+"""Policies and requests over a few names, so that rules often overlap and requests often hit.
+
+Hypothesis picks how many statements and requests a trial has and a number for each, which is
+expanded through the grammar below. It shrinks a failure by dropping them.
+"""
+
+import os
+import re
+from random import Random
+from typing import NamedTuple
+
+from hypothesis import HealthCheck, seed, settings
+from hypothesis import strategies as st
+
+from handrail.language.diagnostics import PolicyError
+from handrail.language.loader import parse_policy
+from handrail.model.request import Request
+from handrail.model.vocabulary import CLASSES, MODES, Dial
+from handrail.testing.suites import suite_world
+
+LONG_RUN = int(os.environ.get("HANDRAIL_FUZZ", "0"))
+"""How many decisions to compare; unset for the quick run."""
+
+WORLD = suite_world(
+    {
+        **dict.fromkeys(["app/a.py", "app/.env", "app/db/a.log", "db/app/.env.example"], ""),
+        **dict.fromkeys(["out/.env", "out/db/a.py", "~/db/a.log", "/srv/app/a.py"], ""),
+        ".gitignore": "out/\n",
+    },
+    {"app/link": "/srv/app", "db/link": "../app/.env", "/srv/link": "/home/dev/project/db"},
+)
+
+# Alternatives are divided by `|`, and `<name>` is any alternative of that name.
+GRAMMAR = {
+    "class": "|".join(CLASSES) + "|<common class>" * 13,
+    "common class": "git_push|file_delete|process_spawn|network_egress|secret_access"
+    "|write_outside_worktree",
+    "agent": "ann|ann|bob",
+    "space": "lab|lab|ann",
+    "dial": "|".join(Dial),
+    "mode": "|".join(MODES),
+    "scope": "||agent <agent>|space <space>",
+    "verdict": "<> allow|<> allow|<> allow|<> ask|<> ask|<> deny|<> deny"
+    "|locked <> ask|locked <> deny",
+    # Rules, by subject.
+    "command rule": "command <command pattern>",
+    "write rule": "write path <path pattern>",
+    "read rule": "read path <path pattern>",
+    "delete rule": "delete path <path pattern>",
+    "network rule": "network <host pattern>",
+    "tool rule": "tool <tool pattern>",
+    "action rule": "action <class>",
+    "any rule": "<command rule>|<command rule>|<write rule>|<read rule>|<delete rule>"
+    "|<network rule>|<tool rule>|<action rule>|<action rule>|opaque",
+    "declaration": "declare <tool pattern> none|declare <tool pattern> <class>"
+    "|declare <tool pattern> <class> <class>",
+    # Paths.
+    "path pattern": "<common glob>|<anchor><glob>|<anchor><glob>/<glob>"
+    "|<anchor><glob>/<glob>/<glob>|<anchor><glob>/**",
+    "common glob": "**|./**|../**|~/**|./*|./app/**|**/.env*|**/db/**|/srv/**|./out/**"
+    "|**/dev/**|/home/dev/**",
+    "anchor": "./|./|./|**/|**/|../|../**/|../../|~/|/srv/|/home/|~/project/",
+    "glob": 'app|app|db|**|**|*|a*|*.log|.env*|.env|a.py|dev|"a*é"',
+    "path": "<odd path>|<root><name>|<root><name>/<name>|<root><name>/<name>"
+    "|<root><name>/<name>/<name>",
+    "odd path": ".|..|~|/|out|app|policy.handrail|.git/config|~/.ssh/id_rsa|/dev/null|app/link/..",
+    "root": "||||../|~/|/srv/|/home/|../project/|app/../|out/",
+    "name": "app|app|app|db|db|a.py|a.log|.env|.env.example|link|dev|a*é|a\nb",
+    # Hosts and tools.
+    "host pattern": "*|*:443|a.test|a.test:443|*.a.test|*.a.test:8080|b.a.test|*.b.a.test|*.test"
+    "|bücher.test|10.0.0.0/8|10.1.0.0/16|10.1.2.3|10.1.2.3:443|0.0.0.0/0|fd00::/8|[fd00::1]:443",
+    "url": "<host>|https://<host>/|http://<host>:8080|https://a.test@<host>|<host>:443",
+    "host": "a.test|A.Test.|b.a.test|c.b.a.test|xa.test|a.test.example|bücher.test"
+    "|10.1.2.3|10.2.0.0|11.0.0.0|10.1.2.3.test|[fd00::1]|[::1]",
+    "tool pattern": "*|mcp__*|mcp__a__*|mcp__a__get|mcp__a__g*|*get|mcp__*__put|submit_*",
+    "tool": "mcp__a__get|mcp__a__put|mcp__a__go|mcp__b__put|get|submit_plan|other",
+    # Commands. A trial draws a few `<program>`s for itself.
+    "programs": "git|git push|git push|git push origin|git commit|git -C app push|make|make|./make"
+    "|/usr/bin/make|PATH=/srv make|NO_COLOR=1 make|timeout 5 make|rm|cat|curl|gh pr create"
+    "|pip install|kubectl delete ns|uv run pytest|pytest|cd|sudo",
+    "word": "test|test|main|main|origin|-f|--force|-rf|-n|--|--x=1|-X|DELETE|+main|x:main"
+    "|app|app/.env|~/db|https://a.test/",
+    "wild word": "<word>|<word>|<word>|*|*|ma*|*st|--x=*|~/*",
+    "command pattern": "<program>|<program> *|<program> *|<program> <wild word>"
+    "|<program> <wild word>|<program> <wild word> <wild word>|<wild program> <wild word>",
+    "wild program": "*|*|m*|./*",
+    "simple command": "<program>|<program> <word>|<program> <word>|<program> <word> <word>"
+    "|<program> <word> <word> <word>|<program> <unknown>|<program> <word> <unknown>|<idiom>",
+    "unknown": '$X|"$X"|"ma$X"|"--x=$X"|> "$X"|"$X" main',
+    "idiom": "rm -r app|rm -rf out|grep -r x .|cp -r app /srv|mv db out|true > app/a.py|cd /srv"
+    "|git config core.hooksPath x|$PROGRAM|gh pr merge|docker run x|true",
+    "line": "<simple command>|<simple command>|<simple command> && <simple command>",
+    "cwd": "app|/srv",
+}
+_ACTIONS = {
+    "command": "<line>",
+    "write": "<path>",
+    "read": "<path>",
+    "delete": "<path>",
+    "network": "<url>",
+    "tool": "<tool>",
+    "action": "<class>",
+}
+_CONTEXTS = {"agent": 0.6, "space": 0.6, "mode": 0.25, "cwd": 0.1}
+"""How often a request has each."""
+
+THEMES = [
+    ("<command rule>|<command rule>|<command rule>|<action rule>", ["command"]),
+    ("<command rule>", ["command"]),
+    ("<write rule>|<write rule>|<delete rule>|<action rule>", ["write", "delete"]),
+    ("<read rule>", ["read"]),
+    ("<network rule>|<network rule>|<action rule>", ["network"]),
+    ("<tool rule>|<tool rule>|<action rule>|opaque", ["tool"]),
+    ("<any rule>", ["command"]),
+    ("<any rule>", list(_ACTIONS)),
+]
+"""Rules, and the actions that they bear on."""
+
+
+class Trial(NamedTuple):
+    statements: list[str]
+    requests: list[Request]
+    author: "Author"
+
+    @property
+    def policy(self):
+        return policy_of(self.statements)
+
+
+class Author:
+    """Writes the statements and requests of one trial."""
+
+    def __init__(self, salt):
+        self._salt = salt
+        self._chance = Random(salt)
+        rule, self._keys = self._chance.choice(THEMES)
+        programs = self._chance.sample(GRAMMAR["programs"].split("|"), 3)
+        self._grammar = {**GRAMMAR, "rule": rule, "program": "|".join(programs)}
+
+    def __repr__(self):
+        return f"Author({self._salt})"
+
+    def rule(self, number, *, verdict="<verdict>", scope="<scope>"):
+        self._chance.seed(f"{self._salt} rule {number}")
+        while True:
+            line = self._expand(verdict).replace("<>", self._expand("<rule>"))
+            if _is_valid(line):
+                return in_block(self._expand(scope), line)
+
+    def settings(self):
+        self._chance.seed(f"{self._salt} settings")
+        lines = [("space <space>", "autonomy <agent> <dial>")] * self._chance.randrange(2)
+        lines += [("<scope>", "<declaration>")] * self._chance.randrange(4) * ("tool" in self._keys)
+        return [in_block(*map(self._expand, each)) for each in lines]
+
+    def request(self, number):
+        chance = self._chance
+        chance.seed(f"{self._salt} request {number}")
+        keys = chance.choices(self._keys, k=chance.choice([1, 1, 1, 2]))
+        action = {key: self._expand(_ACTIONS[key]) for key in keys}
+        context = {k: self._expand(f"<{k}>") for k, p in _CONTEXTS.items() if chance.random() < p}
+        return Request.from_json({**action, **context, "approver": chance.random() < 0.85})
+
+    def _expand(self, text):
+        def pick(name):
+            return self._expand(self._chance.choice(self._grammar[name[1]].split("|")))
+
+        return re.sub(r"<([a-z ]+)>", pick, text)
+
+
+@st.composite
+def trials(draw, requests):
+    author = Author(draw(st.integers(0, 2**32)))
+    numbers = draw(st.lists(st.integers(0, 99), min_size=4, max_size=14, unique=True))
+    statements = [*map(author.rule, numbers), *author.settings()]
+    first = draw(st.integers(0, 2**32))
+    asked = dict.fromkeys(author.request(first + number) for number in range(requests))
+    return Trial(statements, list(asked), author)
+
+
+def seeded(examples):
+    """The same examples on every run, unless HANDRAIL_FUZZ_SEED asks for others."""
+    limits = settings(
+        max_examples=examples, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    )
+    return lambda test: seed(int(os.environ.get("HANDRAIL_FUZZ_SEED", "0")))(limits(test))
+
+
+def policy_of(statements):
+    return parse_policy("\n".join(statements))
+
+
+def in_block(scope, line):
+    return f"{scope} {{\n  {line}\n}}" if scope else line
+
+
+def _is_valid(line):
+    try:
+        parse_policy(line)
+    except PolicyError:
+        return False
+    return True

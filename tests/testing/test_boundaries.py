@@ -1,0 +1,175 @@
+from pathlib import Path
+
+import pytest
+
+from handrail.compiler.bundle import compile_policy
+from handrail.language.loader import load_policy, parse_policy
+from handrail.testing.boundaries import Boundaries
+from handrail.testing.boundaries.document import render
+from handrail.testing.coverage import measure
+from handrail.testing.runner import Batch, run
+from handrail.testing.suites import load_suites
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+GENERATED = sorted(EXAMPLES.glob("*/boundaries.handrail.yaml"))
+
+ODD_POLICY = """\
+import "more rules.handrail"
+use git-safety
+write path "./My Documents/[id]"/*.txt deny
+write path "./~"/** ask
+write path ./-rf deny
+read path ./données/**/"a'b: #c"* ask
+read path ~/ deny
+delete path ../../"*" ask
+read path /etc allow
+command echo "a *" "" '"' allow
+command "if" yes no ask
+command A=* * ask
+command ./bin/* --level=* deny
+command echo ~ ~/x allow
+network [::1]:8443 deny
+network 0.0.0.0/0 ask
+network bücher.example allow
+network localhost deny
+tool "a: b"* ask
+tool true deny
+declare null none
+locked opaque ask
+agent "no" {
+  locked action git_commit ask
+  declare 123* git_push
+}
+space "a: b" {
+  autonomy "no" act_freely
+  opaque deny
+}
+"""
+
+
+def cases_of(rules):
+    return list(Boundaries(parse_policy(rules)))
+
+
+def text_of(policy, folder):
+    boundaries = Boundaries(policy)
+    return render(boundaries, boundaries.links, policy.modules[0].file.path, folder)
+
+
+def failures(opa, suites, bundle):
+    return (result for result in run(Batch(suites, bundle=bundle), opa) if not result.passed)
+
+
+@pytest.mark.parametrize(
+    ("rule", "inside", "outside"),
+    [
+        ("write path ./app/** deny", ["app", "app/x", "x/../app/x"], ["app2/x", "x", "app/../x"]),
+        ("read path **/.env* deny", [".env", "/elsewhere/.envx", ".envx/x"], ["x.envx"]),
+        ("write path ./* allow", ["x"], ["x/x", "../x"]),
+        ("write path ../** deny", ["../x", "/home/dev/project2/x"], ["x"]),
+        ("command make test allow", ["/usr/bin/make test"], ["make", "make test more"]),
+        ("command git push --force deny", ["git push -f", "git push x --force"], ["git push"]),
+        (
+            "network *.a.test deny",
+            ["x.a.test", "sub.x.a.test"],
+            ["a.test", "nota.test", "x.a.test.other.test", "https://x.a.test@other.test/"],
+        ),
+        ("network 10.0.0.0/8 deny", ["10.0.0.0", "10.255.255.255"], ["9.255.255.255", "11.0.0.0"]),
+        ("tool mcp__a__* deny", ["mcp__a__", "mcp__a__x"], ["mcp__a_", "xmcp__a__x"]),
+    ],
+)
+def test_both_sides_are_there_and_named(rule, inside, outside):
+    key = rule.split()[0]
+    names = {getattr(each.request, key): each.name for each in reversed(cases_of(rule))}
+    for side, targets in (("inside", inside), ("outside", outside)):
+        for target in targets:
+            assert names[target].startswith(f"{rule} | {side}: "), target
+
+
+@pytest.mark.parametrize(
+    ("rules", "request_", "decision"),
+    [
+        ("write path ./app/** allow\nwrite path **/*.key deny", {"write": "./app/x.key"}, "deny"),
+        ("delete path ./a/** allow\nwrite path ./a/b deny", {"delete": "./a/b/x"}, "deny"),
+        ("command make * allow\ncommand * -n ask", {"command": "make -n"}, "ask"),
+        ("command rm -r ask\ncommand rm -f deny", {"command": "rm -f -r"}, "deny"),
+        ("network *:8080 deny\nnetwork a.test allow", {"network": "a.test:8080"}, "deny"),
+        ("tool a* allow\ntool *z ask", {"tool": "az"}, "ask"),
+        (
+            "agent a {\ntool t deny\n}\nspace s {\ntool t allow\n}",
+            {"tool": "t", "agent": "a", "space": "s"},
+            "allow",
+        ),
+        (
+            "command git push ask\nagent a {\naction git_push deny\n}",
+            {"command": "git push", "agent": "a"},
+            "deny",
+        ),
+    ],
+)
+def test_overlaps_get_a_case(rules, request_, decision):
+    overlaps = [each for each in cases_of(rules) if each.label.startswith("overlap")]
+    assert [(o.request.to_json(), o.expected["expect"]) for o in overlaps] == [(request_, decision)]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("write path ./app/** allow", "write path ./app*/** allow"),
+        ("write path ./app/** allow", "write path **/app/** allow"),
+        ("write path ./app/** allow", "write path ./app/* allow"),
+        ("write path ./a/b/** deny", "write path ./*/b/** deny"),
+        ("write path ./a/b/** deny", "write path ./a/** deny"),
+        ("read path **/.env* deny", "read path **/.env deny"),
+        ("read path **/.env deny", "read path ./**/.env deny"),
+        ("read path **/*.pem deny", "read path **/*.pem* deny"),
+        ("delete path ./a/** deny", "write path ./a/** deny"),
+        ("command make test allow", "command make test * allow"),
+        ("command make * allow", "command make allow"),
+        ("command git push --force deny", "command git push deny"),
+        ("network a.test allow", "network *.test allow"),
+        ("network a.test:443 deny", "network a.test deny"),
+        ("network 10.0.0.0/8 deny", "network 10.0.0.0/9 deny"),
+        ("agent a {\ntool t deny\n}", "tool t deny"),
+        ("declare t* network_egress", "declare t* none"),
+        ("space s {\nautonomy a act_freely\n}", "space s {\nautonomy b act_freely\n}"),
+        ("", "action git_commit ask"),
+    ],
+)
+def test_moving_a_boundary_fails_a_case(opa, before, after):
+    boundaries = Boundaries(parse_policy(before))
+    assert any(failures(opa, [boundaries.suite(boundaries)], compile_policy(parse_policy(after))))
+
+
+def test_the_file_of_an_odd_policy_loads_passes_and_covers_it(opa, project):
+    (project / "more rules.handrail").write_text("locked write path ./db/** deny\n")
+    (project / "policy.handrail").write_text(ODD_POLICY)
+    policy, file = load_policy(project / "policy.handrail"), project / "b.handrail.yaml"
+    file.write_text(text_of(policy, project))
+    batch = Batch(load_suites([file]), policy, compile_policy(policy))
+    results = list(run(batch, opa))
+    assert [(r.case.name, r.mismatches) for r in results if not r.passed] == []
+    assert [r.case.request for r in results] == [each.request for each in Boundaries(policy)]
+    assert [each.rule.span.text for each in measure(batch) if not each.tested] == []
+
+
+def test_the_text_ignores_line_order_comments_and_reasons():
+    lines = ["write path ./a/** allow", "write path **/b deny", "command ls ask", "tool t deny"]
+    edited = ["# rules", *(f"{line}: why" for line in reversed(lines))]
+    first, second = (text_of(parse_policy("\n".join(each)), Path()) for each in (lines, edited))
+    assert first == second
+
+
+@pytest.mark.parametrize("file", GENERATED, ids=lambda file: file.parent.name)
+def test_an_examples_suite_is_current_and_covers_every_rule(file):
+    (suite,) = load_suites([file])
+    policy = suite.load_policy()
+    assert file.read_text() == text_of(policy, file.parent), "run `make generate`"
+    # pytest runs the cases themselves, as it does any suite's.
+    assert all(each.tested for each in measure(Batch([suite], policy)))
+
+
+def test_every_example_has_a_generated_suite():
+    assert [f.parent for f in GENERATED] == sorted(
+        f.parent for f in EXAMPLES.glob("*/policy.handrail")
+    )

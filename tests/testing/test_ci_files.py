@@ -1,0 +1,22 @@
+"""The commands that the pre-commit hooks and the example workflow run."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+import typer
+import yaml
+
+from handrail.cli import app
+
+ROOT = Path(__file__).parents[2]
+HOOKS = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+STEPS = yaml.safe_load((ROOT / "examples/ci/handrail.yml").read_text())["jobs"]["policy"]["steps"]
+LINES = [hook["entry"] for hook in HOOKS] + [step.get("run", "") for step in STEPS]
+
+
+@pytest.mark.parametrize("line", [line for line in LINES if line.startswith("handrail ")])
+def test_the_command_line_accepts_it(line):
+    _, verb, *arguments = shlex.split(line)
+    command = typer.main.get_command(app).get_command(None, verb)
+    assert not command.make_context(verb, arguments).args

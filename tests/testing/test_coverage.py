@@ -1,0 +1,110 @@
+import pytest
+import yaml
+
+from handrail.compiler.bundle import compile_policy
+from handrail.language.loader import parse_policy
+from handrail.testing.boundaries import rule_title
+from handrail.testing.coverage import measure
+from handrail.testing.reports import coverage_tally
+from handrail.testing.runner import Batch, compiled, run
+from handrail.testing.suites import load_suites
+
+
+@pytest.fixture
+def batch_of(tmp_path):
+    def batch(rules, *cases):
+        file = tmp_path / "a.handrail.yaml"
+        file.write_text(yaml.safe_dump({"rules": rules, "cases": cases}))
+        (batch,) = compiled(load_suites([file]))
+        return batch
+
+    return batch
+
+
+def columns(batch):
+    return [(each.decides, each.catches_removal, each.catches_flip) for each in measure(batch)]
+
+
+@pytest.mark.parametrize(
+    ("pinned", "catches_removal"),
+    [
+        ({}, False),
+        ({"source": "workspace"}, True),
+        ({"preapproved": True}, True),
+        ({"line": 1}, True),
+    ],
+)
+def test_only_what_a_case_compares_can_catch_a_change(batch_of, pinned, catches_removal):
+    batch = batch_of("write path ./a/** allow", {"write": "a/b", "expect": "allow", **pinned})
+    assert columns(batch) == [(True, catches_removal, True)]
+
+
+def test_it_agrees_with_running_each_mutant_on_opa(opa, batch_of):
+    rules = [
+        ("command git push * {}: shared", "ask"),
+        ("command git push --force {}: rewrites", "deny"),
+        ("command make {}", "allow"),
+        ("write path ./a/** {}", "deny"),
+        ("write path ./a/b/** {}", "deny"),
+        ("read path ./secret {}", "deny"),
+        ("action file_delete {}", "allow"),
+        ("network a.test {}", "allow"),
+        ("opaque {}", "deny"),
+    ]
+    lines = [text.format(decision) for text, decision in rules]
+    batch = batch_of(
+        "\n".join(lines),
+        {"command": "git push", "expect": "ask", "reason": "shared"},
+        {"command": "make all", "expect": "allow"},
+        {"write": "a/b/c", "expect": "deny"},
+        {"command": "cat $X", "expect": "deny"},
+        {"delete": "x", "expect": "allow"},
+    )
+
+    def fails(number, line):
+        mutant = parse_policy("\n".join([*lines[:number], line, *lines[number + 1 :]]))
+        return not all(
+            r.passed for r in run(Batch(batch.suites, mutant, compile_policy(mutant)), opa)
+        )
+
+    assert not fails(0, lines[0])
+    assert [caught for _, *caught in columns(batch)] == [
+        [fails(number, ""), fails(number, text.format("deny" if was == "allow" else "allow"))]
+        for number, (text, was) in enumerate(rules)
+    ]
+
+
+def test_each_suggestion_passes_and_tests_its_rule(opa, batch_of):
+    rules = """
+        write path ./{a,b}/** allow
+        command git push --force deny
+        action pr_create deny
+        command gh pr create * allow
+        agent ann {
+          action pr_create allow
+          read path **/*.key ask
+        }
+    """
+    before = list(measure(batch_of(rules, {"read": "x", "expect": "allow"})))
+    assert not any(each.tested for each in before)
+    batch = batch_of(rules, *(each.suggestion for each in before))
+    assert all(result.passed for result in run(batch, opa))
+    assert coverage_tally(list(measure(batch))) == "7 of 7 rules tested (100%)"
+
+
+def test_a_rule_that_never_decides_has_no_suggestion(batch_of):
+    batch = batch_of("tool t allow\ntool t deny", {"tool": "t", "expect": "deny"})
+    assert [(each.tested, each.suggestion) for each in measure(batch)] == [
+        (False, None),
+        (True, None),
+    ]
+
+
+def test_a_failed_case_tests_nothing(batch_of):
+    batch = batch_of("tool t deny", {"tool": "t", "expect": "allow"})
+    assert [each.tested for each in measure(batch, batch.suites[0].cases)] == [False]
+
+
+def test_a_packs_rules_are_not_counted(batch_of):
+    batch = batch_of("use secrets\ntool t deny", {"tool": "t", "expect": "deny"})
+    assert [rule_title(each.rule) for each in measure(batch)] == ["tool t deny"]

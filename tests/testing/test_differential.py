@@ -1,0 +1,129 @@
+"""Real OPA and the reference evaluator, on generated policies and requests."""
+
+import itertools
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from testing.strategies import LONG_RUN, WORLD, seeded, trials
+
+from handrail.analysis.reference import Reference
+from handrail.compiler.bundle import compile_policy
+from handrail.language.loader import parse_policy
+from handrail.model.effects import Opaque
+from handrail.model.request import Request
+from handrail.opa.judge import Judge
+from handrail.testing.boundaries import Boundaries
+from handrail.testing.runner import Batch, run
+
+COMPARED = ("decision", "resolved", "source", "classes", "asks", "preapproved")
+
+
+def said(verdict, line):
+    return {key: getattr(verdict, key) for key in COMPARED} | {"line": line}
+
+
+def of_opa(verdict):
+    return said(verdict, verdict.rule and verdict.rule.line)
+
+
+def of_reference(outcome):
+    return said(outcome, outcome.rule and outcome.rule.span.line)
+
+
+def test_opa_and_the_reference_agree(opa):
+    agreed, borderline = {}, Counter()
+
+    @seeded(LONG_RUN // 25 or 25)
+    @given(trials(requests=32))
+    def compare(trial):
+        policy = trial.policy
+        reference = Reference(policy, WORLD)
+        verdicts = Judge(opa, compile_policy(policy), WORLD).decide_all(trial.requests)
+        for request, verdict in zip(trial.requests, verdicts, strict=True):
+            outcome = reference.decide(request)
+            if outcome.borderline and of_opa(verdict) != of_reference(outcome):
+                doubted = [*reference.effects(request), Opaque("a bundle's caution")]
+                assert of_opa(verdict) == of_reference(reference.judge(doubted, request)), request
+                borderline[tuple(trial.statements), request] += 1
+            else:
+                assert of_opa(verdict) == of_reference(outcome), request
+                agreed[tuple(trial.statements), request] = verdict.source.value
+
+    compare()
+    policies = {statements for statements, _ in agreed}
+    print(f"\n{len(agreed):,} distinct decisions agree, over {len(policies):,} policies")
+    print(f"{len(borderline):,} more had an unknown part that only OPA called opaque")
+    print("by source:", dict(Counter(agreed.values()).most_common()))
+    assert len(agreed) >= (LONG_RUN or 500)
+
+
+@seeded(LONG_RUN // 500 or 4)
+@given(trial=trials(requests=0))
+def test_the_boundaries_of_any_policy_pass(opa, trial):
+    boundaries = Boundaries(trial.policy)
+    about_rules = itertools.takewhile(lambda each: each.title != "defaults", boundaries)
+    batch = Batch([boundaries.suite(about_rules)], bundle=compile_policy(boundaries.policy))
+    assert [(r.case.name, r.mismatches) for r in run(batch, opa) if not r.passed] == []
+
+
+ONCE_DISPUTED = {
+    "a ** pattern is not wider than a tree that holds the workspace": (
+        "write path **/dev/** deny\nwrite path /home/dev/** allow",
+        {"write": "~/a"},
+        {"decision": "deny", "line": 1},
+    ),
+    "an earlier scope that allows every host leaves no doubt": (
+        "network * deny\nagent ann {\nnetwork * allow\n}",
+        {"command": 'curl "$URL"', "agent": "ann"},
+        {"decision": "allow"},
+    ),
+    "a rule for a folder of scripts raises no doubt about other programs": (
+        "command ./scripts/* deny",
+        {"command": 'git commit -m "$X"'},
+        {"decision": "allow"},
+    ),
+    "known words that cannot match leave no doubt": (
+        "command git *st deny\ncommand make ~/x ask",
+        {"command": 'git log -- "$X" && make test "$X"'},
+        {"decision": "allow"},
+    ),
+    "of two winners, either may name the class": (
+        "command * ma* allow\ncommand git push * allow",
+        {"command": "git push origin main"},
+        {"decision": "allow", "asks": ()},
+    ),
+    "propose_only cites no rule": (
+        "command make ask\nspace lab {\nautonomy ann propose_only\n}",
+        {"command": "make", "agent": "ann", "space": "lab"},
+        {"source": "autonomy", "line": None},
+    ),
+    "resolved comes before pinning": (
+        "",
+        {"tool": "submit_plan", "mode": "plan"},
+        {"decision": "allow", "resolved": "deny"},
+    ),
+    "a rule pre-approves a pinned verb": (
+        "tool submit_* allow",
+        {"tool": "submit_plan", "mode": "plan"},
+        {"source": "pinned", "preapproved": True},
+    ),
+    "an overridden rule raises no doubt": (
+        "command git push app deny\nspace lab {\ncommand git push * allow\n}",
+        {"command": "git push $X", "space": "lab"},
+        {"decision": "allow"},
+    ),
+    "an unknown word after -- is no option": (
+        "command * -f ask",
+        {"command": "make -- $X"},
+        {"decision": "allow"},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ONCE_DISPUTED)
+def test_once_disputed(name, decide):
+    rules, request, expected = ONCE_DISPUTED[name]
+    verdict = of_opa(decide(rules, **request))
+    assert verdict == of_reference(Reference(parse_policy(rules)).decide(Request.parse(request)))
+    assert verdict | expected == verdict

@@ -1,0 +1,151 @@
+"""What holds of every policy, checked on real OPA."""
+
+import itertools
+from dataclasses import replace
+
+from hypothesis import given
+from hypothesis import strategies as st
+from testing.strategies import LONG_RUN, WORLD, in_block, policy_of, seeded, trials
+
+from handrail.analysis.reference import Reference, paths, rules
+from handrail.compiler.bundle import compile_policy
+from handrail.model.request import Request
+from handrail.model.vocabulary import CLASSES, Decision
+from handrail.opa.judge import Judge
+from handrail.patterns.paths import PathPattern
+from handrail.testing.boundaries import Boundaries
+
+law = seeded(LONG_RUN // 250 or 8)
+some_trials = trials(requests=12)
+EXTRA = 100
+"""The number of a rule that no trial has already."""
+
+
+def verdicts(opa, statements, requests):
+    return list(Judge(opa, compile_policy(policy_of(statements)), WORLD).decide_all(requests))
+
+
+def assert_no_looser(requests, before, after):
+    for request, old, new in zip(requests, before, after, strict=True):
+        assert new.decision.strictness >= old.decision.strictness, request
+
+
+@law
+@given(trial=some_trials, chance=st.randoms(use_true_random=True))
+def test_line_order_is_irrelevant(opa, trial, chance):
+    def meaning(statements):
+        found = verdicts(opa, statements, trial.requests)
+        return [(v.decision, v.resolved, v.source, v.asks, v.preapproved) for v in found]
+
+    shuffled = chance.sample(trial.statements, len(trial.statements))
+    assert meaning(shuffled) == meaning(trial.statements)
+
+
+@law
+@given(trial=some_trials)
+def test_adding_a_deny_never_loosens(opa, trial):
+    deny = trial.author.rule(EXTRA, verdict="<> deny")
+    before = verdicts(opa, trial.statements, trial.requests)
+    assert_no_looser(
+        trial.requests, before, verdicts(opa, [*trial.statements, deny], trial.requests)
+    )
+
+
+@law
+@given(trial=some_trials, name=st.sampled_from(list(CLASSES)))
+def test_adding_a_class_never_loosens(opa, trial, name):
+    more = [replace(request, action=(*request.action, name)) for request in trial.requests]
+    both = verdicts(opa, trial.statements, trial.requests + more)
+    assert_no_looser(more, both[: len(more)], both[len(more) :])
+
+
+@law
+@given(trial=some_trials, decision=st.sampled_from([Decision.ASK, Decision.DENY]))
+def test_nothing_lifts_a_lock(opa, trial, decision):
+    """Not even everything allowed and the dial turned up, so long as it is in another scope."""
+    lock = trial.author.rule(EXTRA, verdict=f"locked <> {decision}", scope="")
+    alone = policy_of([lock])
+    reference, (rule,) = Reference(alone, WORLD), alone.rules
+    aimed = [*trial.requests, *(each.request for each in Boundaries(alone).of_rule(rule))]
+    held = [each for each in aimed if reference.decide(each).is_decided_by(rule)]
+    # A rule for a tool makes it known, so that an `opaque` lock no longer concerns it.
+    requests = [replace(each, **FREE) for each in held if rule.pattern or not each.tool]
+    scoped = [each for each in trial.statements if each.endswith("}")]
+    for request, verdict in zip(
+        requests, verdicts(opa, [lock, *scoped, *PERMISSIVE], requests), strict=True
+    ):
+        assert verdict.decision.strictness >= decision.strictness, request
+
+
+FREE = {"space": "free", "agent": "ann", "mode": "chat"}
+PERMISSIVE = [
+    in_block("space free", line)
+    for line in (
+        *(f"{subject} path ** allow" for subject in ("read", "write", "delete")),
+        *(f"{subject} * allow" for subject in ("command", "network", "tool")),
+        *(f"action {name} allow" for name in CLASSES),
+        "opaque allow",
+        "autonomy ann act_freely",
+    )
+]
+FLOORS = {
+    Request(write="app/a.py", mode="review"): Decision.DENY,
+    Request(command="true > app/a.py", mode="plan"): Decision.DENY,
+    Request(tool="undeclared", mode="plan"): Decision.DENY,
+    Request(write="policy.handrail"): Decision.ASK,
+    Request(delete=".git/hooks/pre-commit"): Decision.ASK,
+    Request(command="git config core.hooksPath x"): Decision.ASK,
+}
+
+
+@law
+@given(trial=trials(requests=0))
+def test_nothing_lifts_the_built_in_floors(opa, trial):
+    statements = [each for each in trial.statements if "declare * " not in each] + PERMISSIVE
+    requests = [replace(each, space="free", agent="ann") for each in FLOORS]
+    for floor, verdict in zip(FLOORS.values(), verdicts(opa, statements, requests), strict=True):
+        assert verdict.decision.strictness >= floor.strictness
+
+
+def test_every_narrower_claim_holds_on_sampled_members(opa):
+    """When OPA drops a rule for a narrower one, the dropped rule matches all of that one."""
+    checked = []
+
+    @seeded(LONG_RUN // 250 or 12)
+    @given(trials(requests=40))
+    def check(trial):
+        policy = trial.policy
+        reference, boundaries = Reference(policy, WORLD), Boundaries(policy)
+        by_line = {rule.span.line: rule for rule in policy.rules}
+        judge = Judge(opa, compile_policy(policy), WORLD)
+        claims = {
+            (loss.by.line, loss.rule.line)
+            for verdict in judge.decide_all(trial.requests[:16], explain=True)
+            for effect in verdict.effects
+            for loss in effect.lost
+            if loss.why == "narrower"
+        }
+        for narrow, wide in ((by_line[first], by_line[second]) for first, second in claims):
+            samples = trial.requests + [each.request for each in boundaries.of_rule(narrow)]
+            for effect in itertools.chain.from_iterable(map(reference.effects, samples)):
+                if spells_out(narrow, effect) and not is_conventional(wide, effect):
+                    checked.append(effect)
+                    assert rules.matches(wide, effect, WORLD), (narrow.span.text, wide.span.text)
+
+    check()
+    assert len(checked) > 20
+
+
+def spells_out(rule, effect):
+    """The literal reading, with nothing below a matched directory."""
+    pattern = rule.pattern
+    if isinstance(pattern, PathPattern):
+        pattern = replace(pattern, covers=False)
+    literal = replace(rule, decision=Decision.ALLOW, pattern=pattern)
+    return rule.subject in rules.subjects_of(effect) and rules.matches(literal, effect, WORLD)
+
+
+def is_conventional(wide, effect):
+    """`../**` counts as wider than `~/**`, although the workspace lies in home."""
+    beside = isinstance(wide.pattern, PathPattern) and wide.pattern.anchor.startswith("..")
+    return beside and paths.within(WORLD.workspace, effect.path)

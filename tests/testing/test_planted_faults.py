@@ -1,0 +1,76 @@
+"""The team example's boundaries notice when the Rego library is wrong."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from handrail.compiler.bundle import POLICY_DATA, compile_policy
+from handrail.model.vocabulary import CLASSES, Source
+from handrail.opa.servers import LocalOpa
+from handrail.testing.runner import Batch, run
+from handrail.testing.suites import load_suites
+
+TEAM = Path(__file__).parents[2] / "examples" / "team" / "boundaries.handrail.yaml"
+
+FAULTS = {
+    "the last scope decides": ("precedence", "first := min(", "first := max("),
+    "agent and space swapped": (
+        "precedence",
+        "vocabulary.steps[rule.source]",
+        '{"agent": 0, "space": 1, "workspace": 2}[rule.source]',
+    ),
+    "allow beats deny": ("findings", "0 - vocabulary.strictness", "vocabulary.strictness"),
+    "the wider rule wins": ("precedence", "narrower(other, rule)", "narrower(rule, other)"),
+}
+
+
+@pytest.fixture(scope="module")
+def suite():
+    (suite,) = load_suites([TEAM])
+    return suite
+
+
+@pytest.fixture(scope="module")
+def bundle(suite):
+    return compile_policy(suite.load_policy())
+
+
+@pytest.fixture(scope="module")
+def faulty_opa():
+    """Apart from the shared one, which would have to restart for each library."""
+    with LocalOpa() as server:
+        yield server
+
+
+def planted(bundle, package, old, new):
+    name = f"handrail/{package}/{package}.rego"
+    source = bundle.files[name].decode()
+    assert old in source, "the library has changed; plant the same fault anew"
+    return bundle.with_files({name: source.replace(old, new).encode()})
+
+
+def is_caught(opa, bundle, suite, cases):
+    """By a wrong decision: a fault that only makes the library fail would prove little."""
+    results = run(Batch([replace(suite, cases=tuple(cases))], bundle=bundle), opa)
+    first = next((result for result in results if not result.passed), None)
+    return first is not None and first.verdict.source is not Source.ERROR
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_in_precedence_is_caught(faulty_opa, bundle, suite, fault):
+    overlaps = (case for case in suite.cases if "| overlap: " in case.name)
+    assert is_caught(faulty_opa, planted(bundle, *FAULTS[fault]), suite, overlaps)
+
+
+# The other two are allowed in every mode and have no rule here, so their results change nothing.
+@pytest.mark.parametrize("name", [name for name, each in CLASSES.items() if each.preset])
+def test_a_class_dropped_from_the_combination_is_caught(faulty_opa, bundle, suite, name):
+    judged = "classes.judge(class, naming)"
+    kept = f"{{f | some f in {judged}; class != data.handrail.policy.dropped}}"
+    data = json.loads(bundle.files[POLICY_DATA]) | {"dropped": name}
+    faulty = planted(bundle, "effects", judged, kept)
+    faulty = faulty.with_files({POLICY_DATA: json.dumps(data).encode()})
+    cases = (case for case in suite.cases if name in case.request.action)
+    assert is_caught(faulty_opa, faulty, suite, cases)

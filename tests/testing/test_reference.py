@@ -1,0 +1,78 @@
+import ast
+from functools import cached_property
+from pathlib import Path
+from types import FunctionType
+
+import pytest
+
+from handrail.analysis import reference
+from handrail.analysis.reference import Reference
+from handrail.patterns.commands import CommandPattern
+from handrail.patterns.hosts import HostPattern
+from handrail.patterns.paths import PathPattern
+from handrail.patterns.tools import ToolPattern
+from handrail.testing.suites import load_suites
+
+SOURCE = Path(reference.__file__).parent
+CONFORMANCE = Path(__file__).parent.parent / "conformance"
+FILES = [path for path in sorted(CONFORMANCE.glob("*.yaml")) if "\ncases:" in path.read_text()]
+
+PATTERN_DATA = {
+    *("CommandPattern", "HostPattern", "PathPattern", "ToolPattern", "Network", "wellknown"),
+    *("ANYWHERE", "DEEP", "HOME", "OUTSIDE", "ROOT", "WORKSPACE"),
+}
+
+
+def nodes(folder, kind):
+    for path in folder.rglob("*.py"):
+        yield from (n for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, kind))
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda path: path.name)
+def test_it_passes_the_conformance_cases(file):
+    for suite in load_suites([file]):
+        evaluator = Reference(suite.load_policy(), suite.world)
+        for case in suite.cases:
+            outcome = evaluator.decide(case.request)
+            got = {
+                **outcome._asdict(),
+                "expect": outcome.decision,
+                "line": outcome.rule and outcome.rule.span.line,
+                "classes": list(outcome.classes),
+                "asks": list(outcome.asks),
+            }
+            expected = {key: value for key, value in case.expected.items() if key in got}
+            assert {key: got[key] for key in expected} == expected, case.location
+
+
+def test_it_imports_no_matching_code():
+    assert not [n.name for each in nodes(SOURCE, ast.Import) for n in each.names if "." in n.name]
+    for statement in nodes(SOURCE, ast.ImportFrom):
+        assert not statement.module.startswith(("handrail.compiler", "handrail.opa"))
+        if statement.module.startswith("handrail.patterns"):
+            assert {each.name for each in statement.names} <= PATTERN_DATA
+
+
+def test_it_calls_no_method_of_a_pattern():
+    patterns = (CommandPattern, HostPattern, PathPattern, ToolPattern)
+    methods = {
+        name
+        for kind in patterns
+        for name, member in vars(kind).items()
+        if isinstance(member, FunctionType | property | cached_property)
+    }
+    own_modules = {path.stem for path in SOURCE.glob("*.py")}
+    used = [
+        ast.unparse(each)
+        for each in nodes(SOURCE, ast.Attribute)
+        if each.attr in methods and ast.unparse(each.value) not in own_modules
+    ]
+    # A command has a field of that name.
+    assert {"readings", "matches", "contains", "regex"} <= methods
+    assert set(used) <= {"command.dressing", "spelled.dressing"}
+
+
+def test_nothing_that_enforces_imports_it():
+    for package in ("opa", "enforce", "compiler"):
+        for statement in nodes(SOURCE.parent.parent / package, ast.ImportFrom):
+            assert "analysis.reference" not in (statement.module or "")
