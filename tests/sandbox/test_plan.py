@@ -217,6 +217,11 @@ def test_the_guardrails_are_closed_whether_or_not_they_exist(plan_for, project):
     assert [name for name in names if not plan.paths.can_write(f"{project}/{name}")] == closed
 
 
+def test_a_guardrail_in_the_home_folder_may_be_a_link_into_the_workspace(plan_for, project):
+    plan = plan_for("", "gitconfig", "../.gitconfig -> project/gitconfig")
+    assert f"{project}/gitconfig" in plan.paths.read_only
+
+
 def test_a_closed_name_closes_what_it_links_to(plan_for, project):
     plan = plan_for(
         "read path **/.env deny\nread path ~/.ssh/id_* deny",

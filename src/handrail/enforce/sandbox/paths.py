@@ -143,8 +143,8 @@ def _survey_reads(world: World, rulings: Rulings) -> _Map:
 
 def _survey_writes(world: World, rulings: Rulings, grants: Sequence[PathPattern]) -> _Map:
     names = _names(world, Subject.WRITE, Subject.DELETE)
-    names.add_guardrails(world)
     roots = {pattern: _real(world, stem(pattern, world)) for pattern in grants}
+    names.add_guardrails(world, [world.workspace, *roots.values()])
     for pattern, root in roots.items():
         names.add_pattern(pattern, root)
     outside = [root for root in roots.values() if not within(root, world.workspace)]
@@ -193,8 +193,7 @@ def _lists(world: World, reads: _Map, writes: _Map) -> Paths:
     unwanted = {
         p for p in srts_own if files.kind(p) and not (writes.at(p).open and reads.at(p).open)
     }
-    read_only = sorted({*writes.edges(open=False), *unwanted} - {"/"})
-    read_only = _outermost(read_only)
+    read_only = _outermost(sorted({*writes.edges(open=False), *unwanted} - {"/"}))
     _close_for_good(read_only, writes, world)
     changes = (p for p, ruling in writes.marks.items() if ruling != writes.at(posixpath.dirname(p)))
     for path in {*hidden, *changes}:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from handrail.effects.files import FileSystem, Kind, PlannedFiles, normalise, resolve
 from handrail.effects.world import World
@@ -70,13 +70,17 @@ class Names:
     def add_pattern(self, pattern: PathPattern, stem: str) -> None:
         self.add(stem, Kind.FILE if pattern.fixed == pattern.segments else Kind.DIRECTORY)
 
-    def add_guardrails(self, world: World) -> None:
+    def add_guardrails(self, world: World, opened: Collection[str]) -> None:
+        """Those in the home folder matter if they could be written, or be links to what can."""
         for path in world.guardrails:
             self.add(path, Kind.DIRECTORY)
-        for root, idle in ((world.workspace, _NOT_IN_A_PROJECT), (world.home, _NOT_IN_A_HOME)):
-            for first, rest, kind in _GUARDRAILS:
-                if first not in idle:
-                    self.add(posixpath.join(root, first, *rest), kind)
+        for first, rest, kind in _GUARDRAILS:
+            if first not in _NOT_IN_A_PROJECT:
+                self.add(posixpath.join(world.workspace, first, *rest), kind)
+            top = posixpath.join(world.home, first)
+            at_risk = any(within(top, each) or within(each, top) for each in opened)
+            if first not in _NOT_IN_A_HOME and (at_risk or world.files.kind(top)):
+                self.add(posixpath.join(top, *rest), kind)
 
     def add_guardrails_in(self, directory: str) -> bool:
         """For a folder such as `.git`. False if no guardrail lies in a folder of this name."""
