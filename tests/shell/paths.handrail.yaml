@@ -112,6 +112,10 @@ cases:
   - {expect: ask, command: 'readonly d=db; declare d=app; touch $d/x'}
   - {expect: ask, command: 't=$(mktemp); touch ${t:0:1}etc/x'}
   - {expect: ask, command: 'for ((i = 0; i < 3; i++)); do touch app/$i; read i; done'}
+  - {expect: ask, command: 'touch $(mktemp /tmp/missing/XXX)db/x'}
+  - {expect: ask, command: 'touch d$!b/x'}
+  - {expect: ask, command: "sh -c 'touch d${RANDOM}b/x'"}
+  - {expect: ask, command: '<() touch db/x'}
   - {expect: ask, command: 'RANDOM=1; touch v$RANDOM'}
   - {expect: ask, command: 'a=(app db); touch ${a[RANDOM % 2]}/x'}
   - {expect: ask, command: 'touch "$(date +"$F")/x"'}
@@ -124,6 +128,7 @@ cases:
   - {expect: allow, command: 'cat *'}
   - {expect: allow, command: 'cat ''.en*'' ".e?v"'}
   - {expect: allow, command: 'set -f; cat .en*'}
+  - {expect: allow, command: 'touch {a,b}=~/x'}
   - {expect: allow, command: 'touch ''~''/x "~/y"'}
   - {expect: allow, command: "touch '{app,db}'/x"}
   - {expect: allow, command: 'cd app; touch ../x'}
@@ -148,6 +153,7 @@ cases:
   - {expect: allow, command: 't=$(mktemp); ls > "$t"; cat "$t"; rm "$t"'}
   - {expect: allow, command: 't=$(mktemp -d); trap ''rm -rf "$t"'' EXIT; cd "$t"; touch x'}
   - {expect: allow, command: 't=$(mktemp -d /tmp/run.XXXXXX) && ls > $t/out'}
+  - {expect: allow, command: 'ls & ls > /tmp/out.$!'}
   - {expect: allow, command: 'ls > /tmp/out.$$ 2> /tmp/err.$RANDOM'}
   - {expect: allow, command: 'ls > "app/run-$(date +%Y%m%d_%H%M%S).log"'}
   - {expect: allow, command: 'mkdir -p app/new && cd $_ && touch x'}

@@ -17,11 +17,13 @@ from handrail.effects.shell.state import (
     UNSURE,
     Outcome,
     State,
+    Variable,
     distinct,
     merge,
 )
 from handrail.effects.shell.syntax import Node
-from handrail.effects.shell.values import either
+from handrail.effects.shell.values import SERIAL, either
+from handrail.effects.shell.variables import store
 from handrail.model.effects import UNKNOWN
 
 _MAX_FEEDS = 2
@@ -151,7 +153,8 @@ def _pipeline(walk: Walk, node: syntax.Pipeline, state: State) -> Outcome:
 def _subshell(walk: Walk, node: syntax.Subshell, state: State) -> Outcome:
     ended = subshell(walk, node.body, state)
     if node.background:
-        return Outcome([state.printed(UNKNOWN).drained()])
+        started = store(walk, state, "!", Variable((SERIAL,)))
+        return Outcome([started.printed(UNKNOWN).drained()])
     return Outcome.any(*distinct(state._replace(stdin=None, output=each.output) for each in ended))
 
 

@@ -146,7 +146,12 @@ class Expander(ParameterExpander):
             self.walk.spend(MAX_WORDS / 4)
             raise
         self.walk.spend(len(words) / 8)
-        return words
+        if words == [word]:
+            return words
+        # What braces make is never taken for an assignment, so `x=~` keeps its tilde.
+        return [
+            each if not each or _starts_with(each, "~") else (Text(""), *each) for each in words
+        ]
 
     def _part(self, part: Part) -> list[Piece]:
         match part:
@@ -193,7 +198,7 @@ class Expander(ParameterExpander):
         runs = pattern.split(text)
         for at, run in enumerate(runs):
             runs_on = at == len(runs) - 2 and not runs[-1] and position < parts - 1
-            if at % 2 and not runs_on:
+            if at % 2 and not runs_on and not _SPECIAL.search(run, 1):
                 pieces.append(Piece(self._home(run), Sort.QUOTED))
             elif run:
                 pieces.append(Piece(run, Sort.WRITTEN))

@@ -84,7 +84,7 @@ def _split(pieces: list[Piece], state: State) -> Iterator[tuple[list[Piece], boo
                 if field:
                     yield field, open_ended
                 field, open_ended = [], False
-            else:
+            elif part.text or part.sort is Sort.QUOTED:
                 field.append(part)
                 open_ended |= MANY in part.text
     if field:

@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Sequence
 
 from handrail.effects.catalogue.variables import loads_code
-from handrail.effects.files import Kind, resolve
+from handrail.effects.files import Kind, normalise, resolve
 from handrail.effects.shell import values
 from handrail.effects.shell.escapes import unescape
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.limits import MAX_BYTES, MAX_WORDS
-from handrail.effects.shell.values import INHERITED, MANY, NUMBER, RANDOM_NAME, is_known, render
+from handrail.effects.shell.values import MANY, NUMBER, RANDOM_NAME, is_known, render
 from handrail.effects.shell.variables import environment
 from handrail.model.effects import UNKNOWN
 
@@ -25,6 +25,7 @@ _PRINTS_A_NUMBER = re.compile(
     r"wc -[clmw]|nproc|id -[ug]|grep -[EFivwx]*c[EFivwx]*( [^-\s]\S*){1,2}"
     r"|git rev-list --count( [^-\s]\S*)+|stat -[cf] ?%[sYzm] \S+"
 )
+_TEMPLATE = re.compile(r"(.*/)?([\w.-]{0,80}?)X{3,32}(\.[a-z]{1,9}|)", re.ASCII)
 _DIRECTIVE = re.compile(r"(%[^A-Za-z%]*+.?)", re.DOTALL)
 
 
@@ -147,22 +148,29 @@ def _date(command: Invocation) -> str | None:
 
 
 def _mktemp(command: Invocation) -> str | None:
-    state, made = command.state, command.walk.temporaries
+    """Only where it can be trusted to succeed, for if it fails, it prints nothing."""
+    state, ledger, made = command.state, command.walk.ledger, command.walk.temporaries
     words = ["-d" if word == "--directory" else word for word in command.words]
     options, operands = command._replace(words=words).options("p")
-    template = operands[0] if operands else "tmp.XXX"
-    named = re.fullmatch(r"(.*?)X{3,}([^X/]*)", template[:256])
-    if not named or operands[1:] or not set(options) <= set("dqtp") or not is_known(template):
+    named = _TEMPLATE.fullmatch(operands[0] if operands else "tmp.XXX")
+    if not named or operands[1:] or not set(options) <= set("dqtp") or {"t", "p"} <= set(options):
         return None
-    directory = ""
+    directory = named[1] or ""
     if options.keys() & set("tp") or not operands:
-        usual = state.value("TMPDIR") if state.changed("TMPDIR") else "/tmp"
-        if "t" in options and "p" in options:
+        if directory:
             return None
-        directory = (options.get("p") or usual or "/tmp").replace(INHERITED, UNKNOWN) + "/"
-    path = f"{directory}{named[1]}{RANDOM_NAME}{len(made):02}{named[2]}"
-    made[command.walk.ledger.absolute(render(path), state.cwd) or path] = "d" in options
-    return path + "\n"
+        usual = state.value("TMPDIR") if state.changed("TMPDIR") else ""
+        directory = f"{options.get('p') or usual or '/tmp'}/"
+    place = ledger.absolute(render(directory), state.cwd)
+    if not place or ledger.changed(place):
+        return None
+    inside = normalise(place).startswith(ledger.world.workspace)
+    exists = ledger.world.files.kind(place + ".") is Kind.DIRECTORY
+    if not (place == "/tmp/" or made.get(place[:-1]) or (inside and exists)):
+        return None
+    name = f"{named[2]}{RANDOM_NAME}{len(made):02}{named[3]}"
+    made[place + render(name)] = "d" in options
+    return f"{directory}{name}\n"
 
 
 def _git(command: Invocation) -> str | None:
@@ -174,7 +182,8 @@ def _git(command: Invocation) -> str | None:
         return None
     while directory and files.kind(f"{directory}/.git") not in (Kind.DIRECTORY, Kind.FILE):
         directory = directory.rpartition("/")[0]
-    return directory + "\n" if directory else None
+    changed = command.walk.ledger.changed(f"{directory}/.git")
+    return directory + "\n" if directory and not changed else None
 
 
 _PRINTERS: dict[str, Callable[[Invocation], str | None]] = {

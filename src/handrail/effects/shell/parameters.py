@@ -19,7 +19,7 @@ from handrail.effects.shell.variables import (
 )
 from handrail.model.effects import UNKNOWN
 
-_MAY_BE_EMPTY = UNKNOWN + INHERITED + MANY
+_MAY_BE_EMPTY = UNKNOWN + INHERITED + MANY + NUMBER
 
 
 class ParameterExpander(ABC):

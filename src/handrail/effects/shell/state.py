@@ -13,11 +13,14 @@ from handrail.model.effects import UNKNOWN
 DEFAULT_IFS = " \t\n"
 UNSURE = "?"
 """Among the options: any of them may be on or off."""
+MAY_BE_DASH = "sh"
+"""Among the options of a shell that may lack what bash adds to POSIX."""
 LOST_STACK = (None,)
 """A stack of any number of unknown directories."""
 
 _KEPT_BY_THE_SHELL = {
-    **dict.fromkeys(("$", "!", "RANDOM", "SRANDOM", "BASHPID", "PPID"), SERIAL),
+    **dict.fromkeys(("$", "RANDOM", "PPID"), SERIAL),
+    **dict.fromkeys(("BASHPID", "SRANDOM"), NUMBER),
     **dict.fromkeys(("?", "SECONDS", "LINENO", "EPOCHSECONDS", "BASH_SUBSHELL", "HISTCMD"), NUMBER),
     **dict.fromkeys(("UID", "EUID", "GROUPS", "PIPESTATUS", "OPTIND", "EPOCHREALTIME"), NUMBER),
     **dict.fromkeys(("-", "FUNCNAME", "DIRSTACK", "SHELLOPTS", "BASHOPTS"), UNKNOWN),
@@ -61,6 +64,8 @@ class State(NamedTuple):
     def variable(self, name: str) -> Variable:
         if name in _KEPT_BY_THE_SHELL:
             seeded = name in self.variables  # `RANDOM=1`, or an `unset` that makes it ordinary
+            if name == "RANDOM" and MAY_BE_DASH in self.options:
+                return Variable((UNKNOWN if seeded else NUMBER,))
             return Variable((UNKNOWN if seeded else _KEPT_BY_THE_SHELL[name],))
         if name in self.variables:
             return self.variables[name]

@@ -14,15 +14,13 @@ from handrail.effects.shell.declarations import EXPORTED_FUNCTION
 from handrail.effects.shell.expansion import Expander
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.scanner import parse, parse_expansions
-from handrail.effects.shell.state import UNSURE, Outcome, State, Variable, merge
+from handrail.effects.shell.state import MAY_BE_DASH, UNSURE, Outcome, State, Variable, merge
 from handrail.effects.shell.syntax import Node
 from handrail.effects.shell.values import INHERITED, MANY, admit
 from handrail.effects.shell.variables import assign, forget_all
 from handrail.model.effects import UNKNOWN
 
 _CHANGES_READING = re.compile(r"[-+][A-Za-z]*[OafkBHP][A-Za-z]*|allexport|noglob|keyword|physical")
-_MAY_BE_DASH = "sh"
-"""Among the options of a shell that may lack the syntax of bash."""
 _RESET_AT_START = frozenset({"IFS", "PWD", "_"})
 
 
@@ -70,7 +68,7 @@ class _Walker(Walk):
             return self.give_up(limits.TOO_MANY_STEPS, state)
         if any(hole in text for hole in (UNKNOWN, INHERITED, MANY)):
             self.give_up("shell text is only known at run time", state)
-        readings = [text, _as_dash_reads(text)] if _MAY_BE_DASH in state.options else [text]
+        readings = [text, _as_dash_reads(text)] if MAY_BE_DASH in state.options else [text]
         return Outcome.of(
             self.run(self.parsed(each, state), [state]) for each in dict.fromkeys(readings)
         )
@@ -107,7 +105,7 @@ class _Walker(Walk):
         if any(_CHANGES_READING.fullmatch(word) for word in switches):
             state = state._replace(options=frozenset({UNSURE}))
         if not caller.words[0].endswith(("bash", "zsh", "ksh")):
-            state = state._replace(options=state.options | {_MAY_BE_DASH})
+            state = state._replace(options=state.options | {MAY_BE_DASH})
         state = self._inherit(state._replace(stdin=caller.stdin), parent, caller)
         depth, self.depth = self.depth, max(self.depth, caller.depth)
         # Only bash takes in exported functions, and only if nothing clears the environment.

@@ -15,6 +15,7 @@ from handrail.effects.shell.syntax import (
     Parameter,
     Part,
     ProcessSubstitution,
+    Sequence,
     Substitution,
     Text,
     Word,
@@ -104,7 +105,7 @@ class WordReader(ABC):
             char = self.text[self.position]
             if char in "<>" and self.at(char + "("):
                 self.position += 2
-                parts.append(ProcessSubstitution(self.enclosed(), char))
+                parts.append(self._process(char))
                 continue
             if char in "\\$`" or char in context.quotes:
                 parts += self._special(char, context)
@@ -141,6 +142,12 @@ class WordReader(ABC):
         self._not_arithmetic.add(start)
         self.position = start
         return None
+
+    def _process(self, direction: str) -> ProcessSubstitution:
+        body = self.enclosed()
+        if isinstance(body, Sequence) and not body.items:
+            raise Doubt  # in some versions it leaves no word at all
+        return ProcessSubstitution(body, direction)
 
     def _special(self, char: str, context: Context) -> Word:
         if char == "$":
