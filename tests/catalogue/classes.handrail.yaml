@@ -168,3 +168,18 @@ cases:
   - {command: git push --tags, expect: allow}
   - {command: git push backup, expect: allow}
   - {command: git switch -c a && git push -u origin HEAD, expect: allow}
+---
+# A fixer that picks its own files still changes the worktree.
+rules: |
+  command {cargo,go,golangci-lint,jest,mypy,ruff} * allow
+cases:
+  - {command: cargo clippy --fix, mode: review, expect: deny}
+  - {command: cargo clippy, mode: review, expect: allow}
+  - {command: cargo fmt, mode: review, expect: deny}
+  - {command: cargo fmt --check, mode: review, expect: allow}
+  - {command: go fmt ./..., mode: review, expect: deny}
+  - {command: golangci-lint run --fix, mode: review, expect: deny}
+  - {command: jest -u, mode: review, expect: deny}
+  - {command: mypy --install-types, mode: review, expect: deny}
+  - {command: ruff check --fix, mode: review, expect: deny}
+  - {command: ruff check --fix, expect: allow, preapproved: true}

@@ -26,13 +26,16 @@ cases:
 rules: |
   command rm -rf ~ deny
   command cat ~/notes/* ask
-  command ~/bin/tool * deny
+  command ~/bin/* deny
+  command ~/tools/t x allow
 cases:
   - {command: rm -fr ~, expect: deny, line: 1}
   - {command: rm -rf "$HOME", expect: deny, line: 1}
   - {command: rm -rf /home/dev2, expect: ask, source: default}
   - {command: cat /home/dev/notes/a, expect: ask, line: 2}
   - {command: ~/bin/tool x, expect: deny, line: 3}
+  - {command: ~/tools/t x, expect: allow, line: 4}
+  - {name: a quoted tilde is a folder, command: "'~/tools/t' x", expect: allow, source: default}
 ---
 # Folders above the workspace do not count, for narrowness either.
 rules: |

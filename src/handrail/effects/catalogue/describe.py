@@ -23,14 +23,15 @@ class Program(NamedTuple):
     """It is named bare or by a system path."""
 
     @staticmethod
-    def of(word: str) -> "Program":
+    def of(word: str, *, tilde_is_home: bool = False) -> "Program":
         if "/" not in word:
             return Program(word, word, True)
         directory, _, name = word.rpartition("/")
         if UNKNOWN in word and (word[0] == UNKNOWN or ".." in word):
             return Program(word, name, False)
         folded = posixpath.normpath(word)
-        folded = folded if folded.startswith(("/", "../")) else f"./{folded}"
+        anchors = ("/", "../", "~/") if tilde_is_home else ("/", "../")
+        folded = folded if folded.startswith(anchors) else f"./{folded}"
         system = posixpath.normpath(directory) in SYSTEM_DIRECTORIES and ".." not in directory
         return Program(folded, name, system)
 

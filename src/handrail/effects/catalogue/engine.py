@@ -36,7 +36,7 @@ class Catalogue:
     def describe(self, call: Call) -> tuple[Command, ...]:
         """The command alone: no file is looked at and nothing is unwrapped."""
         words = call.words or ("",)
-        program = Program.of(words[0])
+        program = Program.of(words[0], tilde_is_home=True)  # only a pattern still has one
         entry, names = self._library.find(program.name)
         parsed = parse(words, entry or UNLISTED)
         does = traits_of(parsed)

@@ -54,8 +54,9 @@ programs:
     reader: patch
   apply_patch|applypatch: {reader: apply-patch}
 
+  # A formatter picks its own files from a folder, so the class says what no path does.
   black isort:
-    does: in-place
+    does: in-place workspace_mutation
     options: -l|--line-length= -q|--quiet -t|--target-version= --profile= --exclude=
     with: {--check|--check-only --diff: dry-run, --config|--settings-path=: read}
     operands: reformat...
@@ -64,20 +65,33 @@ programs:
     options: -q|--quiet --select= --ignore= --extend-select= --exclude= --output-format=
     with: {--config=: file, -o|--output-file=: write, --diff: dry-run}
     commands:
-      format: {does: in-place, with: {--check: dry-run}, operands: reformat...}
-      check: {with: {--fix --fix-only --add-noqa: in-place}, operands: reformat...}
+      format: {does: in-place workspace_mutation, with: {--check: dry-run}, operands: reformat...}
+      check:
+        with: {--fix --fix-only --add-noqa: in-place workspace_mutation}
+        operands: reformat...
   prettier:
     options: -c|--check -l|--list-different --parser= --log-level= -u|--ignore-unknown
-    with: {-w|--write: in-place, --config= --ignore-path=: read}
+    with: {-w|--write: in-place workspace_mutation, --config= --ignore-path=: read}
     operands: reformat...
   eslint stylelint markdownlint:
     options: --ext= -f|--format= --max-warnings= --rule= --quiet --cache
-    with: {--fix: in-place, -c|--config=: read, -o|--output-file=: write}
+    with: {--fix: in-place workspace_mutation, -c|--config=: read, -o|--output-file=: write}
     operands: reformat...
   gofmt goimports gofumpt shfmt:
     syntax: words
     options: -l -d -s
-    with: {-w: in-place}
+    with: {-w: in-place workspace_mutation}
     operands: reformat...
-  rustfmt: {does: in-place, options: --edition=, with: {--check: dry-run}, operands: reformat...}
-  clang-format autopep8 yapf autoflake: {with: {-i|--in-place: in-place}, operands: reformat...}
+  rustfmt:
+    does: in-place workspace_mutation
+    options: --edition=
+    with: {--check: dry-run}
+    operands: reformat...
+  clang-format autopep8 yapf autoflake:
+    with: {-i|--in-place: in-place workspace_mutation}
+    operands: reformat...
+  golangci-lint:
+    with: {--fix: workspace_mutation}
+    operands: file...
+    commands: {fmt: workspace_mutation}
+  jest vitest: {with: {-u|--update|--updateSnapshot: workspace_mutation}, operands: file...}

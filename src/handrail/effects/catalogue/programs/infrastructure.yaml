@@ -76,7 +76,7 @@ programs:
         with: {-backend-config=: file, -from-module=: link}
       apply: {does: network_egress, options: -destroy, operands: file, respell: destroy}
       plan destroy refresh import taint untaint force-unlock state output test login: network_egress
-      fmt: {does: in-place, with: {-check: dry-run}, operands: reformat...}
+      fmt: {does: in-place workspace_mutation, with: {-check: dry-run}, operands: reformat...}
       validate version providers graph workspace: none
       show: {operands: file}
   pulumi cdk ansible ansible-playbook flyctl|fly vercel netlify heroku wrangler doctl:

@@ -16,6 +16,7 @@ programs:
     operands: new-directory...
   ensurepip: package_install
   json.tool: {options: --indent= --sort-keys, operands: read output}
+  mypy: {with: {--install-types: package_install network_egress}, operands: file...}
   pytest|py.test:
     options: >-
       -k= -m= -p= -n|--numprocesses= -o|--override-ini= -r= -W= -x|--exitfirst -q|--quiet

@@ -15,7 +15,9 @@ programs:
       --index= --git=: url
     operands: file...
     commands:
-      build|b check|c test|t run|r bench doc|d clippy fmt tree metadata: {operands: file...}
+      build|b check|c test|t run|r bench doc|d tree metadata: {operands: file...}
+      clippy: {does: none, with: {--fix: workspace_mutation}}
+      fmt fix: {does: workspace_mutation, with: {--check: dry-run}}
       install binstall:
         does: package_install network_egress
         options: --version= --path= -f|--force
@@ -46,7 +48,8 @@ programs:
       -exec= -toolexec= -vettool=: shell
       $GOPROXY: link
     commands:
-      build test vet list doc version generate fmt fix tool clean work: {operands: file...}
+      build test vet list doc version tool clean work: {operands: file...}
+      generate fmt fix: {does: workspace_mutation, operands: file...}
       run: {operands: go-package rest}
       get install: package_install network_egress
       mod:
