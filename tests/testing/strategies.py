@@ -58,12 +58,12 @@ GRAMMAR = {
     "path pattern": "<common glob>|<anchor><glob>|<anchor><glob>/<glob>"
     "|<anchor><glob>/<glob>/<glob>|<anchor><glob>/**",
     "common glob": "**|./**|../**|~/**|./*|./app/**|**/.env*|**/db/**|/srv/**|./out/**"
-    "|**/dev/**|/home/dev/**",
+    "|**/dev/**|/home/dev/**|**/out|**/o*",
     "anchor": "./|./|./|**/|**/|../|../**/|../../|~/|/srv/|/home/|~/project/",
     "glob": 'app|app|db|**|**|*|a*|*.log|.env*|.env|a.py|dev|"a*é"',
     "path": "<odd path>|<root><name>|<root><name>/<name>|<root><name>/<name>"
     "|<root><name>/<name>/<name>",
-    "odd path": ".|..|~|/|out|app|policy.handrail|.git/config|~/.ssh/id_rsa|/dev/null|app/link/..",
+    "odd path": ".|..|~|/|out|out|app|policy.handrail|.git/config|~/.ssh/id_rsa|/dev/null|app/link/..",
     "root": "||||../|~/|/srv/|/home/|../project/|app/../|out/",
     "name": "app|app|app|db|db|a.py|a.log|.env|.env.example|link|dev|a*é|a\nb",
     # Hosts and tools.
@@ -77,13 +77,15 @@ GRAMMAR = {
     # Commands. A trial draws a few `<program>`s for itself.
     "programs": "git|git push|git push|git push origin|git commit|git -C app push|make|make|./make"
     "|/usr/bin/make|PATH=/srv make|NO_COLOR=1 make|timeout 5 make|rm|cat|curl|gh pr create"
-    "|pip install|kubectl delete ns|uv run pytest|pytest|cd|sudo",
+    "|pip install|kubectl delete ns|uv run pytest|uv run python -m pytest|pytest|cd|sudo"
+    "|~/db/make",
     "word": "test|test|main|main|origin|-f|--force|-rf|-n|--|--x=1|-X|DELETE|+main|x:main"
     "|app|app/.env|~/db|https://a.test/",
     "wild word": "<word>|<word>|<word>|*|*|ma*|*st|--x=*|~/*",
     "command pattern": "<program>|<program> *|<program> *|<program> <wild word>"
-    "|<program> <wild word>|<program> <wild word> <wild word>|<wild program> <wild word>",
-    "wild program": "*|*|m*|./*",
+    "|<program> <wild word>|<program> <wild word> <wild word>|<wild program> <wild word>"
+    "|<wild program>",
+    "wild program": "*|*|m*|./*|~/db/*",
     "simple command": "<program>|<program> <word>|<program> <word>|<program> <word> <word>"
     "|<program> <word> <word> <word>|<program> <unknown>|<program> <word> <unknown>|<idiom>",
     "unknown": '$X|"$X"|"ma$X"|"--x=$X"|> "$X"|"$X" main',

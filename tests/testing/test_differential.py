@@ -53,7 +53,7 @@ def test_opa_and_the_reference_agree(opa):
     compare()
     policies = {statements for statements, _ in agreed}
     print(f"\n{len(agreed):,} distinct decisions agree, over {len(policies):,} policies")
-    print(f"{len(borderline):,} more had an unknown part that only OPA called opaque")
+    print(f"{len(borderline):,} more had an unknown word that only OPA called opaque")
     print("by source:", dict(Counter(agreed.values()).most_common()))
     assert len(agreed) >= (LONG_RUN or 500)
 
@@ -87,6 +87,11 @@ ONCE_DISPUTED = {
         "command git *st deny\ncommand make ~/x ask",
         {"command": 'git log -- "$X" && make test "$X"'},
         {"decision": "allow"},
+    ),
+    "a runner's rule competes with the rules for what it runs": (
+        "command * ask\ncommand uv run pytest * allow",
+        {"command": "uv run pytest"},
+        {"decision": "allow", "preapproved": True},
     ),
     "of two winners, either may name the class": (
         "command * ma* allow\ncommand git push * allow",

@@ -16,6 +16,11 @@ FIXTURE_TESTS = """
 def test_nearest_policy(handrail_decide):
     assert handrail_decide(write="app/a/b", links={"app/a": "/etc"}).reason == "outside workspace"
 
+def test_rewritten_policy(handrail_decide, tmp_path):
+    for decision in ("ask", "deny"):
+        (tmp_path / "p.handrail").write_text(f"tool t {decision}")
+        assert handrail_decide(policy=tmp_path / "p.handrail", tool="t").decision == decision
+
 def test_inline_rules(handrail_decide):
     assert handrail_decide(rules="tool t deny", tool="t").decision == "deny"
 """
@@ -46,7 +51,7 @@ def test_each_case_is_a_test_and_one_opa_serves_all(run_pytest, write, opa_binar
     counter.chmod(0o755)
 
     output = run_pytest("--continue-on-collection-errors", HANDRAIL_OPA=str(counter))
-    assert "2 failed, 5 passed, 1 error" in output
+    assert "2 failed, 6 passed, 1 error" in output
     assert "FAILED a.handrail.yaml::pushes" in output
     assert "expected deny, got ask\ndecided by policy.handrail:3" in output
     assert "bad.handrail.yaml:1: `expect` cannot be `alow`" in output

@@ -58,6 +58,11 @@ def test_coverage_lists_untested_rules_and_fails_under(handrail, write):
     ]
 
 
+def test_coverage_counts_a_policy_that_no_suite_tests(handrail, write):
+    write("a.handrail.yaml", "rules: tool t deny\ncases: [{tool: t, expect: deny}]")
+    assert handrail("test", "--coverage").stdout.endswith("1 of 4 rules tested (25%)\n")
+
+
 def test_junit_and_annotations(handrail, write, project):
     write("a.handrail.yaml", SUITE)
     github = {"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": str(project.parent)}

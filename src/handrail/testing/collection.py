@@ -26,6 +26,7 @@ class Bench:
     def __init__(self) -> None:
         self._opa = LocalOpa()
         self._bundles: dict[object, Bundle] = {}
+        self._contents: dict[object, dict[Path, bytes | None]] = {}
 
     @classmethod
     def of(cls, config: pytest.Config) -> "Bench":
@@ -37,7 +38,9 @@ class Bench:
     def judge(self, suite: Suite) -> Judge:
         source = suite.policy_source()
         if source not in self._bundles:
-            self._bundles[source] = compile_policy(suite.load_policy())
+            policy = suite.load_policy()
+            self._bundles[source] = compile_policy(policy)
+            self._contents[source] = {path: _content(path) for path in policy.files}
         return Judge(self._opa, self._bundles[source], suite.world)
 
     def decide(
@@ -55,9 +58,15 @@ class Bench:
             raise InputError("give either `policy` or `rules`, not both")
         policy_file = test_file.parent / policy if policy else None
         suite = Suite(test_file, (), suite_world(files, links), policy_file, rules)
-        # A test may rewrite its policy between two calls, so nothing is kept.
-        judge = Judge(self._opa, compile_policy(suite.load_policy()), suite.world)
-        return judge.decide(Request.parse(request))
+        source = suite.policy_source()
+        # A test may rewrite its policy between two calls.
+        if any(_content(path) != was for path, was in self._contents.get(source, {}).items()):
+            self._bundles.pop(source, None)
+        return self.judge(suite).decide(Request.parse(request))
+
+
+def _content(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
 
 
 class SuiteFile(pytest.File):

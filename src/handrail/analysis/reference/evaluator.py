@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from handrail.analysis.reference import paths
+from handrail.analysis.reference import paths, rules
 from handrail.analysis.reference.clues import clue_of
 from handrail.analysis.reference.findings import Finding, strictest
 from handrail.analysis.reference.resolution import Resolution, Resolved
@@ -37,7 +37,7 @@ class Outcome(NamedTuple):
     consulted: tuple[Rule, ...]
     """Every rule without which the outcome might differ."""
     borderline: bool
-    """An unknown part comes so near a stricter rule that a bundle may safely call it opaque."""
+    """An unknown word comes so near a stricter rule that a bundle may safely call it opaque."""
 
     def is_decided_by(self, rule: Rule) -> bool:
         return any(each is rule for each in self.deciders)
@@ -85,20 +85,19 @@ class Reference:
         if final.decision is Decision.ASK and not context.approver:
             final = final._replace(decision=Decision.DENY, source=Source.NO_APPROVER)
         deciding = strictest(findings).decision
-        deciders = tuple(f.rule for f in findings if f.rule and f.decision is deciding)
+        asks = {f.about for f in findings if f.about and f.decision is Decision.ASK}
+        vouched = any(f.rule and f.decision is Decision.ALLOW for f in before) and all(
+            not part.opaque and _vouched_for(part, self.world) for part in parts
+        )
         return Outcome(
             decision=final.decision,
             resolved=strictest(before).decision,
             source=final.source,
             rule=final.rule,
             classes=tuple(sorted({name for part in parts for name in part.classes})),
-            asks=tuple(
-                sorted({f.about for f in findings if f.about and f.decision is Decision.ASK})
-            ),
-            preapproved=final.decision is Decision.ALLOW
-            and any(f.rule and f.decision is Decision.ALLOW for f in before)
-            and all(not part.opaque and _vouched_for(part, self.world) for part in parts),
-            deciders=deciders,
+            asks=tuple(sorted(asks)),
+            preapproved=final.decision is Decision.ALLOW and vouched,
+            deciders=tuple(f.rule for f in findings if f.rule and f.decision is deciding),
             consulted=tuple(resolution.consulted),
             borderline=any(part.borderline for part in parts),
         )
@@ -145,6 +144,7 @@ def _watched(policy: Policy) -> Iterator[Watched]:
     """Every pattern that could tell two files of a walked tree apart."""
     for rule in policy.rules:
         if isinstance(rule.pattern, PathPattern):
-            yield Watched(rule.subject, rule.pattern, Stake.ALWAYS)
+            stake = Stake.UNLESS_IGNORED if rules.spares_ignored(rule) else Stake.ALWAYS
+            yield Watched(rule.subject, rule.pattern, stake)
     yield from (Watched(Subject.READ, each, Stake.ALWAYS) for each in wellknown.CREDENTIALS)
     yield from (Watched(Subject.WRITE, each, Stake.ALWAYS) for each in policy.guarded_imports)

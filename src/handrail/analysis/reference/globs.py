@@ -1,8 +1,10 @@
 """Wildcards, within a word and over a list of words."""
 
+import fnmatch
 import re
 from collections.abc import Sequence
 from functools import cache
+from glob import escape
 
 from handrail.model.effects import UNKNOWN
 
@@ -19,15 +21,20 @@ def fits(glob: str, text: str) -> bool:
 
 def fit_all(globs: Sequence[str], texts: Sequence[str], many: str) -> bool:
     """Each glob takes one text, except `many`, which takes any number."""
-    for at, glob in enumerate(globs):
-        if glob == many:
-            rest = globs[at + 1 :]
-            return any(fit_all(rest, texts[end:], many) for end in range(at, len(texts) + 1))
-        if at == len(texts) or not fits(glob, texts[at]):
+    at = taken = 0
+    retry = None  # the last `many`, had it taken one text more
+    while taken < len(texts):
+        if at < len(globs) and globs[at] == many:
+            at, retry = at + 1, (at, taken + 1)
+        elif at < len(globs) and fits(globs[at], texts[taken]):
+            at, taken = at + 1, taken + 1
+        elif retry:
+            (at, taken), retry = retry, None
+        else:
             return False
-    return len(globs) == len(texts)
+    return all(glob == many for glob in globs[at:])
 
 
 @cache
 def _expression(glob: str) -> re.Pattern[str]:
-    return re.compile(".*".join(map(re.escape, glob.split(STAR))), re.DOTALL)
+    return re.compile(fnmatch.translate("*".join(map(escape, glob.split(STAR)))))

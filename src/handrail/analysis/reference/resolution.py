@@ -1,6 +1,6 @@
 """Every target and every class of an action, resolved alone."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from handrail.analysis.reference import commands, rules
@@ -30,7 +30,7 @@ class Resolved:
     findings: list[Finding] = field(default_factory=list)
     opaque: bool = False
     borderline: bool = False
-    """It has an unknown part, and only a close look shows that no stricter rule could apply."""
+    """It has an unknown word, and only a close look shows that no stricter rule could apply."""
     acts: bool = False
     """It has a class, or is a write, an undeclared tool or opaque."""
 
@@ -60,15 +60,17 @@ class Resolution:
             result.findings.append(Finding(Decision.DENY, Source.PRESET))
         if book.changes_guardrails(effect):
             result.findings.append(_PROTECTED)
+        worst = max(finding.weight for finding in (NOTHING_AGAINST, *result.findings))
+        suspects = [rule for rule in self._suspects(effect) if Finding.of(rule).weight > worst]
         result.opaque = (
             isinstance(effect, Opaque)
             or (undeclared and not result.winners)
-            or _any_stricter(self._possible(result), result)
+            or any(finding.weight > worst for finding in self._possible(result))
+            or any(self._could_hold(rule, effect) for rule in suspects)
         )
         if result.opaque:
             result.findings += self._opaque()
-        else:
-            result.borderline = _any_stricter(map(Finding.of, self._suspects(effect)), result)
+        result.borderline = isinstance(effect, Command) and bool(suspects) and not result.opaque
         result.acts = bool(result.classes) or writes or undeclared or result.opaque
         return result
 
@@ -78,9 +80,10 @@ class Resolution:
 
     def _matching(self, subject: Subject, effect: Effect) -> list[Rule]:
         book = self._book
-        matching = book.matching(subject, effect)
-        if not matching and isinstance(effect, Command) and effect.runner is not None:
-            return [r for r in self.effects[effect.runner].winners if book.speaks_for(r, effect)]
+        matching, launched = book.matching(subject, effect), effect
+        while isinstance(launched, Command) and launched.runner is not None:
+            launched = self.effects[launched.runner].effect
+            matching += [r for r in book.matching(subject, launched) if book.speaks_for(r, effect)]
         return matching
 
     def _class(self, name: str, of: Resolved) -> Iterator[Finding]:
@@ -116,7 +119,7 @@ class Resolution:
         return [f._replace(firm=True) for f in found or [Finding(Decision.ASK, Source.DEFAULT)]]
 
     def _possible(self, known: Resolved) -> Iterator[Finding]:
-        """What the effect's unknown words, path or host could bring in."""
+        """The classes and floors that the effect's unknown words or path could bring in."""
         effect = known.effect
         classes: Sequence[str] = ()
         match effect:
@@ -129,23 +132,22 @@ class Resolution:
                 yield _PROTECTED
         for name in classes:
             yield from self._class(name, known)
-        suspects = self._suspects(effect)
-        self.consulted += suspects
-        yield from (Finding.of(rule) for rule in suspects if self._could_hold(rule, effect))
 
     def _suspects(self, effect: Effect) -> list[Rule]:
         """The rules that an unknown part might concern, at a glance."""
+        found = []
         match effect:
             case Command() if any(UNKNOWN in word for word in effect.spellings[0]):
-                return [
+                found = [
                     rule
                     for rule in self._book.about(Subject.COMMAND)
                     if isinstance(rule.pattern, CommandPattern)
                     and commands.shares_program(rule.pattern, effect)
                 ]
             case PathAccess(path=None) | HostAccess(host=None):
-                return [r for each in rules.subjects_of(effect) for r in self._book.about(each)]
-        return []
+                found = [r for each in rules.subjects_of(effect) for r in self._book.about(each)]
+        self.consulted += found
+        return found
 
     def _could_hold(self, rule: Rule, effect: Effect) -> bool:
         """Whether it could match, and then win or hold as a lock."""
@@ -153,13 +155,8 @@ class Resolution:
         if isinstance(rule.pattern, CommandPattern) and isinstance(effect, Command):
             if not commands.could_match(rule.pattern, effect, book.world.home):
                 return False
-            sure = book.matching(rule.subject, effect)
+            sure = self._matching(rule.subject, effect)
         else:
             sure = list(filter(rules.matches_everything, book.about(rule.subject)))
         winners, locks = book.resolve([*sure, rule])
         return rule in winners + locks
-
-
-def _any_stricter(findings: Iterable[Finding], known: Resolved) -> bool:
-    worst = max((finding.weight for finding in known.findings), default=NOTHING_AGAINST.weight)
-    return any(finding.weight > worst for finding in findings)

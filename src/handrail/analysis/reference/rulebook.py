@@ -85,9 +85,9 @@ class Rulebook:
             return {"process_spawn"}.union(*map(self.classes_of, self._spelled(rule)))
         return rules.named_by_target(rule, self.world)
 
-    def speaks_for(self, rule: Rule, command: Command) -> bool:
+    def speaks_for(self, rule: Rule, command: Effect) -> bool:
         """Whether it spells the command's program after a runner, as `uv run pytest *` does."""
-        return any(
+        return isinstance(command, Command) and any(
             isinstance(effect, Command)
             and effect.runner is not None
             and STAR not in effect.programs[0]

@@ -34,7 +34,7 @@ def subjects_of(effect: Effect) -> tuple[Subject, ...]:
 def matches(rule: Rule, effect: Effect, world: World) -> bool:
     pattern = rule.pattern
     if isinstance(pattern, PathPattern) and isinstance(effect, PathAccess) and effect.path:
-        spared = effect.ignored and pattern.anchor == ANYWHERE and not rule.locked
+        spared = effect.ignored and spares_ignored(rule) and rule.decision is not Decision.ALLOW
         return not spared and paths.matches(pattern, effect.path, world)
     if isinstance(pattern, CommandPattern) and isinstance(effect, Command):
         generous = rule.decision is not Decision.ALLOW
@@ -44,6 +44,12 @@ def matches(rule: Rule, effect: Effect, world: World) -> bool:
     if isinstance(pattern, ToolPattern) and isinstance(effect, ToolCall):
         return pattern.name == effect.tool if effect.plumbing else fits(pattern.name, effect.tool)
     return False
+
+
+def spares_ignored(rule: Rule) -> bool:
+    """Whether it stays out of a git-ignored directory that is deleted whole."""
+    pattern = rule.pattern
+    return isinstance(pattern, PathPattern) and pattern.anchor == ANYWHERE and not rule.locked
 
 
 def matches_everything(rule: Rule) -> bool:

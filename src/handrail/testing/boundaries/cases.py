@@ -109,10 +109,7 @@ class Boundaries:
         request, scope = match.request, rule.scope
         if scope != WORKSPACE:
             yield Side(f"not in {scope}", replace(request, agent=None, space=None))
-        if rule.decision is not Decision.DENY and rule.subject not in (
-            Subject.WRITE,
-            Subject.DELETE,
-        ):
+        if rule.decision is not Decision.DENY and _arena(rule) is not Subject.WRITE:
             yield Side("in a read-only mode", replace(request, mode=READ_ONLY))
         if rule.decision is Decision.ASK:
             for (space, agent), dial in sorted(self.policy.dials.items()):
@@ -123,7 +120,8 @@ class Boundaries:
     def _overlaps(self, rule: Rule) -> Iterator[Boundary]:
         """With each later rule that could come out differently, and with rules for its classes."""
         title, rivals = rule_title(rule), self._rivals[_arena(rule)]
-        for other in rivals[[each is rule for each in rivals].index(True) + 1 :]:
+        later = itertools.takewhile(lambda each: each is not rule, reversed(rivals))
+        for other in reversed(list(later)):
             alike = (rule.scope, rule.decision) == (other.scope, other.decision)
             if alike or not _coexist(rule.scope, other.scope):
                 continue

@@ -48,12 +48,14 @@ def _paths(one: PathPattern, other: PathPattern) -> Iterator[str]:
     for first in _from_root(one):
         for second in _from_root(other):
             if both := _common(first, second, DEEP, _common_text):
-                path = sample("/", both)
-                for folder, short in ((SUITE_WORKSPACE, "./"), (SUITE_HOME, "~/")):
-                    path = (
-                        short + path[len(folder) + 1 :] if path.startswith(f"{folder}/") else path
-                    )
-                yield path
+                yield _shortened(sample("/", both))
+
+
+def _shortened(path: str) -> str:
+    for folder, start in ((SUITE_WORKSPACE, "."), (SUITE_HOME, "~")):
+        if path.startswith(f"{folder}/"):
+            return start + path.removeprefix(folder)
+    return path
 
 
 @cache
@@ -111,11 +113,14 @@ def _common_text(one: str, other: str) -> str | None:
 def _common(
     one: Sequence[str], other: Sequence[str], many: str, meet: Callable[[str, str], str | None]
 ) -> Parts | None:
-    """A sequence that both match, where `many` stands for any number of parts; or None."""
-    paths: list[tuple[int, int, Parts]] = [(0, 0, ())]
+    """A sequence that both match, where `many` stands for any number of parts; or None.
+
+    This searches over how far each has got. `meet` gives a part that two others both match.
+    """
+    pending: list[tuple[int, int, Parts]] = [(0, 0, ())]
     seen = set()
-    while paths:
-        i, j, parts = paths.pop()
+    while pending:
+        i, j, parts = pending.pop()
         if (i, j) in seen:
             continue
         seen.add((i, j))
@@ -125,13 +130,13 @@ def _common(
             return parts
         if first is not None and second is not None:
             if first == second == many:
-                paths += [(i + 1, j, parts), (i, j + 1, parts), (i + 1, j + 1, (*parts, many))]
+                pending += [(i + 1, j, parts), (i, j + 1, parts), (i + 1, j + 1, (*parts, many))]
                 continue
             both = second if first == many else first if second == many else meet(first, second)
             if both is not None:
-                paths.append((i + (first != many), j + (second != many), (*parts, both)))
+                pending.append((i + (first != many), j + (second != many), (*parts, both)))
         if first == many:
-            paths.append((i + 1, j, parts))
+            pending.append((i + 1, j, parts))
         if second == many:
-            paths.append((i, j + 1, parts))
+            pending.append((i, j + 1, parts))
     return None
