@@ -194,3 +194,18 @@ cases:
   - {command: black --check db/migrations/1.sql, expect: allow}
   - {command: ruff format ., expect: allow}
   - {command: 'curl -o /dev/null https://example.com/', expect: allow}
+---
+# A variable that a wrapper drops is not trusted in the shell that it starts.
+rules: |
+  write path ./db/** deny
+  command git push deny
+cases:
+  - {command: "export D=x; env bash -c 'touch ./$D/db/a'", expect: allow}
+  - {command: "export D=x; env -u E bash -c 'touch ./$D/db/a'", expect: allow}
+  - {command: "export D=x; env -u D bash -c 'touch ./$D/db/a'", expect: ask}
+  - {command: "D=x env -i bash -c 'touch ./$D/db/a'", expect: ask}
+  - {command: "env -i D=x bash -c 'touch ./$D/db/a'", expect: allow}
+  - {command: "env -i bash -c 'touch .$HOME/db/a'", expect: ask}
+  - {command: "export D=x; sudo sh -c 'touch ./$D/db/a'", expect: ask}
+  - {command: noglob git push, expect: deny}
+  - {command: repeat 2 git push, expect: deny}

@@ -10,7 +10,7 @@ programs:
   enable: {does: none, with: {-f=: read opaque}}
   source|.: {operands: shell-script rest}
   builtin: {does: plumbing, operands: command}
-  exec: {does: plumbing, options: -c -l -a=, operands: command}
+  exec: {does: plumbing, options: -l -a=, with: {-c: "unset:?"}, operands: command}
   command:
     does: plumbing
     options: -p
@@ -35,9 +35,11 @@ programs:
     does: transparent assignments
     syntax: abbreviations
     options: >-
-      -i|--ignore-environment|- -0|--null -u|--unset= -v|--debug -a|--argv0= --block-signal=~
+      -0|--null -v|--debug -a|--argv0= --block-signal=~
       --default-signal=~ --ignore-signal=~ --list-signal-handling
     with:
+      -i|--ignore-environment|-: unset:?
+      -u|--unset=: unset
       -C|--chdir=: directory
       -S|--split-string=: {does: last, operands: text...}
       -P=: opaque
@@ -49,7 +51,8 @@ programs:
     options: -k|--kill-after= -s|--signal= -v|--verbose -f|--foreground -p|--preserve-status
     operands: text command
   nice: {does: transparent, syntax: abbreviations, options: -n|--adjustment=, operands: command}
-  nohup chronic unbuffer: {does: transparent, operands: command}
+  nohup chronic unbuffer noglob nocorrect: {does: transparent, operands: command}
+  repeat: {does: transparent, operands: text command}
   stdbuf:
     does: transparent
     syntax: abbreviations
@@ -75,7 +78,7 @@ programs:
     operands: text command
 
   sudo:
-    does: assignments
+    does: assignments unset:*
     syntax: abbreviations
     options: >-
       -A|--askpass -b|--background -B|--bell -E --preserve-env=~ -H|--set-home -k|--reset-timestamp
@@ -90,8 +93,8 @@ programs:
       -s|--shell -i|--login: {does: interactive, operands: line}
     operands: command
   sudoedit: {operands: read+write...}
-  doas: {options: -n -L -u= -C= -a=, with: {-s: interactive}, operands: command}
-  pkexec: {options: --user= --keep-cwd --disable-internal-agent, operands: command}
+  doas: {does: "unset:*", options: -n -L -u= -C= -a=, with: {-s: interactive}, operands: command}
+  pkexec: {does: "unset:*", options: --user= --keep-cwd --disable-internal-agent, operands: command}
   xargs:
     syntax: ordered abbreviations
     options: >-

@@ -16,7 +16,7 @@ programs:
     with: {-c|--command=: shell}
     operands: text command
   su runuser:
-    does: interactive
+    does: interactive unset:*
     syntax: abbreviations
     options: -l|--login|- -m|-p|--preserve-environment -g|--group= -G|--supp-group= -P|--pty
     with:

@@ -107,6 +107,7 @@ VALUE_READERS: dict[str, Callable[[Use, str], None]] = {
     "reroute": network.reroute,
     "ssh-option": network.ssh_option,
     "unpack": trees.unpack,
+    "unset": wrappers.unset,
     "write-out": network.write_out,
 }
 """Roles for one word."""

@@ -39,6 +39,17 @@ def env(use: Use) -> None:
         use.run(["env", *words, *use.parsed.arguments])
 
 
+def unset(use: Use, name: str) -> None:
+    """What is run may not get this variable. `*` is all that the line set; unknown is any."""
+    names = {"*": [*use.variables], UNKNOWN: [*use.variables, "HOME"]}
+    lost = names.get(UNKNOWN if UNKNOWN in name else name, {name} & {*use.variables, "HOME"})
+    use.call = replace(
+        use.call,
+        assignments=tuple(pair for pair in use.call.assignments if pair[0] not in lost),
+        exported={**use.call.exported, **dict.fromkeys(lost, UNKNOWN)},
+    )
+
+
 def xargs(use: Use) -> None:
     parsed = use.parsed
     words, items = parsed.arguments or ["echo"], _items(use)
