@@ -55,7 +55,7 @@ def respond(call: Call, judges: Judges) -> str:
         approver = use.client.can_ask or (hook.interactive and client == "gemini")
         case.context = replace(context_of(environment, use.client.name), approver=approver)
         project = hook.project(environment, cwd, use.cwd)
-        case.workspace = project.workspace
+        case.workspace = project.workspace.resolve()
         verdict = judges.consult(project, hook.opa_url, partial(_judge, use, case))
         if time.monotonic() > deadline:  # the relay has denied it, and the log must agree
             raise HandrailError("the verdict came too late")

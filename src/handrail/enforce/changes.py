@@ -21,8 +21,6 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Repository:
-    """Only plumbing is asked, since no setting changes what that prints."""
-
     top: Path
 
     @classmethod

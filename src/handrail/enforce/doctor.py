@@ -40,9 +40,9 @@ class Check(NamedTuple):
 
 
 def examine(project: Project, opa_url: str | None) -> Iterator[Check]:
+    project, installed_url = settings.as_installed(project)
     workspace = project.workspace.resolve()
-    opa_url = opa_url or _installed_opa_url(workspace)
-    yield from _policy(project, opa_url)
+    yield from _policy(project, opa_url or installed_url)
     hooks = [check for client in CLIENTS.values() for check in _hooks(client, workspace)]
     yield from hooks or [Check("note", "hooks", "none is installed: `handrail install AGENT`")]
     if hooks:
@@ -50,16 +50,6 @@ def examine(project: Project, opa_url: str | None) -> Iterator[Check]:
     yield from _commit_guard(workspace)
     missing = missing_backend()
     yield Check("note", "sandbox", missing) if missing else Check("ok", "sandbox", "srt is there")
-
-
-def _installed_opa_url(workspace: Path) -> str | None:
-    for client in CLIENTS.values():
-        with suppress(InputError):
-            file = JsonFile.open(workspace / client.settings)
-            for hook in map(hook_in, settings.installed_commands(client, file).values()):
-                if hook and hook.opa_url:
-                    return hook.opa_url
-    return None
 
 
 def _policy(project: Project, opa_url: str | None) -> Iterator[Check]:

@@ -2,31 +2,38 @@
 
 import marshal
 import os
-import signal
 import socket
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from handrail.enforce.relay import STATUS, STOP
+from handrail.enforce.relay import STATUS, STOP, Call
 from handrail.model.assets import ASSETS
+
+if TYPE_CHECKING:
+    from handrail.enforce.judges import Judges
 
 IDLE_SECONDS = 900
 _TICK_SECONDS = 2
+_PACKAGE = Path(__file__).parents[1]
+_FOLDERS_USED = ("model", "patterns", "effects", "language", "compiler", "opa", "enforce")
 
 
 class _Sources:
-    """Handrail's own files. Once one changes, this process no longer speaks for Handrail."""
+    """What this process is made of. Once a file changes, it no longer speaks for Handrail."""
 
     def __init__(self) -> None:
-        self._paths = [
+        roots = (*(_PACKAGE / name for name in _FOLDERS_USED), ASSETS / "rego", ASSETS / "grammar")
+        self._paths = [os.fsencode(_PACKAGE / "__init__.py")] + [
             os.fsencode(os.path.join(folder, name))
-            for root in (Path(__file__).parents[1], ASSETS / "rego", ASSETS / "grammar")
+            for root in roots
             for folder, _, names in os.walk(root)
-            if not folder.endswith("__pycache__")
             for name in names
+            if not (folder.endswith("__pycache__") or name.endswith("_test.rego"))
         ]
         self._stamps = self._stamp()
 
@@ -42,28 +49,17 @@ class _Sources:
 
 
 class Gate:
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self._socket = Path(f"{name}.sock").absolute()
+        self._inode = self._socket.stat().st_ino
         self._sources = _Sources()
-        # Only now, so that an upgrade which lands during the import is noticed.
-        from handrail.enforce.answers import respond
-        from handrail.enforce.judges import Judges
-
-        self._respond, self._judges = respond, Judges()
-        self._started = self._last_call = time.monotonic()
+        self._respond, self._judges = _load()
+        self._last_call = time.monotonic()
         self._calls = 0
-        self._socket: tuple[Path, int] | None = None
-        self._leaving = threading.Event()
+        self._lock, self._leaving = threading.Lock(), threading.Event()
 
-    def answer_once(self) -> None:
-        answer = self._respond(marshal.loads(sys.stdin.buffer.read()), self._judges)
-        self._judges.close()
-        sys.stdout.buffer.write(marshal.dumps(answer))
-
-    def serve(self, name: str, listener: socket.socket) -> None:
-        path = Path(f"{name}.sock").absolute()
-        self._socket = path, path.stat().st_ino
+    def serve(self, listener: socket.socket) -> None:
         idle = _idle_seconds()
-        signal.signal(signal.SIGTERM, lambda *_: self._leave())
         threading.Thread(target=self._accept, args=(listener,), daemon=True).start()
         while not self._leaving.wait(min(idle, _TICK_SECONDS)):
             self._judges.close(unused_for=idle)
@@ -99,32 +95,44 @@ class Gate:
     def _status(self) -> dict[str, object]:
         return {
             "pid": os.getpid(),
-            "seconds": round(time.monotonic() - self._started),
             "calls": self._calls,
             "loading": self._judges.loading,
             "policies": self._judges.describe(),
         }
 
     def _has_socket(self) -> bool:
-        with suppress(OSError):
-            return self._socket is not None and self._socket[0].stat().st_ino == self._socket[1]
-        return False
+        try:
+            return self._socket.stat().st_ino == self._inode
+        except OSError:
+            return False
 
     def _leave(self) -> None:
-        if self._socket and self._has_socket():
-            path, self._socket = self._socket[0], None
-            with suppress(OSError):
-                path.with_suffix(".pid").unlink(missing_ok=True)
-                path.unlink()
-        self._leaving.set()
+        """Once only: by a second time, the name could be the next gate's."""
+        with self._lock:
+            if not self._leaving.is_set() and self._has_socket():
+                with suppress(OSError):
+                    self._socket.with_suffix(".pid").unlink(missing_ok=True)
+                    self._socket.unlink()
+            self._leaving.set()
 
 
 def main(name: str | None = None) -> None:
     """With a name, standard input is that gate's socket. Without, it is a single call."""
-    if name is None:
-        Gate().answer_once()
-    else:
-        Gate().serve(name, socket.socket(fileno=os.dup(0)))
+    if name:
+        Gate(name).serve(socket.socket(fileno=os.dup(0)))
+        return
+    respond, judges = _load()
+    answer = respond(marshal.loads(sys.stdin.buffer.read()), judges)
+    judges.close()
+    sys.stdout.buffer.write(marshal.dumps(answer))
+
+
+def _load() -> "tuple[Callable[[Call, Judges], str], Judges]":
+    """Late, so that an upgrade which lands during the import is noticed."""
+    from handrail.enforce.answers import respond
+    from handrail.enforce.judges import Judges
+
+    return respond, Judges()
 
 
 def _idle_seconds() -> float:

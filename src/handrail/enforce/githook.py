@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from handrail.enforce.changes import Repository
-from handrail.enforce.launcher import FIND, write_launcher
+from handrail.enforce.launcher import HANDRAIL, write_launcher
 from handrail.model.documents import write_atomically
 from handrail.model.errors import InputError
 
@@ -16,7 +16,7 @@ _KEPT = "pre-commit.before-handrail"
 _SHEBANG = b"#!/bin/sh\n"
 _CHAIN = f'[ ! -x "${{0%/*}}/{_KEPT}" ] || exec "${{0%/*}}/{_KEPT}" "$@"\n'.encode()
 _BLOCK = """# handrail: begin
-({find} guard {arguments}) || {{
+({handrail} guard {arguments}) || {{
     [ $? -eq 1 ] || echo 'Handrail could not check this commit. Run: handrail doctor' >&2
     exit 1
 }}
@@ -42,7 +42,10 @@ def install(repository: Repository, options: Sequence[str]) -> bool:
     Any other hook is renamed, and runs after the guard. True if anything changed.
     """
     path, arguments = hook_file(repository), shlex.join(["--staged", *options])
-    block, content = os.fsencode(_BLOCK.format(find=FIND, arguments=arguments)), _content(path)
+    block, content = (
+        os.fsencode(_BLOCK.format(handrail=HANDRAIL, arguments=arguments)),
+        _content(path),
+    )
     write_launcher()
     runs = os.access(path, os.X_OK)
     if _OUR_BLOCK.search(content):
@@ -79,7 +82,7 @@ def uninstall(repository: Repository) -> bool:
 
 def launch_failure() -> str | None:
     """Why the hook could not run Handrail. The hook itself may do more, and is not run."""
-    result = subprocess.run(f"{FIND} guard --help", shell=True, capture_output=True)
+    result = subprocess.run(f"{HANDRAIL} guard --help", shell=True, capture_output=True)
     return os.fsdecode(result.stderr).strip() if result.returncode else None
 
 

@@ -12,16 +12,17 @@ from pathlib import Path
 
 from handrail.enforce.adapters import client_named
 from handrail.enforce.adapters.client import Client, Environment
-from handrail.enforce.launcher import FIND, launcher_path
+from handrail.enforce.launcher import HANDRAIL, launcher_path
 from handrail.language.loader import find_policy, nearest_policy
 from handrail.model.errors import InputError
 from handrail.opa.project import Project
 
 _MISSING = "echo 'Handrail is missing or failed. Install it, then run: handrail doctor' >&2"
-_ON_FAILURE = f" || {{ {_MISSING}; exit 2; }}"
+# The payload is read to its end, since a client whose write fails may not wait for the exit code.
+_ON_FAILURE = f" || {{ {_MISSING}; cat >/dev/null; exit 2; }}"
 # At a stop, exit 2 means "carry on", which must be said only once.
 _ON_STOP_FAILURE = f" || {{ {_MISSING}; grep -q 'stop_hook_active.: *false' && exit 2; exit 1; }}"
-_INSTALLED = re.compile(r"[^\n]*handrail\S* hook (?=[^\n]*--installation=)")
+_INSTALLED = re.compile(r"[^\n]*?handrail\S* hook (?=[^\n]*--installation=)")
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Hook:
     def command(self) -> str:
         """For a client's settings. It is the same on every machine."""
         ending = _ON_STOP_FAILURE if self.stop else _ON_FAILURE
-        return f"{FIND} hook {shlex.join(self.arguments)}{ending}"
+        return f"{HANDRAIL} hook {shlex.join(self.arguments)}{ending}"
 
     def project(self, environment: Environment, cwd: str, agent_cwd: str) -> Project:
         """`cwd` is the hook's own directory."""

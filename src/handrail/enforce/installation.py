@@ -47,10 +47,7 @@ def uninstall(target: str, project: Project) -> tuple[Path, bool]:
     if _known(target) == GIT:
         repository = Repository.around(project.workspace)
         return githook.hook_file(repository), githook.uninstall(repository)
-    client, start = client_named(target), project.workspace
-    # With no policy to mark the project, its settings do.
-    folders = () if project.policy_file else (start, *start.parents)
-    workspace = next((each for each in folders if (each / client.settings).exists()), start)
+    client, workspace = client_named(target), settings.as_installed(project)[0].workspace
     return workspace / client.settings, settings.uninstall(client, workspace)
 
 

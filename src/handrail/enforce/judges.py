@@ -36,12 +36,11 @@ class _Seat:
         self._read: dict[Path, object] = {}
 
     def consult(self, question: Callable[[Judge], _T]) -> _T:
-        judge = self._current()
         try:
-            return question(judge)
+            return question(self._current())
         except OpaError:
             self.opa.close()  # it may have died or stalled, or a connection to it may have
-            return question(judge)
+            return question(self._current())
 
     def describe(self) -> Json:
         process = self.opa.process if isinstance(self.opa, LocalOpa) else None
@@ -67,7 +66,6 @@ class _Seat:
             return self.project.judge(self.opa)
         policy = load_policy(self.project.policy_file, locate=self._note)
         bundle = compile_policy(policy)
-        self.opa.close()  # a stalled one would hold up the new policy
         self.opa.serve(bundle)
         return Judge(self.opa, bundle, World.real(self.project.workspace, policy.files))
 

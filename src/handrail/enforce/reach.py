@@ -10,7 +10,6 @@ _AGENTS = ("claude", "codex", "gemini", "copilot")
 _UNSEEN = {
     ("secret_access", "claude"): "@file",
     ("secret_access", "gemini"): "@file",
-    ("secret_access", "copilot"): "@file",
     ("network_egress", "codex"): "web search",
 }
 """What a client does without calling its hook."""
@@ -22,8 +21,9 @@ _NOTES = (
     "gate: the hook judges the tool call before it runs.",
     "A hook sees a command line, not what a script does inside. There, rules hold only under "
     "`handrail run`, or not at all; `handrail guard` checks the files that were changed.",
-    "A file named with @ in a prompt, and Codex's hosted web search, never reach a hook.",
+    "@file is a file that a person names in a prompt. Neither it nor that search reaches a hook.",
     "What Codex types into a program that is already running counts as inside a script.",
+    "Start an agent in the workspace itself. Only Codex finds the hook from a folder below it.",
     "Codex cannot ask, nor Gemini unless installed with --interactive; there an ask is denied.",
 )
 

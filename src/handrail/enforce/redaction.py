@@ -15,6 +15,7 @@ from handrail.model.verdict import Verdict
 from handrail.model.vocabulary import Decision, Subject
 
 MAX_TARGETS = 12
+_LINE_SEARCHED = 2000
 
 _VARIABLE = re.compile(r"\$(?!\{?(HOME|PWD)\b)[\w{@*]")
 _URL_IN_PATH = re.compile(r":/|[?&][^/]*=|:[^/]*@")
@@ -39,11 +40,12 @@ def loggable_targets(use: ToolUse, effects: Sequence[Effect], verdict: Verdict) 
 def _name(effect: Effect, decision: Decision, line: str | None, use: ToolUse) -> str | None:
     """`line` is the shell text that the effect was found in, if it was."""
     match effect:
+        case ToolCall(plumbing=True) | Command(plumbing=True) if decision is Decision.ALLOW:
+            return None
         case ToolCall(tool):
             return tool
-        case Command(name=name) if name and (decision != Decision.ALLOW or not effect.plumbing):
-            literal = " " in name or not _VARIABLE.search(line or "")
-            return name if literal or shutil.which(name, path=use.environment.get("PATH")) else None
+        case Command(name=name) if name:
+            return name if _is_program(name, line or "", use) else None
         case PathAccess(kind, str(path)) if not _URL_IN_PATH.search(path):
             guessed = kind is Subject.READ and decision is Decision.ALLOW
             doubtful = line is not None and (guessed or _VARIABLE.search(line))
@@ -51,6 +53,14 @@ def _name(effect: Effect, decision: Decision, line: str | None, use: ToolUse) ->
         case HostAccess(str(host)):
             return host if line is None or _is_written_as_host(host, line) else None
     return None
+
+
+def _is_program(name: str, line: str, use: ToolUse) -> bool:
+    """It stands where a program does, or it is one on this machine."""
+    program = name.partition(" ")[0]
+    leads = rf"(^|[;&|(\n]) *(\w+=\S* +)*([^\s=]*/)?{re.escape(program)}(\s|$)"
+    found = re.search(leads, line[:_LINE_SEARCHED])
+    return bool(found or shutil.which(program, path=use.environment.get("PATH")))
 
 
 def _is_written_as_host(host: str, line: str) -> bool:

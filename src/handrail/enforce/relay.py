@@ -24,6 +24,7 @@ Call = tuple[list[str], str, dict[bytes, bytes], bytes, float]
 
 _ATTEMPTS = 3
 _SHAPES_A_GATE = b"HOME XDG_CACHE_HOME HANDRAIL_OPA HANDRAIL_OPA_TOKEN HANDRAIL_OPA_CA".split()
+_BEARS_ON_A_CALL = (b"HANDRAIL_", b"CLAUDE_", b"GEMINI_", b"COPILOT_", b"PATH")
 _START_GATE = """import sys
 if sys.argv[1] not in sys.path: sys.path.insert(0, sys.argv[1])
 from handrail.enforce.gate import main
@@ -104,6 +105,8 @@ def kill(name: str) -> None:
 def _relay(arguments: list[str], seconds: float) -> str:
     deadline = time.monotonic() + seconds
     payload = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
+    while len(payload) > MAX_PAYLOAD_BYTES and sys.stdin.buffer.read(1 << 20):
+        pass  # a client whose write fails may not wait for the refusal
     try:
         cwd = posix.getcwd()
     except OSError:  # the agent has deleted it
@@ -113,7 +116,8 @@ def _relay(arguments: list[str], seconds: float) -> str:
         value = environment.get(key, b"")
         if value and value[:1] != b"/" and posix.access(value, posix.R_OK):
             environment[key] = posix.getcwdb() + b"/" + value
-    call = (arguments, cwd, environment, payload, deadline)
+    told = {key: value for key, value in environment.items() if key.startswith(_BEARS_ON_A_CALL)}
+    call = (arguments, cwd, told, payload, deadline)
     traits = (sys.executable, sys.version, __file__, *map(environment.get, _SHAPES_A_GATE))
     name = place() + blake2s(ascii(traits).encode(), digest_size=8).hexdigest()
     try:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from handrail.enforce.adapters import CLIENTS
 from handrail.enforce.adapters.client import Client
 from handrail.enforce.hook import Hook, hook_in, is_installed_command
 from handrail.enforce.jsonfiles import JsonFile
@@ -15,6 +16,7 @@ from handrail.enforce.relay import CLIENT_SECONDS
 from handrail.enforce.stop import CLIENT_STOP_SECONDS
 from handrail.model.effects import Json
 from handrail.model.errors import InputError
+from handrail.opa.project import Project
 
 _FLAT_FORMAT = {"version": 1}
 
@@ -78,6 +80,19 @@ def installed_commands(client: Client, file: JsonFile) -> dict[str, str]:
         for handler in _handlers_in(client, entry)
         if _is_ours(handler)
     }
+
+
+def as_installed(project: Project) -> tuple[Project, str | None]:
+    """The project and the OPA that its hooks use, for when they name another policy or none."""
+    start = project.workspace.resolve()
+    for workspace in [start] if project.policy_file else [start, *start.parents]:
+        for client in CLIENTS.values():
+            with suppress(InputError, OSError):
+                commands = installed_commands(client, JsonFile.open(workspace / client.settings))
+                if hook := next(filter(None, map(hook_in, commands.values())), None):
+                    named = workspace / hook.policy if hook.policy else None
+                    return Project(project.policy_file or named, workspace), hook.opa_url
+    return project, None
 
 
 def entry_for(client: Client, handler: Json) -> Json:

@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from handrail.enforce import audit
+from handrail.enforce.adapters import claude
 from handrail.enforce.answers import context_of, parse_payload
 from handrail.enforce.changes import Repository
 from handrail.enforce.guard import Guard, Objection
@@ -47,7 +48,7 @@ def answer_stop(hook: Hook, content: bytes) -> str:
 def _complaints(hook: Hook, payload: Json) -> Iterator[str]:
     deadline = time.monotonic() + _COMMANDS_SECONDS
     project = hook.project(os.environ, os.getcwd(), str(payload.get("cwd", ".")))
-    if objections := _objections(hook, project):
+    if objections := _objections(hook, project, payload):
         shown, more = objections[:_OBJECTIONS_SHOWN], len(objections) - _OBJECTIONS_SHOWN
         yield "\n".join(
             [
@@ -62,15 +63,16 @@ def _complaints(hook: Hook, payload: Json) -> Iterator[str]:
             yield f"`{command}` must pass before you finish, and {failure}"
 
 
-def _objections(hook: Hook, project: Project) -> list[Objection]:
+def _objections(hook: Hook, project: Project, payload: Json) -> list[Objection]:
     repository = Repository.around(project.workspace)
+    client = claude.sender(payload, os.environ) if hook.client is claude.CLAUDE else hook.client
     # A read-only mode would object to all of the person's own work in progress.
-    context = replace(context_of(os.environ, hook.agent), mode=DEFAULT_MODE)
+    context = replace(context_of(os.environ, client.name), mode=DEFAULT_MODE)
     with open_opa(hook.opa_url) as opa:
         guard = Guard(repository, project.judge(opa), context)
         objections = list(guard.objections(repository.uncommitted()))
     asks = any(each.verdict.decision is Decision.ASK for each in objections)
-    asked = _put_to_a_person(project.workspace) if asks else set()
+    asked = _put_to_a_person(project.workspace.resolve()) if asks else set()
     return [each for each in objections if not _has_approval(each, repository.top, asked)]
 
 

@@ -11,6 +11,8 @@ from handrail.language.diagnostics import shown_path
 from handrail.model.text import printable
 from handrail.opa.project import Project
 
+_STARTED_AT_THE_TOP = ("claude", "gemini", "copilot")
+
 Target = Annotated[
     str, Argument(help=f"One of {', '.join(TARGETS)}.", autocompletion=lambda: [*TARGETS])
 ]
@@ -47,5 +49,7 @@ def command(
     done = "Installed" if changed else "Already installed"
     stopping = ", with a stop hook" if hook.stop else ""
     print(printable(f"{done} in {shown_path(file)}{stopping}"))
+    if changed and hook.agent in _STARTED_AT_THE_TOP:
+        print("The client reads it only when it is started in the workspace itself, not below")
     if changed and hook.agent in TRUST_STEPS:
         print(f"It runs only once it is trusted: {TRUST_STEPS[hook.agent]}")

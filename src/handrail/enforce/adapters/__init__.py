@@ -9,7 +9,7 @@ from handrail.effects.ledger import Ledger
 from handrail.effects.world import World
 from handrail.enforce.adapters import tools
 from handrail.enforce.adapters.claude import CLAUDE
-from handrail.enforce.adapters.client import Client, PlanFiles, ToolUse
+from handrail.enforce.adapters.client import Client, PlanFiles, Recorder, ToolUse
 from handrail.enforce.adapters.codex import CODEX
 from handrail.enforce.adapters.copilot import COPILOT
 from handrail.enforce.adapters.gemini import GEMINI
@@ -33,20 +33,26 @@ def action_of(use: ToolUse) -> Action:
 
 def delivers_plan(use: ToolUse, world: World) -> bool:
     """Whether it hands in the plan, or touches nothing but the file that the client keeps it in."""
-    if use.client.tools.get(use.tool) is tools.submit_plan:
-        return True
+    recorder = _own_tool(use)
+    if recorder is None or recorder is tools.submit_plan:
+        return recorder is not None
     named = (str(use.arguments.get(key)) for key in ("file_path", "path", "patch"))
     if not any(".md" in text for text in named) or not (places := use.client.plan_files(use)):
         return False
     ledger = Ledger(world)
-    _record(use, ledger, Catalogue())
+    recorder(use, ledger, Catalogue())
     return bool(ledger.effects) and all(_is_plan(effect, places) for effect in ledger.effects)
 
 
-def _record(use: ToolUse, ledger: Ledger, catalogue: Catalogue) -> None:
+def _own_tool(use: ToolUse) -> Recorder | None:
     from_server = "mcp_context" in use.payload or "mcp_server" in use.payload
-    if use.tool in use.client.tools and not from_server:
-        use.client.tools[use.tool](use, ledger, catalogue)
+    return None if from_server else use.client.tools.get(use.tool)
+
+
+def _record(use: ToolUse, ledger: Ledger, catalogue: Catalogue) -> None:
+    if recorder := _own_tool(use):
+        recorder(use, ledger, catalogue)
+        ledger.add(ToolCall(use.tool, plumbing=True))  # only a rule that spells its name applies
         return
     for name in [use.tool] if use.tool.startswith("mcp__") else use.client.foreign_names(use):
         ledger.add(ToolCall(name))

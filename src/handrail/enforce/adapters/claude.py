@@ -20,13 +20,21 @@ from handrail.enforce.jsonfiles import peek
 from handrail.model.effects import ClassUse, Json, ToolCall
 
 
+def sender(payload: Json, environment: Environment) -> Client:
+    """Copilot's variable alone may only mean that Claude Code was started from its shell."""
+    by_copilot = _hints_at_copilot(payload, environment) and "permission_mode" not in payload
+    return COPILOT if by_copilot else CLAUDE
+
+
+def _hints_at_copilot(payload: Json, environment: Environment) -> bool:
+    return "timestamp" in payload or bool(environment.get("COPILOT_CLI"))
+
+
 def _read(payload: Json, environment: Environment, cwd: str) -> ToolUse:
-    # The variable alone may only mean that Claude Code was started from Copilot's shell.
-    copilot = "timestamp" in payload or bool(environment.get("COPILOT_CLI"))
-    if copilot and "permission_mode" not in payload:
-        return read_use(COPILOT, payload, environment, cwd)
-    use = read_use(CLAUDE, payload, environment, cwd)
-    return replace(use, takes_allow=not (copilot or use.arguments.get("dangerouslyDisableSandbox")))
+    use = read_use(sender(payload, environment), payload, environment, cwd)
+    # An allow overrides Copilot's own denials, and would let a command out of Claude's sandbox.
+    unsandboxed = use.arguments.get("dangerouslyDisableSandbox")
+    return replace(use, takes_allow=not (unsandboxed or _hints_at_copilot(payload, environment)))
 
 
 def _monitor(use: ToolUse, ledger: Ledger, catalogue: Catalogue) -> None:

@@ -1,9 +1,23 @@
 """Codex. It reads and searches through its shell, and writes by patch."""
 
-from handrail.enforce.adapters import tools
-from handrail.enforce.adapters.client import Client, command_handler, read_use
+from dataclasses import replace
 
-CODEX: Client = Client(
+from handrail.enforce.adapters import tools
+from handrail.enforce.adapters.client import Client, Environment, ToolUse, command_handler, read_use
+from handrail.model.effects import Json
+
+_NAMESPACES = ("multi_agent_v1", "collaboration", "message_user", "goals")
+"""Codex runs one of these and a tool's name together."""
+
+
+def _read(payload: Json, environment: Environment, cwd: str) -> ToolUse:
+    use = read_use(CODEX, payload, environment, cwd)
+    names = (use.tool.removeprefix(namespace) for namespace in _NAMESPACES)
+    own = (name for name in names if CODEX.tools.get(name) is tools.harmless)
+    return replace(use, tool=next(own, use.tool))
+
+
+CODEX = Client(
     name="codex",
     settings=".codex/hooks.json",
     tool_event="PreToolUse",
@@ -12,7 +26,7 @@ CODEX: Client = Client(
     can_ask=False,
     handler=command_handler,
     blocks_on_failure=True,
-    read=lambda payload, environment, cwd: read_use(CODEX, payload, environment, cwd),
+    read=_read,
     tools={
         "Bash": tools.shell,
         "apply_patch": tools.patch,
