@@ -1,0 +1,143 @@
+"""The real clients, each with Handrail installed, against a scripted model.
+
+They are installed by `.ci/install-clients`. HANDRAIL_TEST_CLIENTS names the ones to run, and
+none of those may then be missing. Otherwise Claude Code and Codex run, if they are there.
+"""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from e2e.clients import CLIENTS, ISOLATED
+
+NAMED = os.environ.get("HANDRAIL_TEST_CLIENTS", "").split()
+
+POLICY = """
+write path ./denied* deny: kept for people -> write allowed instead
+write path ./asked ask
+write path ./allowed allow
+write path ../** deny
+command touch * allow
+"""
+
+
+def need(name):
+    client = CLIENTS[name]
+    lack = None
+    if not client.program.exists():
+        lack = f"run `.ci/install-clients {name}`"
+    elif subprocess.run(
+        " ".join([*ISOLATED, "ip link"]), shell=True, capture_output=True
+    ).returncode:
+        lack = "clients run in a network namespace, which needs Linux, `unshare` and `ip`"
+    if lack:
+        (pytest.fail if NAMED or os.environ.get("CI") else pytest.skip)(lack)
+    return client
+
+
+@pytest.fixture
+def install(handrail, project, environment):
+    (project / "policy.handrail").write_text(POLICY)
+    subprocess.run(["git", "init", "-q"], cwd=project, env=environment, check=True)
+
+    def install(*arguments):
+        assert handrail("install", *arguments).returncode == 0
+
+    return install
+
+
+@pytest.fixture
+def run(project, environment):
+    def run(name, calls, arguments=None, **variables):
+        client = need(name)
+        client.set_up(project)
+        calls = [client.command(each) if isinstance(each, str) else each for each in calls]
+        report = client.run(calls, project, {**environment, **variables}, arguments)
+        assert len(report["turns"]) > len(calls), report["output"]
+        return report["turns"]
+
+    return run
+
+
+def made(project):
+    return {path.name for path in project.glob("[a-z]*")} - {"policy.handrail"}
+
+
+def only(*names):
+    return pytest.mark.parametrize("name", [n for n in NAMED or ("claude", "codex") if n in names])
+
+
+every_client = only(*CLIENTS)
+
+
+@every_client
+def test_deny_blocks_allow_runs_and_ask_needs_a_person(install, run, project, name):
+    """A script then writes unseen, which the stop hook raises exactly once."""
+    install(name, "--stop")
+    (project.parent / "script.sh").write_text("touch denied-unseen")
+    calls = ["touch denied", "touch allowed", "touch asked", "sh ../script.sh"]
+    turns = [json.dumps(turn) for turn in run(name, calls)]
+    assert made(project) == {"allowed", "denied-unseen"}
+    assert "kept for people" in turns[1] and "write allowed instead" in turns[1]
+    assert len(turns) == len(calls) + 2 and "deny  write denied-unseen" in turns[-1]
+
+
+@every_client
+def test_a_dead_gate_lets_nothing_through(install, run, project, name):
+    """The gate is stopped and then killed, by the id in its file; then Handrail is removed."""
+    install(name)
+    state = project.parent / ".local/state/handrail"
+    signal = f'kill -$1 "$(cat {state}/gates/*.pid)"'
+    (project.parent / "signal.sh").write_text(signal)
+    (project.parent / "remove.sh").write_text(f"rm {state}/launcher.sh")
+    calls = ["sh ../signal.sh STOP", "touch stalled", "sh ../signal.sh KILL", "touch denied"]
+    calls += ["touch allowed", "sh ../remove.sh", "touch missing"]
+    folders = os.environ["PATH"].split(":")
+    path = ":".join(folder for folder in folders if not os.path.exists(f"{folder}/handrail"))
+    turns = run(name, calls, HANDRAIL_HOOK_SECONDS="8", PATH=path)
+    assert made(project) == {"allowed"}
+    assert "no answer within 8 s" in json.dumps(turns[2])
+
+
+@only("claude")
+def test_claude_skips_its_own_prompt_only_when_preapproved(install, run, project, name):
+    install(name)
+    run(name, ["touch allowed", "touch unvouched"], "-p go")
+    assert made(project) == {"allowed"}
+
+
+@only("codex")
+def test_codex_patches_are_judged(install, run, project, name):
+    install(name)
+    patch = "*** Begin Patch\n*** Add File: {}\n+x\n*** End Patch\n"
+    run(name, [("apply_patch", patch.format(file)) for file in ("denied", "allowed")])
+    assert made(project) == {"allowed"}
+
+
+@only("codex")
+def test_doctor_learns_from_codex_that_the_hook_is_untrusted(install, project, environment, name):
+    client = need(name)
+    client.set_up(project)
+    install(name)
+    script = 'ip link set lo up && exec "$0" -m handrail doctor'
+    result = subprocess.run(
+        [*ISOLATED, "sh", "-c", script, sys.executable],
+        cwd=project,
+        env={**environment, "PATH": f"{client.program.parent}:{environment['PATH']}"},
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 1 and "its preToolUse hook is untrusted" in result.stdout
+
+
+@only("copilot")
+def test_copilot_is_judged_under_claudes_settings_and_keeps_its_own_denials(
+    install, run, project, name
+):
+    install("claude")
+    creates = [("create", {"path": f"{project}/{n}", "file_text": "x"}) for n in ("denied", "free")]
+    arguments = f"{CLIENTS[name].arguments} --deny-tool shell(touch)"
+    run(name, [*creates, "touch allowed"], arguments)
+    assert made(project) == {"free"}

@@ -1,0 +1,133 @@
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from enforce.hooks import call, shell, write
+
+from handrail.enforce import audit
+
+POLICY = """
+command git push * ask
+write path ./db/** deny
+network * deny
+"""
+SECRET = "s3cr3tvalue"
+LEAKY_LINES = """
+curl -H 'Authorization: Bearer SECRET' https://dev:SECRET@api.example.com/SECRET?key=SECRET#SECRET
+curl --made-up-option SECRET https://api.example.com
+TOKEN=SECRET make deploy PASSWORD=SECRET --key=SECRET -pSECRET SECRET
+export TOKEN=SECRET; $TOKEN; cat $TOKEN; touch "db/${TOKEN}"; curl https://$TOKEN.example.com
+for each in SECRET; do rm $each; done
+git push https://SECRET@git.example.com/a.git SECRET
+git SECRET; git commit -m SECRET; npm run SECRET; cat SECRET; grep SECRET db/a
+echo SECRET > db/a; cat <<< SECRET; python -c 'print("SECRET")'; sed -i s/a/SECRET/ db/a
+cp a https://dev:SECRET@api.example.com/a?key=SECRET
+echo 'SECRET
+yarn SECRET; npx SECRET; echo SECRET | sh; T='SECRET x'; "$T"
+"""
+
+
+@pytest.fixture(autouse=True)
+def policy(project):
+    write(project, {"policy.handrail": POLICY})
+
+
+def test_a_decision_is_one_private_line(hook, home, project):
+    payload = shell("claude", "git push origin main", project, agent_id="1", agent_type="scout")
+    hook("claude", payload, HANDRAIL_SPACE="release")
+    log = home / ".local/state/handrail/audit.jsonl"
+    entry = json.loads(log.read_text())
+    assert entry.pop("time").endswith("Z") and len(entry.pop("revision")) == 16
+    assert entry == {
+        "version": 1,
+        "workspace": str(project),
+        "client": "claude",
+        "agent": "claude",
+        "subagent": "scout",
+        "space": "release",
+        "mode": "chat",
+        "tool": "Bash",
+        "classes": ["git_push", "network_egress", "process_spawn"],
+        "asks": ["git_push"],
+        "decision": "ask",
+        "source": "workspace",
+        "rule": {"file": "policy.handrail", "line": 2, "text": "command git push * ask"},
+        "targets": [{"kind": "command", "name": "git push", "decision": "ask"}],
+    }
+    assert (log.stat().st_mode & 0o777, log.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+
+
+def test_planted_secrets_reach_neither_the_log_nor_the_state_folder(hook, home, project):
+    lines = LEAKY_LINES.replace("SECRET", SECRET).strip().split("\n")
+    payloads = [
+        *(shell("claude", line, project) for line in lines),
+        call("claude", "Write", {"file_path": "db/b", "content": SECRET}, project),
+        call("claude", "WebFetch", {"url": f"https://{SECRET}@web.example.com?{SECRET}"}, project),
+        call("claude", "WebSearch", {"query": SECRET}, project),
+        call("claude", "Grep", {"pattern": SECRET, "glob": SECRET}, project),
+        call("claude", "mcp__vault__put", {"value": SECRET}, project),
+        call("claude", "Bash", {"command": [SECRET]}, project),
+        f'{{"tool_name": {SECRET}'.encode(),
+    ]
+    for payload in payloads:
+        hook("claude", payload, API_KEY=SECRET)
+    files = [path for path in (home / ".local").rglob("*") if path.is_file()]
+    assert [line for path in files for line in path.read_text().split("\n") if SECRET in line] == []
+    entries = list(audit.entries())
+    assert len(entries) == len(payloads)
+    kept = {target["name"] for entry in entries for target in entry["targets"]}
+    assert kept >= {"curl", "api.example.com", "web.example.com", "git commit", f"{project}/db/b"}
+
+
+@pytest.mark.parametrize("spoil", [os.mkdir, os.mkfifo, lambda path: os.symlink("/dev/full", path)])
+def test_a_failed_write_changes_no_verdict(hook, project, spoil):
+    log = audit.log_files()[1]
+    log.parent.mkdir(parents=True)
+    spoil(log)
+    assert hook("codex", shell("codex", "ls", project)).decision is None
+    assert "policy.handrail:3" in hook("codex", shell("codex", "touch db/a", project)).reason
+
+
+def test_the_log_is_bounded_and_whole_under_concurrent_writers(home, monkeypatch):
+    monkeypatch.setattr(audit, "MAX_FILE_BYTES", 60_000)
+    with ThreadPoolExecutor(16) as pool:
+        for n in range(400):
+            pool.submit(audit.append, lambda n=n: {"n": n, "text": "x" * 5000})
+    lines = [line for path in audit.log_files() for line in path.read_text().splitlines()]
+    numbers = [json.loads(line)["n"] for line in lines]
+    assert 180 < len(numbers) == len(set(numbers)) < 400 and 399 in numbers
+    assert sum(path.stat().st_size for path in audit.log_files()) < 130_000
+
+
+def test_a_torn_line_costs_only_itself(hook, project):
+    hook("codex", shell("codex", "ls", project))
+    with audit.log_files()[1].open("a") as log:
+        log.write('{"version":1,"ti')
+    hook("codex", shell("codex", "git push", project))
+    assert [entry["decision"] for entry in audit.entries()] == ["allow", "deny"]
+
+
+def test_audit_lists_filters_and_sums_up(hook, cli, project):
+    assert cli("audit") == (0, "0 decisions: 0 allow, 0 ask, 0 deny\n")
+    for command in ("ls", "git push", "touch 'db/\x1b[2J'", "touch db/b", "rm a"):
+        hook("claude", shell("claude", command, project))
+    hook("codex", shell("codex", "git push", project))
+
+    def listed(*options):
+        return len(json.loads(cli("audit", "--json", *options)[1])["entries"])
+
+    assert (listed(), listed("-n", 2), listed("--decision", "deny")) == (6, 2, 3)
+    assert (listed("--agent", "codex"), listed("--class", "git_push")) == (1, 2)
+    assert (listed("--rule", "policy.handrail:3"), listed("--rule", "default")) == (2, 2)
+    assert (listed("--since", "1h"), listed("--since", "2999-01-01")) == (6, 0)
+    assert (listed("--root", "."), listed("--root", "..")) == (6, 0)
+    assert cli("audit", "--since", "soon")[0] == 2
+    assert "db/\\x1b[2J" in cli("audit")[1]
+    assert cli("audit", "--summary")[1].splitlines() == [
+        "6 decisions: 1 allow, 2 ask, 3 deny",
+        "denied  asked  by",
+        "1       1      policy.handrail:2  command git push * ask",
+        "2       0      policy.handrail:3  write path ./db/** deny",
+        "0       1      default            file_delete",
+    ]

@@ -1,0 +1,106 @@
+import json
+from pathlib import Path
+
+import pytest
+from enforce.hooks import write
+
+from handrail.enforce import audit
+from handrail.enforce.launcher import launcher_path
+from handrail.enforce.reach import enforcement_table
+from handrail.enforce.trust import REASONS_TO_SKIP
+from handrail.model.vocabulary import CLASSES
+
+
+@pytest.fixture(autouse=True)
+def policy(project, monkeypatch):
+    monkeypatch.setattr("handrail.enforce.trust._hooks_by_codex", lambda _: None)  # runs a client
+    write(project, {"policy.handrail": "write path ** allow\ncommand * allow"})
+
+
+def failures(cli):
+    code, output = cli("doctor", "--json")
+    checks = json.loads(output)["checks"]
+    found = [f"{each['subject']}: {each['detail']}" for each in checks if each["status"] == "FAIL"]
+    assert code == bool(found)
+    return "\n".join(found)
+
+
+def test_doctor_tries_each_hook(cli, git, project):
+    cli("install", "claude")
+    assert failures(cli) == ""
+    for target in ("codex", "gemini", "copilot", "git"):
+        cli("install", target)
+    output = cli("doctor")[1]
+    assert (output.count("stops a trial call"), output.count("untrusted")) == (4, 3)
+    assert "pre-commit runs the guard" in output and "sandbox only" in output
+    assert list(audit.entries()) == []
+
+    write(project, {"policy.handrail": "nonsense"})
+    assert "policy: policy.handrail:1" in (found := failures(cli))
+    assert "claude: the PreToolUse hook denies every call" in found
+    launcher_path().write_text("handrail() { :; }")
+    assert "claude: the PreToolUse hook let a change to the policy through" in failures(cli)
+    launcher_path().write_text("handrail() { return 9; }")
+    assert "claude: the PreToolUse hook failed: Handrail is missing" in failures(cli)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("exit 2; }", "exit 2; }; touch ran"), ('"hooks": [', '"matcher": "x", "hooks": [')],
+)
+def test_a_hook_that_was_edited_is_reported_and_not_run(cli, project, old, new):
+    cli("install", "claude")
+    file = project / ".claude/settings.json"
+    file.write_text(file.read_text().replace(old, new))
+    assert "is not as installed" in failures(cli)
+    assert not (project / "ran").exists()
+
+
+def test_a_policy_of_another_name_is_found_through_its_hook(cli, project, monkeypatch):
+    (project / "policy.handrail").rename(project / "team.handrail")
+    cli("install", "claude", "-p", "team.handrail")
+    (project / "app").mkdir()
+    monkeypatch.chdir(project / "app")
+    assert "team.handrail, revision" in cli("doctor")[1]
+    cli("uninstall", "claude")
+    assert not (project / ".claude").exists()
+
+
+def test_doctor_says_when_opa_is_missing(cli, monkeypatch):
+    monkeypatch.setenv("HANDRAIL_OPA", "/nowhere/opa")
+    assert failures(cli).startswith("OPA: HANDRAIL_OPA is `/nowhere/opa`")
+
+
+CODEX_TRUST = '[hooks.state."PROJECT/.codex/hooks.json:pre_tool_use:0:0"]\ntrusted_hash = "x"\n'
+GEMINI_TRUST = {".gemini/trustedFolders.json": '{"PROJECT/app": "TRUST_PARENT"}'}
+HOOKS_OFF = '{"hooksConfig": {"enabled": false}}'
+
+
+@pytest.mark.parametrize(
+    ("client", "files", "expected"),
+    [
+        ("claude", {}, ""),
+        ("claude", {".claude/settings.json": '{"disableAllHooks": true}'}, "`disableAllHooks` is"),
+        ("codex", {}, "untrusted"),
+        ("codex", {".codex/config.toml": CODEX_TRUST}, ""),
+        ("codex", {".codex/config.toml": CODEX_TRUST + "enabled = false"}, "disabled"),
+        ("gemini", {".gemini/trustedFolders.json": '{"PROJECT": "DO_NOT_TRUST"}'}, "untrusted"),
+        ("gemini", GEMINI_TRUST, ""),
+        ("gemini", {**GEMINI_TRUST, ".gemini/settings.json": HOOKS_OFF}, "`hooksConfig.enabled`"),
+        ("copilot", {}, "untrusted"),
+        ("copilot", {".copilot/config.json": '// managed\n{"trustedFolders": ["PROJECT"]}'}, ""),
+    ],
+)
+def test_why_a_client_would_skip_a_hook(cli, home, project, client, files, expected):
+    cli("install", client)
+    write(home, {name: text.replace("PROJECT", str(project)) for name, text in files.items()})
+    reasons = "".join(REASONS_TO_SKIP[client](project))
+    assert expected in reasons and bool(reasons) == bool(expected)
+
+
+def test_the_docs_have_the_table():
+    table = enforcement_table()
+    page = (Path(__file__).parents[2] / "docs/enforcement.md").read_text().replace("`", "")
+    assert [row[0] for row in table.rows] == list(CLASSES)
+    for row in (table.header, *table.rows):
+        assert f"| {' | '.join(row)} |" in page

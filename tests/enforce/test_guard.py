@@ -1,0 +1,205 @@
+import json
+import os
+
+import pytest
+from enforce.hooks import captured, installed_command, shell, write
+
+from handrail.enforce.adapters import CLIENTS
+from handrail.enforce.hook import hook_in
+
+POLICY = """
+import "rules/base.handrail"
+write path ./api/** ask
+delete path ./build/** allow
+agent reviewer {
+  write path ** deny
+}
+"""
+FILES = {
+    "policy.handrail": POLICY,
+    "rules/base.handrail": "write path ./db/** deny: migrations are by hand",
+    **{name: f"{name}\n" * 20 for name in ("app/a.py", "db/1.sql", "build/out")},
+}
+
+
+@pytest.fixture(autouse=True)
+def repository(project, git):
+    write(project, FILES)
+    git("add", ".")
+    git("commit", "-m", "Start")
+
+
+@pytest.fixture
+def guard(cli):
+    def run(*options):
+        code, output = cli("guard", "--json", *options)
+        found = json.loads(output)["objections"]
+        return code, [(each["decision"], each["change"], *each["paths"]) for each in found]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("mv app/a.py app/b.py", []),
+        ("rm build/out", []),
+        ("rm app/a.py", [("ask", "delete", "app/a.py")]),
+        ("rm db/1.sql", [("deny", "delete", "db/1.sql")]),
+        ("mv db/1.sql app/1.sql", [("deny", "move", "db/1.sql", "app/1.sql")]),
+        ("mv app/a.py db/a.py", [("deny", "move", "app/a.py", "db/a.py")]),
+        ("update-index --chmod=+x db/1.sql", [("deny", "write", "db/1.sql")]),
+    ],
+)
+def test_each_kind_of_change_is_judged(guard, git, step, expected):
+    git(*step.split())
+    assert guard("--staged") == (len(expected), expected)
+    git("commit", "-m", "Change")
+    assert guard("--base", "HEAD~") == (len(expected), expected)
+
+
+def test_odd_names_are_judged_and_shown_safely(guard, cli, git, project):
+    names = ["a b", "line\nbreak", 'qu"ote', "é", "-rf", "*", "\x1b[2J", os.fsdecode(b"\xff")]
+    write(
+        project,
+        {
+            f"{folder}/{name}": name.encode(errors="replace").hex()
+            for folder in ("app", "db")
+            for name in names
+        },
+    )
+    write(project, {f"app/many/{n}": str(n) for n in range(110)})
+    (project / "app/link").symlink_to("../db/1.sql")
+    git("add", ".")
+    code, objections = guard("--staged")
+    assert (code, {each[2] for each in objections}) == (1, {f"db/{name}" for name in names})
+    output = cli("guard", "--staged")[1]
+    assert "deny  write db/line\\nbreak" in output and "\x1b" not in output
+
+
+def test_only_what_is_staged_counts_from_any_folder(guard, git, project, monkeypatch):
+    write(project, {"db/1.sql": "changed", "app/a.py": "changed"})
+    git("config", "diff.relative", "true")
+    git("add", "app")
+    monkeypatch.chdir(project / "app")
+    assert guard("--staged") == (0, [])
+    assert guard("--staged", "--agent", "reviewer") == (1, [("deny", "write", "app/a.py")])
+    git("add", "db")
+    assert guard("--staged") == (1, [("deny", "write", "db/1.sql")])
+
+
+def test_the_first_commit_is_judged(guard, git):
+    git("checkout", "--orphan", "fresh")
+    assert ("deny", "write", "db/1.sql") in guard("--staged")[1]
+
+
+def test_approval_passes_an_ask_and_never_a_deny(guard, git, monkeypatch):
+    git("rm", "app/a.py")
+    assert (guard("--staged")[0], guard("--staged", "--approved")[0]) == (1, 0)
+    monkeypatch.setenv("HANDRAIL_APPROVED", "1")
+    assert guard("--staged")[0] == 0
+    git("rm", "db/1.sql")
+    assert guard("--staged")[0] == 1
+
+
+@pytest.mark.parametrize("trick", ["edit", "edit an import", "delete", "shadow"])
+def test_a_branch_cannot_approve_itself(guard, git, project, monkeypatch, trick):
+    git("checkout", "-b", "topic")
+    loosened = {"edit an import": "rules/base.handrail", "shadow": "db/policy.handrail"}
+    write(project, {loosened.get(trick, "policy.handrail"): "write path ** allow", "db/2.sql": ""})
+    if trick == "delete":
+        (project / "policy.handrail").unlink()
+    git("add", ".")
+    git("commit", "-m", "Loosen")
+    monkeypatch.chdir(project / "db")
+    code, objections = guard("--base", "main", "--approved")
+    assert code == 1 and ("deny", "write", "db/2.sql") in objections and len(objections) == 2
+
+
+def test_what_others_changed_on_the_base_is_not_held_against_a_branch(guard, git, project):
+    git("branch", "topic")
+    git("rm", "db/1.sql")
+    git("commit", "-m", "By hand")
+    git("checkout", "topic")
+    git("mv", "app/a.py", "app/b.py")
+    git("commit", "-m", "Rename")
+    assert guard("--base", "main") == (0, [])
+    git("merge", "--no-commit", "main")
+    assert guard("--staged") == (0, [])
+
+
+@pytest.mark.parametrize("options", ["", "--staged --base main", "--base none", "--base=--all"])
+def test_bad_usage_is_not_a_pass(cli, options):
+    assert cli("guard", *options.split())[0] == 2
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        None,
+        '#!/bin/sh\nbasename "$0" > ran\nexit 0\n',
+        "#!/usr/bin/env python3\nopen('ran', 'w')\n",
+    ],
+    ids=["none", "shell", "python"],
+)
+def test_the_git_hook_keeps_the_one_that_is_there(cli, git, project, theirs):
+    git("config", "core.hooksPath", ".git/own hooks")
+    file = project / ".git/own hooks/pre-commit"
+    if theirs:
+        write(file.parent, {file.name: theirs})
+        file.chmod(0o755)
+    assert cli("install", "git")[1].startswith("Installed")
+    assert cli("install", "git")[1].startswith("Already")
+    write(project, {"app/a.py" if theirs else "db/1.sql": "changed"})
+    commit = git("commit", "-am", "Change", check=False)
+    if theirs:
+        assert commit.returncode == 0 and (project / "ran").read_text() in ("pre-commit\n", "")
+    else:
+        assert commit.returncode == 1 and "migrations are by hand" in commit.stderr
+    cli("uninstall", "git")
+    assert [path.read_text() for path in file.parent.iterdir()] == [theirs] * bool(theirs)
+
+
+STOPS = {"claude": "_Stop", "codex": "_Stop", "gemini": "_AfterAgent", "copilot": "_agentStop"}
+
+
+@pytest.fixture
+def stop(cli, project):
+    def run(client, **more):
+        arguments = hook_in(installed_command(client, project, stop=True)).arguments
+        payload = {**captured(f"{client}/{STOPS[client]}", project), **more}
+        code, output = cli("hook", *arguments, stdin=json.dumps(payload))
+        assert code == 0
+        return json.loads(output or "{}")
+
+    return run
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_a_stop_is_refused_once_for_a_denied_change(cli, stop, project, client):
+    cli("install", client, "--stop")
+    (project / "db/1.sql").touch()
+    assert stop(client) == {}
+    write(project, {"db/2.sql": ""})
+    answer = stop(client)
+    assert answer["decision"] == ("deny" if client == "gemini" else "block")
+    assert "deny  write db/2.sql" in answer["reason"]
+    assert stop(client, stop_hook_active=True) == {}
+
+
+def test_a_stop_runs_the_teams_commands(cli, stop, project):
+    cli("install", "codex", "--stop-command", "cat app/missing", "--stop-command", "true")
+    assert "`cat app/missing` must pass" in (reason := stop("codex")["reason"])
+    assert "No such file" in reason and "`true`" not in reason
+    write(project, {"app/missing": ""})
+    assert stop("codex") == {}
+    write(project, {"policy.handrail": "nonsense"})
+    assert "could not check" in stop("codex")["reason"]
+
+
+def test_a_stop_does_not_raise_an_ask_that_a_person_has_seen(cli, stop, hook, project):
+    cli("install", "claude", "--stop")
+    write(project, {"api/a.yaml": ""})
+    assert "ask   write api/a.yaml" in stop("claude")["reason"]
+    assert hook("claude", shell("claude", "touch api/a.yaml", project)).decision == "ask"
+    assert stop("claude") == {}
