@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt
+CLIENTS := claude codex gemini copilot
 OPA = $(shell $(BIN)/python -c 'from handrail.opa.binary import find_opa; print(find_opa())')
 REGAL = $(shell $(BIN)/python -c 'from handrail.opa.binary import fetch; print(fetch("regal", "0.39.0"))')
 
@@ -11,7 +13,7 @@ demo: $(READY)  ## Compile the founding example and run its boundary cases on a 
 	$(BIN)/handrail test --verbose examples/founding/policy.handrail.yaml
 
 test: $(READY)
-	$(OPA) test rego
+	"$(OPA)" test rego
 	$(BIN)/pytest -n auto --maxprocesses 4
 
 lint: $(READY)
@@ -19,19 +21,34 @@ lint: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(OPA) check --strict rego
-	$(OPA) fmt --list --fail rego
-	$(REGAL) lint rego
+	"$(OPA)" check --strict rego
+	"$(OPA)" fmt --list --fail rego
+	"$(REGAL)" lint rego
 
 format: $(READY)
 	$(BIN)/ruff check --fix --quiet
 	$(BIN)/ruff format
-	$(OPA) fmt --write rego
+	"$(OPA)" fmt --write rego
 
-generate: $(READY)  ## Rewrite the schemas and the Rego tests' data
+generate: $(READY)  ## Rewrite the schemas, the Rego tests' data and the examples' boundaries
 	$(BIN)/python scripts/generate.py
+	for policy in examples/*/policy.handrail; do \
+	  $(BIN)/handrail generate $$policy -o $$(dirname $$policy)/boundaries.handrail.yaml || exit; \
+	done
+
+fuzz: $(READY)  ## Compare OPA with the reference evaluator, at length
+	HANDRAIL_FUZZ=50000 $(BIN)/pytest -s tests/testing/test_differential.py tests/testing/test_laws.py
+
+e2e: $(READY)  ## Run the hooks in all four real clients
+	.ci/install-clients $(CLIENTS)
+	HANDRAIL_TEST_CLIENTS="$(CLIENTS)" $(BIN)/pytest tests/e2e
+
+bench: $(READY)
+	$(PIP_INSTALL) -e '.[bench]'
+	for name in scale suite shell boundaries analysis; do $(BIN)/python benchmarks/$$name.py || exit; done
+	$(BIN)/python benchmarks/hook.py --peers
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[test,lint]'
+	$(PIP_INSTALL) -e '.[test,lint]'
 	touch $@

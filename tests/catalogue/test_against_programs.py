@@ -35,7 +35,7 @@ def tree(tmp_path_factory):
 def listed(root, line):
     words = shlex.split(line)
     if not shutil.which(words[0]):
-        pytest.skip(f"{words[0]} is not installed")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{words[0]} is not installed")
     env = {"PATH": os.environ["PATH"], "HOME": str(root.parent), "LC_ALL": "C.UTF-8"}
     output = subprocess.check_output(words, cwd=root, env=env, stdin=subprocess.DEVNULL, text=True)
     names = (name.removeprefix("Would remove ").removeprefix("./") for name in output.splitlines())
