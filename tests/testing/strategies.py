@@ -63,7 +63,8 @@ GRAMMAR = {
     "glob": 'app|app|db|**|**|*|a*|*.log|.env*|.env|a.py|dev|"a*é"',
     "path": "<odd path>|<root><name>|<root><name>/<name>|<root><name>/<name>"
     "|<root><name>/<name>/<name>",
-    "odd path": ".|..|~|/|out|out|app|policy.handrail|.git/config|~/.ssh/id_rsa|/dev/null|app/link/..",
+    "odd path": ".|..|~|/|out|out|app|policy.handrail|.git/config|~/.ssh/id_rsa|/dev/null"
+    "|app/link/..",
     "root": "||||../|~/|/srv/|/home/|../project/|app/../|out/",
     "name": "app|app|app|db|db|a.py|a.log|.env|.env.example|link|dev|a*é|a\nb",
     # Hosts and tools.

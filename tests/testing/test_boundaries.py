@@ -15,7 +15,6 @@ GENERATED = sorted(EXAMPLES.glob("*/boundaries.handrail.yaml"))
 
 ODD_POLICY = """\
 import "more rules.handrail"
-use git-safety
 write path "./My Documents/[id]"/*.txt deny
 write path "./~"/** ask
 write path ./-rf deny
@@ -26,7 +25,7 @@ read path /etc allow
 command echo "a *" "" '"' allow
 command "if" yes no ask
 command A=* * ask
-command ./bin/* --level=* deny
+command ~/bin/* --level=* deny
 command echo ~ ~/x allow
 network [::1]:8443 deny
 network 0.0.0.0/0 ask
@@ -151,6 +150,11 @@ def test_the_file_of_an_odd_policy_loads_passes_and_covers_it(opa, project):
     assert [(r.case.name, r.mismatches) for r in results if not r.passed] == []
     assert [r.case.request for r in results] == [each.request for each in Boundaries(policy)]
     assert [each.rule.span.text for each in measure(batch) if not each.tested] == []
+
+
+def test_a_packs_rules_get_cases():
+    titles = {each.title for each in cases_of("use git-safety")}
+    assert "command git push --force-with-lease deny" in titles
 
 
 def test_the_text_ignores_line_order_comments_and_reasons():

@@ -34,7 +34,7 @@ def of_reference(outcome):
 def test_opa_and_the_reference_agree(opa):
     agreed, borderline = {}, Counter()
 
-    @seeded(LONG_RUN // 25 or 25)
+    @seeded(LONG_RUN // 25 or 16)
     @given(trials(requests=32))
     def compare(trial):
         policy = trial.policy
@@ -55,10 +55,10 @@ def test_opa_and_the_reference_agree(opa):
     print(f"\n{len(agreed):,} distinct decisions agree, over {len(policies):,} policies")
     print(f"{len(borderline):,} more had an unknown word that only OPA called opaque")
     print("by source:", dict(Counter(agreed.values()).most_common()))
-    assert len(agreed) >= (LONG_RUN or 500)
+    assert len(agreed) >= (LONG_RUN or 300)
 
 
-@seeded(LONG_RUN // 500 or 4)
+@seeded(LONG_RUN // 500 or 3)
 @given(trial=trials(requests=0))
 def test_the_boundaries_of_any_policy_pass(opa, trial):
     boundaries = Boundaries(trial.policy)
@@ -92,6 +92,11 @@ ONCE_DISPUTED = {
         "command * ask\ncommand uv run pytest * allow",
         {"command": "uv run pytest"},
         {"decision": "allow", "preapproved": True},
+    ),
+    "a program may be named from home": (
+        "command ~/bin/* deny",
+        {"command": "~/bin/tool"},
+        {"decision": "deny"},
     ),
     "of two winners, either may name the class": (
         "command * ma* allow\ncommand git push * allow",

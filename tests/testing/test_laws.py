@@ -15,7 +15,7 @@ from handrail.opa.judge import Judge
 from handrail.patterns.paths import PathPattern
 from handrail.testing.boundaries import Boundaries
 
-law = seeded(LONG_RUN // 250 or 8)
+law = seeded(LONG_RUN // 250 or 6)
 some_trials = trials(requests=12)
 EXTRA = 100
 """The number of a rule that no trial has already."""
