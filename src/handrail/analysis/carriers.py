@@ -15,7 +15,7 @@ from handrail.effects.requests import effects_of
 from handrail.effects.world import World
 from handrail.model.effects import UNKNOWN, HostAccess, PathAccess
 from handrail.model.request import Request
-from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Subject
+from handrail.model.vocabulary import CLASSES, PATH_SUBJECTS, Decision, Subject
 from handrail.patterns.glob import WILD
 
 _KINDS = (*PATH_SUBJECTS, Subject.NETWORK)
@@ -25,10 +25,13 @@ _TRIED = 4
 class Carriers:
     def __init__(self, books: Sequence[Rulebook]) -> None:
         self._books = books
+        ruled = (each.pattern for book in books for each in book.settings)
+        asking = (name for name, about in CLASSES.items() if about.default is not Decision.ALLOW)
+        self._restricted = frozenset({*ruled, *asking})
         self._able: dict[tuple[Subject, frozenset[str]], list[list[Clause]]] = {}
 
     def of(self, target: Target) -> Iterator[Target]:
-        key = kind, classes = target.traits.kind, target.traits.classes
+        key = kind, classes = target.traits.kind, target.traits.classes & self._restricted
         if kind not in _KINDS or not classes or target.speculative:
             return
         if key not in self._able:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from handrail.effects.files import MemoryFiles
 from handrail.effects.world import SUITE_HOME, SUITE_WORKSPACE, World
+from handrail.model.errors import InputError
 from handrail.model.text import composed
 from handrail.patterns.paths import ANYWHERE, HOME, OUTSIDE, ROOT, WORKSPACE, PathPattern
 
@@ -89,6 +90,8 @@ OUT_OF_HOME = Layout.of("/workspaces/project", SUITE_HOME)
 
 def layouts_for(workspace: Path) -> list[Layout]:
     """A policy is shared, so this machine's layout is not the only one that counts."""
+    if not workspace.is_dir():
+        raise InputError(f"the workspace {workspace} is not a directory")
     here = Layout.of(os.path.realpath(workspace), os.path.realpath(Path.home()))
     return list(dict.fromkeys([here, IN_HOME, OUT_OF_HOME]))
 

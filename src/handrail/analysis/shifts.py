@@ -40,6 +40,10 @@ class Shift(NamedTuple):
     dialled: bool
     """An unchanged dial has a part in it."""
 
+    @property
+    def widens(self) -> bool:
+        return self.after > self.before
+
 
 class Comparison:
     def __init__(

@@ -1,7 +1,6 @@
 """Every way in which two policies may differ, each with examples to put to OPA."""
 
 import itertools
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -12,13 +11,14 @@ from handrail.analysis.outcomes import narrower
 from handrail.analysis.regions import Atlas
 from handrail.analysis.regions.unify import TooIntricate
 from handrail.analysis.regions.untargeted import classes_and_opaque, unknown_places
-from handrail.analysis.shifts import Comparison
+from handrail.analysis.shifts import Comparison, Shift
 from handrail.analysis.targets import Example, Target, Traits
 from handrail.language.policy import WORKSPACE
 from handrail.model.request import Context
 from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Source, Subject
 from handrail.patterns.paths import DEEP, parse_path
 
+_TARGETS_SEARCHED = 48
 _TARGETS_TRIED = 6
 _EXAMPLES_TRIED = 12
 """Of each target."""
@@ -38,6 +38,15 @@ class Suspect:
     speculative: bool = True
     """Else a change cannot be ruled out, even if no example shows one."""
     sightings: list[tuple[Target, Context]] = field(default_factory=list)
+    _seen: list[object] = field(default_factory=list)
+
+    def add(self, target: Target, context: Context) -> None:
+        self.speculative &= target.speculative
+        alike = [each for each, _ in self.sightings if each.speculative == target.speculative]
+        wanted = len(alike) < _TARGETS_TRIED and len(self._seen) < _TARGETS_SEARCHED
+        if wanted and target.examples not in self._seen:
+            self._seen.append(target.examples)
+            self.sightings += [(target, context)] * any(target.examples())
 
     def examples(self) -> Iterator[Example]:
         for target, context in self.sightings:
@@ -56,7 +65,7 @@ class Search:
         self._comparison = Comparison(old, new, self.edited, Carriers(self._books))
         self._suspects: dict[object, Suspect] = {}
         self._known: set[tuple[Clause, bool]] = set()
-        self._lifts: Counter[object] = Counter()
+        self._lifted: dict[object, list[Clause | None]] = {}
 
     def run(self) -> list[Suspect]:
         settings = [each for each in self.edited if each.subject in SETTINGS]
@@ -70,12 +79,36 @@ class Search:
         if self.edited:
             self._note(unknown_places(self._books))
         for seed in seeds:
-            self._try(seed, self._atlas.among_others(seed, self._books), deep=True)
+            if not self._is_settled(seed):
+                self._try(seed, self._among_others(seed, seed), deep=True)
         for setting in settings:
             for rule in self._rules_under(setting):
                 self._try(setting, self._atlas.alone(rule), deep=True)
-                self._try(setting, self._atlas.among_others(rule, self._books), deep=True)
+                self._try(setting, self._among_others(rule, setting), deep=True)
+        self.unfinished = [each for each in self.unfinished if not self._is_settled(each)]
         return list(self._suspects.values())
+
+    def _among_others(self, rule: Clause, culprit: Clause) -> Iterator[Target]:
+        def matters(sketch: Target) -> bool:
+            shifts = self._comparison.shifts(sketch)
+            return any(culprit in each.culprits and self._is_news(culprit, each) for each in shifts)
+
+        return self._atlas.among_others(rule, self._books, matters)
+
+    def _is_news(self, culprit: Clause, shift: Shift) -> bool:
+        # A command's other effects may spoil an example, so more of those are always welcome.
+        if (culprit, shift.widens) not in self._known or culprit.subject == Subject.COMMAND:
+            return True
+        lifted = self._lifted.get((culprit, shift.before, shift.after), [])
+        lifts = shift.widens and shift.lifted is not None and not shift.dialled
+        return lifts and shift.lifted not in lifted and len(lifted) < _LIFTED_SHOWN
+
+    def _is_settled(self, seed: Clause) -> bool:
+        """A deny that is added can only tighten, and one that is removed can only widen."""
+        widens = seed not in self._books[1]
+        is_edited = widens or seed not in self._books[0]
+        is_deny = seed.decision is Decision.DENY and seed.subject not in SETTINGS
+        return is_edited and is_deny and (seed, widens) in self._known
 
     def _try(self, culprit: Clause, targets: Iterable[Target], *, deep: bool = False) -> None:
         try:
@@ -85,24 +118,22 @@ class Search:
 
     def _note(self, targets: Iterable[Target], *, deep: bool = False) -> None:
         for shift in itertools.chain.from_iterable(map(self._comparison.shifts, targets)):
-            target, widens = shift.target, shift.after > shift.before
-            minor = target.minor or shift.dialled or (deep and not widens)
+            minor = shift.target.minor or shift.dialled or (deep and not shift.widens)
             for culprit in shift.culprits:
-                key: object = (culprit, widens) if minor else (culprit, shift.before, shift.after)
-                if shift.lifted and widens and not minor and self._lifts[key] < _LIFTED_SHOWN:
-                    self._lifts[key] += (key, shift.lifted) not in self._suspects
-                    key = key, shift.lifted
-                elif self._lifts[key] >= _LIFTED_SHOWN:
-                    continue
-                suspect = self._suspects.setdefault(key, Suspect(culprit, widens, minor))
-                if not target.speculative:
-                    suspect.speculative = False
-                    self._known.add((culprit, widens))
-                tried = [
-                    each for each, _ in suspect.sightings if each.speculative == target.speculative
-                ]
-                if len(tried) < _TARGETS_TRIED and not any(each is target for each in tried):
-                    suspect.sightings.append((target, shift.context))
+                key = (culprit, shift.widens) if minor else self._heading(culprit, shift)
+                suspect = self._suspects.setdefault(key, Suspect(culprit, shift.widens, minor))
+                suspect.add(shift.target, shift.context)
+                if not shift.target.speculative:
+                    self._known.add((culprit, shift.widens))
+
+    def _heading(self, culprit: Clause, shift: Shift) -> object:
+        """A clause gets an example for each step that it makes, and a few rules that it lifts."""
+        step = culprit, shift.before, shift.after
+        lifted = self._lifted.setdefault(step, [])
+        rule = shift.lifted if shift.widens else None
+        if rule not in lifted and len(lifted) < _LIFTED_SHOWN:
+            lifted.append(rule)
+        return step, rule if rule in lifted else lifted[0]
 
     def _relocated_locks(self) -> Iterator[Clause]:
         """Only a rule in a lock's own file is an exception to it."""
@@ -151,7 +182,7 @@ class Search:
         kind = Subject(rule.subject) if rule.subject in list(Subject) else Subject.TOOL
         traits = Traits(kind, frozenset({name}), neutral=kind is Subject.TOOL)
         return any(
-            setting in shift.culprits and (setting, shift.after > shift.before) not in self._known
+            setting in shift.culprits and (setting, shift.widens) not in self._known
             for layout in (self._layouts if outside else [None])
             for shift in self._comparison.shifts(Target(traits, (rule,), list, layout))
         )

@@ -131,7 +131,7 @@ def _where_it_shows(study: Study, rule: Written) -> Iterator[Target]:
     targets = itertools.chain(
         classes_and_opaque() if clause.subject in SETTINGS else study.atlas.alone(clause),
         unknown_places(books, clause.subject) if clause.weight else (),
-        study.atlas.among_others(clause, books),
+        study.atlas.among_others(clause, books, lambda sketch: any(comparison.shifts(sketch))),
     )
     # Nobody keeps a rule for its say in a git-ignored folder, where the one over it has none.
     real = (t for t in targets if not (t.speculative and t.traits.kind is Subject.DELETE))

@@ -7,20 +7,20 @@ and then with the exceptions to whatever still stands.
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from handrail.analysis.clauses import DECLARE, GUARD, Clause, Clauses, Rulebook
 from handrail.analysis.layouts import Layout
-from handrail.analysis.outcomes import narrower, voices
 from handrail.analysis.regions.commands import Commands
 from handrail.analysis.regions.domain import Domain, Shelf
 from handrail.analysis.regions.names import Hosts, Tools
+from handrail.analysis.regions.neighbours import Neighbours
 from handrail.analysis.regions.paths import Paths
 from handrail.analysis.regions.unify import TooIntricate
 from handrail.analysis.targets import Target
-from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Subject
+from handrail.model.vocabulary import PATH_SUBJECTS, Subject
 from handrail.patterns.paths import ANYWHERE, OUTSIDE, WORKSPACE
 
 JUDGED_BY: dict[Subject, tuple[str, ...]] = {
@@ -33,15 +33,17 @@ JUDGED_BY: dict[Subject, tuple[str, ...]] = {
 }
 """The subjects of the clauses that match each kind of effect."""
 
-BUDGET = 1_000_000
+BUDGET = 600_000
 """In steps, not seconds, so that every machine gives the same answer."""
 _STEPS_PER_TARGET = 8
+_SCANNED_PER_STEP = 8
 
 
-class _Cell(NamedTuple):
-    region: Any
-    core: tuple[Clause, ...]
-    """The clauses that were met to make it."""
+class _Step(NamedTuple):
+    region: object
+    other: Clause
+    """To meet it with."""
+    met: tuple[Clause, ...]
 
 
 class Atlas:
@@ -71,10 +73,21 @@ class Atlas:
             for region in domain.regions(seed):
                 yield from (_demoted(target, repeats) for target in domain.targets(region))
 
-    def among_others(self, seed: Clause, books: Sequence[Rulebook]) -> Iterator[Target]:
-        """The rest of those in which these policies could differ over the clause."""
+    def among_others(
+        self, seed: Clause, books: Sequence[Rulebook], matters: Callable[[Target], bool]
+    ) -> Iterator[Target]:
+        """The rest of those in which these policies could differ over the clause.
+
+        `matters` is asked about sketches: imagined targets, with no other rule in the way. Where no
+        sketch shows anything of interest, no real target would, and none is worked out.
+        """
         for domain, repeats in self._domains_of(seed):
-            yield from (_demoted(target, repeats) for target in self._search(domain, seed, books))
+            for start in domain.regions(seed):
+                self._spend(len(domain.shelf.clauses) // _SCANNED_PER_STEP)
+                targets = list(domain.targets(start))
+                neighbours = Neighbours(seed, targets, domain.neighbours(start), books)
+                found = self._search(domain, start, neighbours, matters)
+                yield from (_demoted(target, repeats) for target in found)
             for target in domain.doubts(seed):
                 self._spend(_STEPS_PER_TARGET + len(target.rivals))
                 yield target
@@ -85,64 +98,31 @@ class Atlas:
         return ((domain, at > 0) for at, domain in enumerate(domains))
 
     def _search(
-        self, domain: Domain[Any], seed: Clause, books: Sequence[Rulebook]
+        self,
+        domain: Domain[Any],
+        start: object,
+        neighbours: Neighbours,
+        matters: Callable[[Target], bool],
     ) -> Iterator[Target]:
-        for start in domain.regions(seed):
-            self._spend(len(domain.shelf.clauses) // 16)
-            near = [each for each in domain.shelf.clauses if domain.meet(start, each)]
-            queue, seen = deque([_Cell(start, (seed,))]), {start}
-            while queue:
-                cell = queue.popleft()
-                targets = list(domain.targets(cell.region))
-                self._spend(_STEPS_PER_TARGET * len(targets) + len(near) // 16)
-                if cell.region is not start:
+        seen = {start}
+        for partner in neighbours.partners:
+            self._spend(_STEPS_PER_TARGET)
+            sketches = neighbours.sketches(partner)
+            queue = deque([_Step(start, partner, ())])
+            while queue and any(map(matters, sketches)):
+                region, other, met = queue.popleft()
+                for part in (each for each in domain.meet(region, other) if each not in seen):
+                    seen.add(part)
+                    targets = list(domain.targets(part))
+                    self._spend(_STEPS_PER_TARGET * len(targets))
                     yield from targets
-                for other in _worth_meeting(cell.core, targets, near, books):
-                    self._spend(1)
-                    for region in domain.meet(cell.region, other):
-                        if region not in seen:
-                            seen.add(region)
-                            queue.append(_Cell(region, (*cell.core, other)))
+                    core = (*met, other)
+                    queue += (_Step(part, c, core) for c in neighbours.loosening(core, targets))
 
     def _spend(self, steps: int) -> None:
         self._steps_left -= steps
         if self._steps_left < 0:
             raise TooIntricate
-
-
-def _worth_meeting(
-    core: tuple[Clause, ...], targets: list[Target], near: list[Clause], books: Sequence[Rulebook]
-) -> list[Clause]:
-    everywhere = set(core).union(c for c in near if all(c in t.matched for t in targets))
-    others = [each for each in near if each not in everywhere]
-    if len(core) == 1:
-        return others
-    standing = {
-        (book, rule): target
-        for target in targets
-        for book in books
-        for rule in voices(book, target)
-        if rule.decision is not Decision.ALLOW
-    }
-    locked = any(rule.locked for target in targets for rule in target.matched)
-
-    def is_exception(other: Clause) -> bool:
-        return any(
-            other.is_looser(rule)
-            and other.is_beside(rule)
-            and other in book
-            and narrower(other, rule, target.layout)
-            for (book, rule), target in standing.items()
-        )
-
-    def may_unmask(other: Clause) -> bool:
-        """An earlier scope cannot hide a lock, nor one subject's rules another's."""
-        seed, partner = core
-        crosses = other.subject != seed.subject == partner.subject
-        lifts = locked and any(other.is_looser(r) and other.scope != r.scope for _, r in standing)
-        return other.decision is not Decision.DENY and (crosses or lifts)
-
-    return [c for c in others if is_exception(c) or (len(core) == 2 and may_unmask(c))]
 
 
 def _demoted(target: Target, minor: bool) -> Target:

@@ -2,6 +2,7 @@
 
 import itertools
 import posixpath
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,7 +23,9 @@ from handrail.model.vocabulary import Decision, Subject
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.glob import WILD
 
+_CONTRIVED_PER_ROLE = 2
 _SPAWN = frozenset({"process_spawn"})
+_OF_PATHS = frozenset({"file_delete", "write_outside_worktree", "secret_access"})
 _PLUMBING = Traits(Subject.COMMAND, neutral=True)
 
 
@@ -51,9 +54,25 @@ class Commands(Domain[tuple[Form, ...]]):
         def fits(pattern: CommandPattern) -> bool:
             return all(may_overlap(form.pattern, pattern, self._catalogue) for form in region)
 
-        if not fits(clause.pattern) and not self._launched(clause):
+        # Working out a rule's forms is slow, and a later word must name any program that it runs.
+        programs = region[0].pattern.instances[0].programs
+        later = map(posixpath.basename, clause.pattern.words[1:])
+        may_launch = WILD in programs[0] or any(word.startswith(programs) for word in later)
+        if not may_launch and not fits(clause.pattern):
             return []
         return [(*region, form) for form in self._forms_of(clause) if fits(form.pattern)]
+
+    def neighbours(self, region: tuple[Form, ...]) -> Iterator[Clause]:
+        """All of a program's asks and denies can be contrived to meet. A few stand for all."""
+        roles: Counter[object] = Counter()
+        for each in super().neighbours(region):
+            if is_contrived(region[0].pattern, each.pattern):
+                sides = tuple(each in book for book in self._books)
+                role = each.scope, each.weight, sides, self._forms_of(each)[0].containers - {each}
+                roles[role] += 1
+                if roles[role] > _CONTRIVED_PER_ROLE:
+                    continue
+            yield each
 
     def targets(self, region: tuple[Form, ...]) -> Iterator[Target]:
         matched = tuple(sorted(frozenset().union(*(form.containers for form in region))))
@@ -62,22 +81,30 @@ class Commands(Domain[tuple[Form, ...]]):
         runner = max((form.runner for form in region), key=len)
 
         def examples() -> Iterator[Example]:
-            from_arguments = bool(named - _SPAWN - set(patterns[0].instances[0].classes))
+            from_arguments = bool(named & _OF_PATHS - set(patterns[0].instances[0].classes))
             for words in witnesses(patterns, self._catalogue, arguments_first=from_arguments):
                 yield Example(Request(command=shell_line((*runner, *words))))
 
-        odd = bool(runner) or any(is_contrived(*two) for two in itertools.combinations(patterns, 2))
+        # Where a command can be contrived to match such patterns, `witnesses` contrives one.
+        contrived = any(is_contrived(*two) for two in itertools.combinations(patterns, 2))
+        base = Target(
+            _PLUMBING, matched, examples, minor=contrived or bool(runner), speculative=contrived
+        )
         named = named.union(*map(self._names, matched))
+        telling = (form for form in region[1:] if self._names(form.clause) - _SPAWN)
+        sure = _SPAWN.union(*(self._traits_of(form)[0].classes for form in telling))
         for traits in self._traits_of(region[0]):
             if not traits.neutral:
                 # A rule's words show a class that some of its commands lack, as with `--dry-run`.
                 some = [named, *({name} for name in sorted(named)), set()]
-                for at, classes in enumerate(dict.fromkeys(traits.classes | s for s in some)):
+                for at, classes in enumerate(
+                    dict.fromkeys(traits.classes | sure | s for s in some)
+                ):
                     having = traits._replace(classes=classes)
-                    yield Target(having, matched, examples, minor=odd or at > 0)
+                    yield replace(base, traits=having, minor=base.minor or at > 0)
             elif all(pattern.names_program for pattern in patterns):
                 by_name = tuple(each for each in matched if each.pattern.names_program)
-                yield Target(traits, by_name, examples, minor=odd)
+                yield replace(base, matched=by_name)
 
     def doubts(self, clause: Clause) -> Iterator[Target]:
         spelled = [word for word in clause.pattern.words if word != WILD]

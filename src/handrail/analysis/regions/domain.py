@@ -39,6 +39,9 @@ class Domain(ABC, Generic[Region]):
     def targets(self, region: Region) -> Iterable[Target]:
         """The most general members: any other matches all the clauses that one of these does."""
 
+    def neighbours(self, region: Region) -> Iterable[Clause]:
+        return (each for each in self.shelf.clauses if self.meet(region, each))
+
     def doubts(self, clause: Clause) -> Iterable[Target]:
         """Actions with an unknown part, which the clause could turn out to match."""
         return ()

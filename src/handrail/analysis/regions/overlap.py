@@ -6,6 +6,7 @@ containment only when it is certain, and overlap whenever it cannot be ruled out
 
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from handrail.analysis.regions.unify import Parts, unify, unify_globs
 from handrail.effects.catalogue import Catalogue
@@ -36,6 +37,8 @@ def covers(wide: CommandPattern, narrow: CommandPattern) -> bool:
 
 
 def may_overlap(ours: CommandPattern, theirs: CommandPattern, catalogue: Catalogue) -> bool:
+    if _are_strangers(ours, theirs):
+        return False
     if any(unify_words(a, b) for a in _spellings(ours) for b in _spellings(theirs)):
         return True
     if ours.generous and theirs.generous:
@@ -48,9 +51,15 @@ def may_overlap(ours: CommandPattern, theirs: CommandPattern, catalogue: Catalog
 
 def is_contrived(ours: CommandPattern, theirs: CommandPattern) -> bool:
     """Whether two generous patterns meet only in a command such as `git --x push status`."""
-    pairs = itertools.product(ours.readings, theirs.readings)
-    meeting = (unify_words((*a.operands, WILD), (*b.operands, WILD)) for a, b in pairs)
-    return ours.generous and theirs.generous and not any(meeting)
+    pairs = list(itertools.product(ours.readings, theirs.readings))
+    return bool(pairs) and not any(_agree(*pair) for pair in pairs)
+
+
+def _agree(ours: Reading, theirs: Reading) -> bool:
+    mine, other = (dict(o.split("=", 1) for o in r.options if "=" in o) for r in (ours, theirs))
+    return bool(unify_words((*ours.operands, WILD), (*theirs.operands, WILD))) and all(
+        unify_globs(mine[name], other[name]) for name in mine.keys() & other.keys()
+    )
 
 
 def option_words(option: str) -> Parts:
@@ -70,6 +79,17 @@ def _as_command(reading: Reading, pattern: CommandPattern) -> Command:
     return Command((), (reading.program, *instance.programs), operands, tuple(options))
 
 
+def _are_strangers(ours: CommandPattern, theirs: CommandPattern) -> bool:
+    mine, other = ours.instances[0].programs, theirs.instances[0].programs
+    return WILD not in "".join(mine + other) and set(mine).isdisjoint(other)
+
+
+@lru_cache(maxsize=1 << 14)
+def _describe(catalogue: Catalogue, words: Parts) -> tuple[Command, ...]:
+    call = pattern_call(words)
+    return catalogue.describe(call) if call.words else ()
+
+
 def _spellings(pattern: CommandPattern) -> set[Parts]:
     return {words for instance in pattern.instances for words in instance.spellings}
 
@@ -87,13 +107,11 @@ def _may_match(reading: Reading, literal: CommandPattern, catalogue: Catalogue) 
         return False
     certain = tuple(itertools.takewhile(WILD.__ne__, literal.words))
     open_ended = certain != literal.words
-    call = pattern_call(certain)
-    if not call.words:
-        return True
-    return any(
+    leads = _describe(catalogue, certain) if open_ended else literal.instances
+    return not leads or any(
         any(unify_words(each, (*reading.operands, WILD)) for each in _operands(lead, open_ended))
         and (open_ended or all(_may_have(each, lead, catalogue) for each in reading.options))
-        for lead in (catalogue.describe(call) if open_ended else literal.instances)
+        for lead in leads
     )
 
 
@@ -114,10 +132,9 @@ def _may_have(option: str, command: Command, catalogue: Catalogue) -> bool:
     if any(unify_globs(each, text) for each in spellings for text in command.option_texts):
         return True
     # Harmless dressing is no part of the words that an allow is matched against.
-    program, *arguments = bare = command.spellings[-1]
+    program = command.programs[0]
     if not option.startswith("-"):
-        return not catalogue.describe(pattern_call((spellings["=" not in option], *bare)))[
-            0
-        ].dressing
-    dressed = ((program, *option_words(option), *value, *arguments) for value in ((), ("x",)))
-    return any(catalogue.describe(pattern_call(each))[0].spellings[-1] == bare for each in dressed)
+        assignment = option if "=" in option else f"{option}={WILD}"
+        return not any(each.dressing for each in _describe(catalogue, (assignment, program)))
+    dressed = ((program, *option_words(option), *value) for value in ((), ("x",)))
+    return any((program,) in _describe(catalogue, each)[0].spellings for each in dressed)

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from handrail.analysis.clauses import Clause
 from handrail.analysis.layouts import Layout, Names, absolute
 from handrail.analysis.regions.domain import Domain, Shelf
-from handrail.analysis.regions.unify import MAX_UNIFIERS, TooIntricate, filled, unify, unify_globs
+from handrail.analysis.regions.unify import TooIntricate, filled, unify, unify_globs
 from handrail.analysis.targets import Example, Target, Traits
-from handrail.effects.ledger import Ledger
 from handrail.language.policy import WORKSPACE
 from handrail.model.request import Request
 from handrail.model.vocabulary import Decision, Subject
@@ -19,6 +18,7 @@ from handrail.patterns import glob, wellknown
 from handrail.patterns.glob import WILD
 from handrail.patterns.paths import ANYWHERE, DEEP, PathPattern
 
+_MAX_INSTANCES = 2048
 _KNOWN = {
     name: Shelf([Clause(0, WORKSPACE, name, pattern) for pattern in patterns])
     for name, patterns in {
@@ -55,7 +55,7 @@ class Paths(Domain[PathRegion]):
             if self.kind is Subject.DELETE and region.inside:
                 yield from self._ignored(target, path)
             if "secret_access" in target.traits.classes:
-                yield from self._harmless(region)
+                yield from self._harmless(path)
 
     def _meet(self, region: PathRegion, pattern: PathPattern) -> list[PathRegion]:
         if region.inside and pattern.anchor.startswith(".."):
@@ -79,14 +79,17 @@ class Paths(Domain[PathRegion]):
         counting = (each for each in self._counting if self._meet(region, each))
         longest = 1 + max((each.segments.count(WILD) for each in counting), default=0)
         gaps = [(WILD,) * length for length in range(longest + 1)]
-        if len(gaps) ** region.segments.count(DEEP) > 4 * MAX_UNIFIERS:
-            raise TooIntricate
-        choices = [gaps if name == DEEP else [(name,)] for name in region.segments]
-        if region.is_folder and region.segments[-1:] == (DEEP,):
-            choices[-1] = [*gaps[1:], ()]
-        for choice in itertools.product(*choices):
-            path = tuple(itertools.chain.from_iterable(choice))
-            if self.layout.holds(path) == region.inside and self._is_file(path):
+        *inner, last = (gaps if name == DEEP else [(name,)] for name in region.segments or [""])
+        if region.is_folder and len(last) > 1:
+            last = [*gaps[1:], ()]
+        # Unless some rule counts, one name in each gap is the most general, and none the plainest.
+        ends = dict.fromkeys(tuple(each[at] for each in inner) for at in (0, -1))
+        starts = itertools.product(*inner) if longest > 1 else ends
+        for number, choice in enumerate((*start, end) for start in starts for end in last):
+            if number == _MAX_INSTANCES:
+                raise TooIntricate
+            path = tuple(filter(None, itertools.chain.from_iterable(choice)))
+            if self.layout.holds(path) == region.inside:
                 yield path
 
     @cached_property
@@ -94,13 +97,6 @@ class Paths(Domain[PathRegion]):
         """The patterns in which a lone `*` counts segments."""
         patterns = (clause.pattern for clause in self.shelf.clauses)
         return list(dict.fromkeys(each for each in patterns if WILD in each.segments))
-
-    def _is_file(self, path: Names) -> bool:
-        if path[:1] != ("dev",):
-            return True
-        ledger = Ledger(self.layout.world({}))
-        ledger.path(self.kind, absolute(path), None)
-        return bool(ledger.effects)
 
     def _target(self, path: Names) -> Target:
         def examples() -> Iterator[Example]:
@@ -126,11 +122,11 @@ class Paths(Domain[PathRegion]):
         classes = frozenset(name for name in has if has[name])
         return Traits(self.kind, classes, protected=is_known("guardrails")), matched
 
-    def _harmless(self, region: PathRegion) -> Iterator[Target]:
+    def _harmless(self, path: Names) -> Iterator[Target]:
         """`.env.example` escapes the class that may hide a change to all of `.env.*`."""
         for pattern in wellknown.NOT_CREDENTIALS:
-            for part in self._meet(region, pattern):
-                yield from (replace(self._target(p), minor=True) for p in self._instances(part))
+            for name in _unify_names(path[-1], pattern.segments[-1]):
+                yield replace(self._target((*path[:-1], name)), minor=True)
 
     def _ignored(self, target: Target, path: Names) -> Iterator[Target]:
         """The same path, in a git-ignored folder that is deleted whole."""

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from handrail.analysis.regions.overlap import option_words, unify_words
-from handrail.analysis.regions.unify import Parts
+from handrail.analysis.regions.unify import Parts, TooIntricate
 from handrail.effects.catalogue import Catalogue
 from handrail.language.subjects import pattern_call
 from handrail.patterns.commands import CommandPattern
@@ -45,7 +45,10 @@ def _candidates(patterns: Sequence[CommandPattern], arguments_first: bool) -> It
     templates: list[Parts] = [(WILD,)]
     for pattern in patterns:
         met = (m for form in _forms(pattern) for t in templates for m in unify_words(t, form))
-        templates = list(itertools.islice(_distinct(met), _MAX_TEMPLATES))
+        try:
+            templates = list(itertools.islice(_distinct(met), _MAX_TEMPLATES))
+        except TooIntricate:
+            templates = []
     plain = _PLAIN_FILLS[::-1] if arguments_first else _PLAIN_FILLS
     yield from (_fill(template, fill) for template in templates for fill in plain)
     for template in templates[:1]:
@@ -81,9 +84,10 @@ def _fill(template: Parts, fill: Parts) -> Parts:
 def _doubtful(patterns: Sequence[CommandPattern]) -> Iterator[Parts]:
     """Each operand after an unknown option, so that each pattern may skip the others'."""
     readings = [pattern.readings[0] for pattern in patterns if pattern.generous]
-    operands = [word for each in readings for text in each.operands for word in ("--x", text)]
+    texts = [text for each in readings for text in each.operands]
     options = [word for each in readings for text in each.options for word in option_words(text)]
-    for reading in readings:
+    for reading, chosen in itertools.product(readings, (dict.fromkeys(texts), texts)):
+        operands = [word for text in chosen for word in ("--x", text)]
         yield tuple(word.replace(WILD, "x") for word in (reading.program, *operands, *options))
 
 

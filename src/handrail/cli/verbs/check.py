@@ -11,7 +11,6 @@ from handrail.analysis.lint.ratchet import read_tools
 from handrail.cli.options import JsonOption, PolicyOption, RootOption, policy_file
 from handrail.cli.output import print_json
 from handrail.model.errors import InputError
-from handrail.opa.project import Project
 
 
 class Format(StrEnum):
@@ -46,9 +45,7 @@ def command(
     paths = [policy_file(file, policy, root) for file in files or ()] or [
         policy_file(None, policy, root)
     ]
-    found = [
-        reports.check_file(path, Project.locate(path, root).workspace, listed) for path in paths
-    ]
+    found = [reports.check_file(path, root or path.parent, listed) for path in paths]
     if as_json or form is Format.JSON:
         print_json(reports.as_json(found, strict=strict))
     elif form is Format.SARIF:

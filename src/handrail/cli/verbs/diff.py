@@ -16,7 +16,6 @@ from handrail.language.loader import load_policy, parse_policy
 from handrail.language.policy import Policy
 from handrail.model.errors import InputError
 from handrail.model.text import printable
-from handrail.opa.project import Project
 from handrail.opa.servers import LocalOpa
 
 
@@ -51,7 +50,7 @@ def command(
     after = load_policy(path)
     before = load_policy(old) if old and base is None else _at_ref(path, str(base))
     with LocalOpa() as opa:
-        difference = compare(before, after, opa, layouts_for(Project.locate(path, root).workspace))
+        difference = compare(before, after, opa, layouts_for(root or path.parent))
     if as_json or form is Format.JSON:
         print_json(difference.to_json())
     else:

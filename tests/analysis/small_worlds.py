@@ -1,0 +1,192 @@
+"""Seeded policies over small alphabets, and every action that those alphabets spell."""
+
+import itertools
+import os
+import random
+from typing import NamedTuple
+
+from handrail.analysis.layouts import IN_HOME, OUT_OF_HOME
+from handrail.analysis.outcomes import Level
+from handrail.analysis.reference import Reference
+from handrail.compiler.bundle import compile_policy
+from handrail.model.request import Request
+from handrail.opa.judge import Judge
+
+LAYOUTS = [IN_HOME, OUT_OF_HOME]
+SCOPES = ["", "", "", "agent a", "space s"]
+CONTEXTS = [
+    {"agent": agent, "space": space, "mode": mode}
+    for agent, space, mode in itertools.product([None, "a"], [None, "s"], ["chat", "plan"])
+]
+
+
+def seeds(quick):
+    """HANDRAIL_SEEDS=500 makes a long run."""
+    return range(int(os.environ.get("HANDRAIL_SEEDS", quick)))
+
+
+def words(text):
+    return text.split()
+
+
+def lines(text):
+    return text.split("|")
+
+
+def spell(alphabet, longest, joint):
+    lengths = range(1, longest + 1)
+    return [joint.join(each) for n in lengths for each in itertools.product(alphabet, repeat=n)]
+
+
+class Alphabet(NamedTuple):
+    subjects: list[str]
+    """Rules, less their decisions."""
+    statements: list[str]
+    actions: list[dict]
+
+
+_PLACES = words("./** ./* ./a ./a/** ./a/* ./a/b ./*/b ./**/b ./a* ./*b ** **/b **/a/** **/*b")
+_OUTSIDE = words("../** ~/** ~/a/** ../a /a/** /home/** /a/*")
+_PATHS = [
+    *spell(["a", "b", "c"], 2, "/"),
+    *words("ab ac cb a/c/b a/b/c c/a/b c/c/b a/c/c ab/b ab/c a/cb"),
+]
+_FAR = words("/c /a /a/b /a/c /a/c/c /b ~/c ~/a ~/a/b ~/b ../a ../a/b /home/c")
+
+ALPHABETS = {
+    "writes": Alphabet(
+        [f"write path {p}" for p in _PLACES + _OUTSIDE] + ["action write_outside_worktree"],
+        [],
+        [{"write": path} for path in _PATHS + _FAR] + [{"command": 'true > "$X"'}],
+    ),
+    "deletes": Alphabet(
+        [f"{kind} path {p}" for kind in ("delete", "write") for p in _PLACES[:8:2] + _PLACES[10:13]]
+        + ["action file_delete", "command rm *"] * 2,
+        [],
+        [{key: p} for key in ("write", "delete") for p in _PATHS[:12]]
+        + [{"command": f"rm {p}"} for p in [*_PATHS[:12], '"$X"']],
+    ),
+    "reads": Alphabet(
+        [f"read path {p}" for p in words("./** ** ./a/** **/.env **/.env* **/.env.* ~/** ../**")]
+        + ["read path **/*.example", "action secret_access", "opaque"],
+        [],
+        [
+            {"read": folder + name}
+            for folder in ("", "a/", "~/", "/")
+            for name in ("c", ".env", ".envc", ".env.c", ".env.example", "c.example")
+        ]
+        + [{"command": 'true < "$X"'}],
+    ),
+    "hosts": Alphabet(
+        [
+            f"network {host}{port}"
+            for host in words(
+                "* *.example a.example *.a.example 10.0.0.0/30 10.0.0.0/31 10.0.0.2/31"
+            )
+            for port in ("", "", ":81")
+        ]
+        + ["action network_egress", "command curl *"] * 2,
+        [],
+        [
+            request
+            for host in words("c.test a.example c.example c.a.example 10.0.0.1 10.0.0.2 10.0.0.9")
+            for port in ("", ":81")
+            for request in ({"network": host + port}, {"command": f"curl http://{host}{port}"})
+        ],
+    ),
+    "tools": Alphabet(
+        [f"tool mcp__{name}" for name in words("* a a* *b ab a*b *a*")]
+        + ["action git_push", "action git_commit", "opaque"],
+        [
+            f"declare mcp__{name} {classes}"
+            for name in ("*", "a*", "*b", "ab")
+            for classes in ("none", "git_push", "git_commit")
+        ],
+        [{"tool": f"mcp__{name}"} for name in spell("abc", 3, "")],
+    ),
+    "commands": Alphabet(
+        [
+            f"command {each}"
+            for each in lines("*|p|p *|p a|p a *|p * b|p a b|p a*|p -f|p a -f|* -f|p b *|q *")
+        ]
+        + ["action process_spawn", "opaque"],
+        [],
+        [
+            {"command": line}
+            for line in [
+                *(f"p {each}" for each in ["", *spell(["a", "b", "c", "-f"], 2, " ")]),
+                *lines("p ac|p a b c|p a c b|p -f a b|p a b -f|p a -f b|p a c -f|p b a b|./p a"),
+                *lines('X=1 p a b|q|q -f|r|r -f|p "$X"|p a "$X"|p -g a b'),
+            ]
+        ],
+    ),
+    "programs": Alphabet(
+        [
+            f"command {each}"
+            for each in [
+                *lines("*|git *|git push *|git push origin *|git push --force|git status *"),
+                *lines("git push origin main|uv *|uv run pytest *|pytest *|pytest -x|timeout *"),
+            ]
+        ]
+        + ["action git_push", "action process_spawn"],
+        [],
+        [
+            {"command": line}
+            for line in [
+                *lines("git|git gc|git status|git push|git push -f|git push up main|ls"),
+                *lines("git push origin main|git push origin +main|git push origin c"),
+                *lines("git push --help|git -c a=b push origin main|uv sync|uv run pytest"),
+                *lines("uv run pytest -x|pytest|pytest -x|timeout 1 pytest|timeout 1 true"),
+                'git "$X"',
+                'git push origin "$X"',
+            ]
+        ],
+    ),
+}
+
+
+def statement(chance, alphabet):
+    if chance.random() < 0.05:
+        return "space s", f"autonomy a {chance.choice(['act_freely'] * 3 + ['propose_only'])}"
+    if alphabet.statements and chance.random() < 0.3:
+        return chance.choice(SCOPES), chance.choice(alphabet.statements)
+    decision = chance.choice(["allow", "allow", "ask", "deny"])
+    locked = "locked " if decision != "allow" and chance.random() < 0.2 else ""
+    return chance.choice(SCOPES), f"{locked}{chance.choice(alphabet.subjects)} {decision}"
+
+
+def statements(name, seed):
+    """Some statements with their scopes, and the same after an edit or two."""
+    chance, alphabet = random.Random(f"{name} {seed}"), ALPHABETS[name]
+    old = [statement(chance, alphabet) for _ in range(chance.randint(2, 9))]
+    new = list(old)
+    for _ in range(chance.choice([1, 1, 2])):
+        if chance.random() < 0.6:
+            new.pop(chance.randrange(len(new)))
+        else:
+            new.append(statement(chance, alphabet))
+    return old, new
+
+
+def text_of(statements):
+    """Three lines to a statement, which is on the second. Only the first dial is kept."""
+    dials = [line for _, line in statements if line.startswith("autonomy")]
+    kept = ((scope, dials[0] if line in dials else line) for scope, line in statements)
+    return "".join(f"{s} {{\n{line}\n}}\n" if s else f"\n{line}\n\n" for s, line in kept)
+
+
+def requests(name, scopes):
+    """Every action, in every context in which one of the scopes is in play."""
+    contexts = [
+        who for who in CONTEXTS if scopes & {"", f"agent {who['agent']}", f"space {who['space']}"}
+    ]
+    return [Request(**action, **who) for action in ALPHABETS[name].actions for who in contexts]
+
+
+def levels(policy, asked, opa=None):
+    """By OPA if it is given, else by the quicker reference."""
+    if opa:
+        verdicts = Judge(opa, compile_policy(policy)).decide_all(asked)
+    else:
+        verdicts = map(Reference(policy).decide, asked)
+    return [Level.of(verdict) for verdict in verdicts]

@@ -1,0 +1,141 @@
+# ruff: noqa: E501  (a case reads best on one line)
+from pathlib import Path
+
+import pytest
+
+from handrail.analysis import regions
+from handrail.analysis.layouts import IN_HOME, OUT_OF_HOME
+from handrail.analysis.lint import lint
+from handrail.language.imports import PACKS
+from handrail.language.loader import load_policy, parse_policy
+
+LAYOUTS = [IN_HOME, OUT_OF_HOME]
+SHIPPED = [*Path(__file__).parents[2].glob("examples/*/policy.handrail"), *PACKS.glob("*.handrail")]
+
+
+def findings(text, path=Path("policy.handrail")):
+    text = text.replace("; ", "\n").replace("{ ", "{\n").replace(" }", "\n}")
+    return [each for each in lint(parse_policy(text, path), LAYOUTS) if each.code != "no-reason"]
+
+
+# The policy, then the code, the underlined text and the example.
+WARNINGS = [
+    ("network a.test ask; network A.test. ask", "duplicate-rule", "A.test.", {"network": "a.test"}),
+    ("read path ./a/** ask; read path ./a ask", "duplicate-rule", "./a", {"read": "./a"}),
+    ("command p ask; locked command p * ask", "duplicate-rule", "p", {"command": "p"}),
+    ("command p * allow; command p deny", "tied-rule", "p *", {"command": "p"}),
+    ("command p {a,b} ask; command p b deny", "tied-rule", "p {a,b}", {"command": "p b"}),
+    ("write path **/a allow; write path **/a deny", "tied-rule", "**/a", {"write": "./a"}),
+    ("action git_push ask; action git_push deny", "tied-rule", "git_push", {"action": "git_push"}),
+    ("opaque allow; opaque deny", "tied-rule", "opaque allow", {"command": 'eval "$CODE"'}),
+    ("use secrets; read path **/.env allow", "tied-rule", "**/.env", {"read": "./.env"}),
+    ("action git_push deny; command git push * allow", "under-action", "git push *", {"command": "git push"}),
+    ("action file_delete ask; delete path ./b/** allow", "under-action", "./b/**", {"delete": "./b/x"}),
+    ("action write_outside_worktree deny; write path /tmp allow", "under-action", "/tmp", {"write": "/tmp"}),
+    ("declare mcp__t git_push; action git_push deny; tool mcp__t ask", "under-action", "mcp__t", {"tool": "mcp__t"}),
+    ("locked write path ./d deny; agent a { write path ./d/e allow }", "under-lock", "./d/e", {"write": "./d/e", "agent": "a"}),
+    ("locked action git_push deny; space s { action git_push ask }", "under-lock", "git_push", {"action": "git_push", "space": "s"}),
+    ("write path ./** deny; write path **/*.md allow", "not-narrower", "**/*.md", {"write": "./x.md"}),
+    ("read path ~/** deny; read path **/*.md allow", "not-narrower", "**/*.md", {"read": "./x.md"}),
+    ("read path **/.env deny; agent a { read path ./d allow }", "lifts-deny", "./d", {"read": "./d/.env", "agent": "a"}),
+    ("command git push -f deny; space s { command git * ask }", "lifts-deny", "git *", {"command": "git push -f", "space": "s"}),
+    ("network a.b.test deny; agent a { network *.test allow }", "lifts-deny", "*.test", {"network": "a.b.test", "agent": "a"}),
+    ("command * allow", "whole-shell", "*", {"command": "bash anything"}),
+    ("command sudo * allow", "whole-shell", "sudo *", {"command": "sudo anything"}),
+    ("command .venv/bin/python3.12 -c * allow", "whole-shell", ".venv/bin/python3.12 -c *", {"command": ".venv/bin/python3.12 -c anything"}),
+    ("tool * allow", "whole-shell", "*", {"tool": "x"}),
+    ("declare mcp__a__read* none; tool mcp__a__* allow", "undeclared-allow", "mcp__a__*", {"tool": "mcp__a__x"}),
+    ("command * ask", "asks-everything", "*", {"command": "x"}),
+    ("write path ** ask", "asks-everything", "**", {"write": "./x"}),
+    ("action process_spawn ask", "asks-everything", "process_spawn", None),
+    ('read path "./a b/*.txt" deny', "literal-star", '"./a b/*.txt"', None),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "code", "underlined", "example"), WARNINGS)
+def test_a_warning(text, code, underlined, example):
+    found = [(each.severity, each.code, each.span.text, each.example) for each in findings(text)]
+    assert found == [("warning", code, underlined, example)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "write path ./app/** allow; write path **/.env deny",
+        "write path ./** deny; write path ./* allow",
+        "write path ../** deny; write path **/*.md allow",
+        "write path ./** deny; write path ./**/*.md allow; write path **/*.md allow",
+        "write path ./a/** deny; write path ./a/b deny: a reason of its own",
+        "locked write path ./d deny; write path ./d/e allow",
+        "locked command p ask; command p deny; agent a { command p x allow }",
+        "action git_push deny; command git push * ask; agent a { action git_push allow }",
+        "action git_push deny; agent a { command git push * allow }",
+        "command git push deny; agent a { command git push origin * allow }",
+        "command p a deny; agent a { command p b ask }",
+        "locked read path **/.env deny; agent a { read path ./d allow }",
+        "read path **/.env deny; agent a { read path ./d allow; read path **/.env deny }",
+        "command {pip,pip3} install ask",
+        "command python -m pytest * allow; command bash ./ci.sh * allow",
+        "declare mcp__a__* none; tool mcp__a__read* allow",
+        "command * ask; use safe-commands",
+        "use safe-commands; command git status * ask; command cat * deny",
+        "command * allow # whole-shell: this runs in a throwaway VM",
+        "command * allow: trusted # ignore whole-shell",
+    ],
+)
+def test_no_finding(text):
+    assert findings(text) == []
+
+
+@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_what_is_shipped_is_clean(path):
+    assert [each.render() for each in lint(load_policy(path), LAYOUTS)] == []
+
+
+def test_a_comment_silences_only_the_code_that_it_names():
+    assert [each.code for each in findings("command * allow # tied-rule")] == ["whole-shell"]
+
+
+def test_the_fix_for_an_exception_is_offered_and_works(decide):
+    [finding] = findings("write path ./** deny; write path **/*.md allow")
+    assert finding.help == "write `./**/*.md`"
+    fixed = "write path ./** deny\nwrite path ./**/*.md allow"
+    assert decide(fixed, **finding.example).decision == "allow"
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("command p deny", "no-reason"),
+        ("use safe-commands\ncommand ls * allow", "duplicate-rule"),
+        ("write path ./vendor ask\nwrite path **/*.md allow", "not-narrower"),
+    ],
+)
+def test_a_note(text, code):
+    found = lint(parse_policy(text), LAYOUTS)
+    assert [(each.severity, each.code) for each in found] == [("note", code)]
+
+
+def test_a_rule_that_still_decides_a_command_without_the_class_is_not_called_dead():
+    [finding] = findings("action git_push deny; command git push * allow")
+    assert "never decides a command of the class git_push" in finding.message
+
+
+def test_an_exception_must_be_in_its_locks_file(tmp_path):
+    (tmp_path / "base.handrail").write_text("locked write path ./d deny\n")
+    text = 'import "base.handrail"; write path ./d/e allow'
+    [finding] = findings(text, tmp_path / "policy.handrail")
+    assert finding.code == "under-lock"
+    assert "base.handrail:1" in finding.message
+
+
+def test_an_import_that_decides_in_one_of_its_scopes_is_not_dead(tmp_path):
+    (tmp_path / "b.handrail").write_text("command p allow\n")
+    text = 'agent a { import "b.handrail"; command p deny }; agent b { import "b.handrail" }'
+    assert findings(text, tmp_path / "policy.handrail") == []
+
+
+def test_past_the_budget_no_rule_is_called_dead(monkeypatch):
+    monkeypatch.setattr(regions, "BUDGET", 0)
+    [finding] = findings("command p * allow; command p deny")
+    assert (finding.severity, finding.code) == ("note", "unproven")
