@@ -117,6 +117,10 @@ WIDER = {
     ),
     "a declaration loses a class": ("", "declare mcp__a git_push", "declare mcp__a none", {"tool": "mcp__a"}),
     "an agent's own tool": ("tool * deny", "tool WebSearch deny", "", {"tool": "WebSearch"}),
+    "an unknown path behind a catch-all": (
+        "read path ./a deny", "agent a { read path {.,..}/** allow }", "agent a { read path ** allow }",
+        {"command": 'true < "$FILE"', "agent": "a"},
+    ),
     "opaque": ("", "opaque deny", "", {"command": 'eval "$CODE"'}),
     "a port inside a wildcard": (
         "network * allow", "network a.test:81 ask", "", {"network": "a.test:81"},

@@ -77,6 +77,7 @@ def test_a_warning(text, code, underlined, example):
         "command {pip,pip3} install ask",
         "command python -m pytest * allow; command bash ./ci.sh * allow",
         "declare mcp__a__* none; tool mcp__a__read* allow",
+        "tool WebSearch allow",
         "command * ask; use safe-commands",
         "use safe-commands; command git status * ask; command cat * deny",
         "command * allow # whole-shell: this runs in a throwaway VM",

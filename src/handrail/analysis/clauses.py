@@ -15,6 +15,9 @@ from handrail.language.policy import WORKSPACE, Declaration, Policy, Rule, Scope
 from handrail.language.syntax import Import, Span
 from handrail.language.words import unquote
 from handrail.model.vocabulary import Decision, Dial, Subject
+from handrail.patterns.glob import WILD
+from handrail.patterns.hosts import HostPattern
+from handrail.patterns.paths import DEEP, parse_path
 
 DECLARE, AUTONOMY = "declare", "autonomy"
 GUARD = "guard"
@@ -22,6 +25,8 @@ GUARD = "guard"
 
 SETTINGS = (Subject.ACTION, Subject.OPAQUE, AUTONOMY)
 """The subjects of the clauses that match no target, and so may bear on any."""
+
+_EVERYTHING = (parse_path(DEEP), HostPattern(WILD))
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -44,6 +49,10 @@ class Clause:
     @property
     def weight(self) -> int:
         return weight(self.decision, firm=self.locked)
+
+    @property
+    def is_total(self) -> bool:
+        return self.pattern in _EVERYTHING
 
     def is_looser(self, other: "Clause") -> bool:
         return self.decision.strictness < other.decision.strictness

@@ -161,12 +161,17 @@ def hear(book: Rulebook, target: Target, heard: Iterable[Voice]) -> Hearing:
     if target.traits.kind is Subject.COMMAND:
         otherwise = (voices(book, target, rival).values() for rival in rivals)
         return Hearing(frozenset(heard), frozenset(map(frozenset, otherwise)))
-    # An unknown path or host fears the worst rule of each scope, whichever would win.
+    # An unknown path or host fears each scope's worst, unless an earlier one matches everything.
+    totals = [_voice(each)._replace(weight=_ALLOW, holds=False) for each in rivals if each.is_total]
     feared = (
-        Voice(rival.scope, rival.subject, weight(rival.decision), True, rival.locked, frozenset())
+        frozenset({_voice(rival), *(each for each in totals if each.subject == rival.subject)})
         for rival in rivals
     )
-    return Hearing(frozenset(heard), frozenset(frozenset({voice}) for voice in feared))
+    return Hearing(frozenset(heard), frozenset(feared))
+
+
+def _voice(rule: Clause) -> Voice:
+    return Voice(rule.scope, rule.subject, weight(rule.decision), True, rule.locked, frozenset())
 
 
 def deciding(heard: Iterable[Voice], scopes: Sequence[Scope]) -> tuple[list[Voice], list[Voice]]:

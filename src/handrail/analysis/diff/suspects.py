@@ -20,7 +20,7 @@ from handrail.patterns.paths import DEEP, parse_path
 
 _TARGETS_SEARCHED = 48
 _TARGETS_TRIED = 6
-_EXAMPLES_TRIED = 12
+_EXAMPLES_TRIED = 16
 """Of each target."""
 _LIFTED_SHOWN = 5
 

@@ -130,7 +130,7 @@ def _where_it_shows(study: Study, rule: Written) -> Iterator[Target]:
     books = less, study.book
     targets = itertools.chain(
         classes_and_opaque() if clause.subject in SETTINGS else study.atlas.alone(clause),
-        unknown_places(books, clause.subject) if clause.weight else (),
+        unknown_places(books, clause.subject) if clause.weight or clause.is_total else (),
         study.atlas.among_others(clause, books, lambda sketch: any(comparison.shifts(sketch))),
     )
     # Nobody keeps a rule for its say in a git-ignored folder, where the one over it has none.

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from handrail.analysis.clauses import DECLARE, Clause
 from handrail.analysis.lint.study import Study, Written
+from handrail.analysis.regions.names import could_be_own_tool
 from handrail.analysis.regions.witnesses import shell_line
 from handrail.analysis.targets import Example, context_of
 from handrail.compiler.index import instance_text
@@ -14,7 +15,7 @@ from handrail.language.diagnostics import Diagnostic, Severity
 from handrail.language.policy import WORKSPACE
 from handrail.language.subjects import pattern_call
 from handrail.model.request import Request
-from handrail.model.vocabulary import PATH_SUBJECTS, PINNED_VERBS, Decision, Source, Subject
+from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Source, Subject
 from handrail.patterns import glob
 from handrail.patterns.glob import WILD
 from handrail.patterns.paths import parse_path
@@ -85,7 +86,7 @@ def _broad_tool(study: Study, rule: Written) -> Iterator[Diagnostic]:
         help = "allow the tools that the agent needs, such as `mcp__tickets__read_*`"
         yield study.warning(rule, "whole-shell", message, help, study.example(rule))
     elif not any(each.pattern.contains(pattern) for each in declarations):
-        if pattern.name in PINNED_VERBS:
+        if could_be_own_tool(pattern.name):
             return
         if WILD in pattern.name:
             message = f"{rule.name} also pre-approves tools that are not declared, and future ones"

@@ -66,6 +66,11 @@ class Hosts(Domain[HostPattern]):
         return list(dict.fromkeys(map(str, starts)))
 
 
+def could_be_own_tool(name: str) -> bool:
+    """An agent's own tool needs no declaration, and wildcards pass over it."""
+    return WILD not in name and not name.startswith("mcp__")
+
+
 class Tools(Domain[str]):
     """Declarations cut these regions just as rules do."""
 
@@ -85,8 +90,7 @@ class Tools(Domain[str]):
             matched,
             lambda: (Example(Request(tool=name)) for name in filled(region, self._matched)),
         )
-        if WILD not in region and not region.startswith("mcp__"):
-            # It may be an agent's own tool, which wildcards pass over.
+        if could_be_own_tool(region):
             exact = tuple(c for c in matched if c.pattern.name == region)
             examples = [Example(Request(tool=region), own_tool=True)]
             yield Target(Traits(Subject.TOOL, neutral=True), exact, examples.copy, minor=True)

@@ -39,10 +39,12 @@ def unknown_places(books: Iterable[Rulebook], subject: str | None = None) -> Ite
 
 
 def _worst(books: Iterable[Rulebook]) -> list[Clause]:
-    found = set()
+    """Of each scope and subject: the strictest rule, the strictest lock, and any catch-all."""
+    found: set[Clause] = set()
     for book in books:
         for scope in book.policy.scopes:
             for subject in _UNKNOWN:
-                if rules := book.filed(scope, subject):
-                    found.add(max(rules, key=lambda rule: rule.weight))
+                rules = sorted(book.filed(scope, subject), key=lambda rule: rule.weight)
+                found.update(rules[-1:], [rule for rule in rules if rule.locked][-1:])
+                found.update(rule for rule in rules if rule.is_total)
     return sorted(found)

@@ -15,7 +15,10 @@ from handrail.patterns.glob import WILD
 _MAX_TEMPLATES = 6
 _PLAIN_FILLS: list[Parts] = [(), ("x",)]
 # These take a command's class away, or make a wrapper of it.
-_TELLING_FILLS: list[Parts] = [("--dry-run",), ("--help",), ("-c", "true"), ("1", "true")]
+_TELLING_FILLS: list[Parts] = [
+    tuple(fill.split())
+    for fill in ("--dry-run", "--help", "--check", "--dryrun", "-c true", "1 true")
+]
 _KEPT_BARE = re.compile(r"~(/|$)|[A-Za-z_]\w*=")
 
 
