@@ -60,4 +60,4 @@ def _quote(literal: str) -> str:
 
 def fold_case(text: str) -> str:
     """Lower case, a character at a time, which is how Rego's `lower` does it."""
-    return text.lower() if text.isascii() else "".join(char.lower()[0] for char in text)
+    return text.replace("İ", "i").replace("Σ", "σ").lower()  # the two that Python does otherwise
