@@ -29,22 +29,24 @@ _missing_tools(effect) := "way to change files" if writes(effect)
 
 _missing_tools(effect) := "undeclared tools" if undeclared(effect)
 
-_changes_guardrails(effect) if effect.protected
-
 _changes_guardrails(effect) if {
+	effect.protected
+} else if {
 	writes(effect)
+	_guarded(effect)
+}
+
+_guarded(effect) if {
 	not effect.ignored
 	paths.like(vocabulary.guardrails, effect.path)
 }
 
-_changes_guardrails(effect) if {
-	writes(effect)
+_guarded(effect) if {
 	some guarded in input.guardrails
 	paths.within(effect.path, guarded)
 }
 
-_changes_guardrails(effect) if {
-	writes(effect)
+_guarded(effect) if {
 	some imported in data.handrail.policy.imports
 	paths.matches(imported, effect.path)
 }

@@ -27,7 +27,7 @@ _placed if _normalised(array.concat([input.workspace, input.home], object.get(in
 
 _fits(value, name) if {
 	shape := vocabulary.shapes[name]
-	count(object.filter(value, shape.required)) == count(shape.required)
+	object.remove(shape.required, value) == {}
 	types := {key: type_name(field) | some key, field in value}
 	some allowed in shape.types
 	object.filter(allowed, types) == types

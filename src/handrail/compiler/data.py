@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from handrail.compiler.index import CATCH_ALL, Index
+from handrail.compiler.index import CATCH_ALL, Index, key_forms
 from handrail.compiler.matchers import matcher
 from handrail.compiler.naming import naming
 from handrail.compiler.narrowness import wider_rules
@@ -39,12 +39,16 @@ def policy_data(policy: Policy) -> Json:
     dials: dict[str, Json] = defaultdict(dict)
     for (space, agent), dial in policy.dials.items():
         dials[space][agent] = dial
+    keys: dict[str, dict[str, bool]] = defaultdict(dict)
+    for subjects in tables.index.values():
+        for name, buckets in subjects.items():
+            keys[name] |= dict.fromkeys(buckets, True)
     return {
         "format": FORMAT_VERSION,
         "rules": list(map(_COMPACT.encode, tables.rules)),
         "index": tables.index,
-        "heads": {subject: sorted(sizes) for subject, sizes in tables.heads.items() if sizes},
-        "tails": {subject: sorted(sizes) for subject, sizes in tables.tails.items() if sizes},
+        "keys": keys,
+        "forms": {subject: _forms(filed) for subject, filed in keys.items()},
         "scopes": tables.scopes,
         "dials": dials,
         "imports": [matcher(pattern) for pattern in policy.guarded_imports],
@@ -62,15 +66,12 @@ class _Tables:
         self.scopes: dict[str, Json] = {
             str(scope): {"source": scope.kind, "subjects": {}} for scope in policy.scopes
         }
-        self.heads: dict[str, set[int]] = defaultdict(set)
-        self.tails: dict[str, set[int]] = defaultdict(set)
 
     def add_declarations(self, scope: Scope) -> None:
         numbered = enumerate(self._policy.declarations, start=len(self._policy.rules))
         patterns: dict[int, Pattern] = {n: d.pattern for n, d in numbered if d.scope == scope}
         if patterns:
             self._declared[scope] = self._file(scope, "declare", patterns)
-            self.scopes[str(scope)]["subjects"]["declare"] = _summary([])
 
     def add_rules(self, scope: Scope, subject: Subject, rules: dict[int, Rule]) -> None:
         self.scopes[str(scope)]["subjects"][subject] = _summary(rules.values())
@@ -89,8 +90,6 @@ class _Tables:
     def _file(self, scope: Scope, subject: str, patterns: dict[int, Pattern]) -> Index:
         index = Index(patterns)
         self.index[str(scope)][subject] = index.buckets
-        self.heads[subject] |= index.heads
-        self.tails[subject] |= index.tails
         return index
 
     def _relate(self, number: int, wider: list[int], rules: dict[int, Rule]) -> None:
@@ -140,6 +139,10 @@ def _summary(rules: Collection[Rule]) -> Json:
         "total": any(rule.pattern in _EVERYTHING for rule in rules),
         "allowed": sorted(allowed, key=lambda text: (len(text), text))[:_SUGGESTIONS],
     }
+
+
+def _forms(keys: Collection[str]) -> Json:
+    return {form: used for form, used in key_forms(keys)._asdict().items() if used}
 
 
 def _by_program(patterns: dict[int, Pattern]) -> Iterator[tuple[str, int]]:

@@ -7,7 +7,8 @@ under the rarest of them. `rego/handrail/index` looks targets up by the same key
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
 
 from handrail.language.policy import Pattern
 from handrail.patterns.commands import CommandPattern
@@ -19,37 +20,59 @@ TOKEN = r"[^\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\x7f]+"
 """A run of anything but ASCII punctuation, spaces and controls."""
 
 CATCH_ALL = ""
-_CROWDED = 8
-"""Partial tokens cost every lookup more keys, so they are used only to thin out a crowd."""
+_CROWD = 8
+"""Pairs and parts of tokens cost every lookup more keys, so they only thin out more than this."""
 
 _TOKEN = re.compile(TOKEN)
 
 
+class KeyForms(NamedTuple):
+    """What a lookup must try besides single tokens."""
+
+    pairs: bool
+    heads: list[int]
+    """The lengths of the beginnings of tokens, as in `secret12*`."""
+    tails: list[int]
+
+
+class _Way(NamedTuple):
+    number: int
+    runs: list[list[str]]
+    """A target that matches this way has each run of tokens."""
+
+
 class Index:
     def __init__(self, patterns: Mapping[int, Pattern]) -> None:
-        offers = [
-            (number, _offered_keys(way))
+        ways = [
+            _Way(number, list(map(_tokens, globs)))
             for number, pattern in patterns.items()
-            for way in _ways_to_match(pattern)
+            for globs in _ways_to_match(pattern)
         ]
-        crowds = Counter(key for _, keys in offers for key in keys)
-        buckets: dict[str, dict[int, None]] = defaultdict(dict)
-        for number, keys in offers:
-            best = min(
-                keys, key=lambda key: (crowds[key] + _CROWDED * ("*" in key), -len(key), key)
-            )
-            buckets[best][number] = None
-        self.buckets = {key: list(numbers) for key, numbers in buckets.items()}
-        self.heads = {len(key) - 1 for key in buckets if key.endswith("*")}
-        self.tails = {len(key) - 1 for key in buckets if key.startswith("*")}
+        filed = _under_rarest(ways, _whole_tokens)
+        crowded = [key for key, crowd in filed.items() if len(crowd) > _CROWD]
+        refiled = _under_rarest([way for key in crowded for way in filed.pop(key)], _every_key)
+        for key, crowd in refiled.items():
+            filed[key] += crowd
+        self.buckets = {key: sorted({way.number for way in crowd}) for key, crowd in filed.items()}
+        self._forms = key_forms(self.buckets)
 
     def candidates(self, text: str) -> set[int]:
         """A superset of the patterns that match a target with this text."""
         tokens = _tokens(text)
-        keys = {CATCH_ALL, *tokens, *map(" ".join, itertools.pairwise(tokens))}
-        keys.update(f"{token[:size]}*" for size in self.heads for token in tokens)
-        keys.update(f"*{token[-size:]}" for size in self.tails for token in tokens)
+        keys = {CATCH_ALL, *tokens}
+        pairs, heads, tails = self._forms
+        keys.update(map(" ".join, itertools.pairwise(tokens)) if pairs else ())
+        keys.update(f"{token[:size]}*" for size in heads for token in tokens)
+        keys.update(f"*{token[-size:]}" for size in tails for token in tokens)
         return {number for key in keys for number in self.buckets.get(key, ())}
+
+
+def key_forms(keys: Collection[str]) -> KeyForms:
+    return KeyForms(
+        pairs=any(" " in key for key in keys),
+        heads=sorted({len(key) - 1 for key in keys if key.endswith("*")}),
+        tails=sorted({len(key) - 1 for key in keys if key.startswith("*")}),
+    )
 
 
 def instance_text(pattern: Pattern) -> str:
@@ -82,15 +105,26 @@ def _ways_to_match(pattern: Pattern) -> list[list[str]]:
     return [[".".join(str(hosts[0]).split(".")[: hosts.prefixlen // 8])]]
 
 
-def _offered_keys(globs: Iterable[str]) -> set[str]:
-    whole: set[str] = set()
-    partial: set[str] = set()
-    for tokens in map(_tokens, globs):
-        texts = (*tokens, *map(" ".join, itertools.pairwise(tokens)))
-        whole.update(text for text in texts if WILD not in text)
-        for head, *_, tail in (token.split(WILD) for token in tokens if WILD in token):
-            partial.update((f"{head}*", f"*{tail}"))
-    return (whole or {CATCH_ALL}) | (partial - {"*"})
+def _under_rarest(ways: list[_Way], offer: Callable[[_Way], set[str]]) -> dict[str, list[_Way]]:
+    offers = list(map(offer, ways))
+    crowds = Counter(itertools.chain.from_iterable(offers))
+    filed = defaultdict(list)
+    for way, keys in zip(ways, offers, strict=True):
+        filed[min((crowds[key], -len(key), key) for key in keys)[-1]].append(way)
+    return filed
+
+
+def _whole_tokens(way: _Way) -> set[str]:
+    return {token for run in way.runs for token in run if WILD not in token} or {CATCH_ALL}
+
+
+def _every_key(way: _Way) -> set[str]:
+    keys = _whole_tokens(way)
+    for run in way.runs:
+        keys.update(pair for pair in map(" ".join, itertools.pairwise(run)) if WILD not in pair)
+        for head, *_, tail in (token.split(WILD) for token in run if WILD in token):
+            keys.update((f"{head}*", f"*{tail}"))
+    return keys - {"*"}
 
 
 def _tokens(text: str) -> list[str]:

@@ -49,7 +49,10 @@ def _shape(schema: Json) -> Json:
         [(key, "number" if name == "integer" else name) for name in _listed(field["type"])]
         for key, field in schema["properties"].items()
     ]
-    return {"required": schema["required"], "types": list(map(dict, itertools.product(*choices)))}
+    return {
+        "required": dict.fromkeys(schema["required"], True),
+        "types": list(map(dict, itertools.product(*choices))),
+    }
 
 
 def _listed(types: str | list[str]) -> list[str]:
