@@ -38,7 +38,7 @@ def fits(expected, output):
     return re.fullmatch(pattern, tidy(output), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.name)
 def test_examples(page, project, environment):
     (project.parent / "bin").mkdir()
     (project.parent / "bin" / "opa").symlink_to(environment["HANDRAIL_OPA"])

@@ -16,6 +16,7 @@ MAX_BRACE_DEPTH = 16
 
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 _PIECE = re.compile(r""""[^"]*"|'[^']*'|[{},]|[^"'{},]+""")
+_STRUCTURE = re.compile(r"""["'{}]""")
 _RANGE = re.compile(r"\w+\.\.\w+")
 
 
@@ -50,16 +51,18 @@ def count_alternatives(words: Sequence[Span]) -> int:
 
 def alternatives(words: Sequence[Span]) -> Iterator[tuple[str, ...]]:
     """The words as globs, once for each choice of alternatives. An empty alternative is no word."""
-    choices = [
-        [(text,) if text or "{" not in bare(word) else () for text in _expand(_parse(word))]
-        for word in words
-    ]
-    for choice in dict.fromkeys(itertools.product(*choices)):
+    for choice in dict.fromkeys(itertools.product(*map(_choices, words))):
         globs = tuple(itertools.chain.from_iterable(choice))
         if sum(map(len, globs)) > MAX_PATTERN_LENGTH:
             message = f"this pattern is over the limit of {MAX_PATTERN_LENGTH:,} characters"
             raise error(words[0].through(words[-1]), "limit", message, "use a wildcard")
         yield globs
+
+
+def _choices(word: Span) -> list[tuple[str, ...]]:
+    if not _STRUCTURE.search(word.text):
+        return [(word.text.replace("*", WILD),)]
+    return [(text,) if text or "{" not in bare(word) else () for text in _expand(_parse(word))]
 
 
 def _parse(word: Span) -> _Parts:

@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from jsonschema import Draft202012Validator, ValidationError
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from handrail.model.documents import closest
 from handrail.model.effects import Json
+
+if TYPE_CHECKING:
+    from jsonschema import Draft202012Validator, ValidationError
 
 _TYPE_NAMES = {
     "string": "text",
@@ -29,7 +30,12 @@ class Violation(NamedTuple):
 class Schema:
     def __init__(self, document: Json) -> None:
         self.document = document
-        self._validator = Draft202012Validator(document)
+
+    @cached_property
+    def _validator(self) -> "Draft202012Validator":
+        from jsonschema import Draft202012Validator  # slow to import, and most runs check nothing
+
+        return Draft202012Validator(self.document)
 
     def violations(self, value: object) -> Iterator[Violation]:
         for error in self._validator.iter_errors(value):
@@ -41,7 +47,7 @@ def load_schema(path: Path) -> Schema:
     return Schema(json.loads(path.read_text(encoding="utf-8")))
 
 
-def _explain(error: ValidationError) -> Iterator[Violation]:
+def _explain(error: "ValidationError") -> Iterator[Violation]:
     path = tuple(error.absolute_path)
     schema: Any = error.schema
     expected: Any = error.validator_value
