@@ -35,6 +35,9 @@ WARNINGS = [
     ("declare mcp__t git_push; action git_push deny; tool mcp__t ask", "under-action", "mcp__t", {"tool": "mcp__t"}),
     ("locked write path ./d deny; agent a { write path ./d/e allow }", "under-lock", "./d/e", {"write": "./d/e", "agent": "a"}),
     ("locked action git_push deny; space s { action git_push ask }", "under-lock", "git_push", {"action": "git_push", "space": "s"}),
+    ("write path ./b deny; delete path ./b/c allow", "under-write", "./b/c", {"delete": "./b/c"}),
+    ("write path ../** ask; agent a { delete path /tmp allow }", "under-write", "/tmp", {"delete": "/tmp", "agent": "a"}),
+    ("write path ./.git/hooks/** allow", "protected-path", "./.git/hooks/**", {"write": "./.git/hooks/x"}),
     ("write path ./** deny; write path **/*.md allow", "not-narrower", "**/*.md", {"write": "./x.md"}),
     ("read path ~/** deny; read path **/*.md allow", "not-narrower", "**/*.md", {"read": "./x.md"}),
     ("read path **/.env deny; agent a { read path ./d allow }", "lifts-deny", "./d", {"read": "./d/.env", "agent": "a"}),
@@ -63,6 +66,7 @@ def test_a_warning(text, code, underlined, example):
     [
         "write path ./app/** allow; write path **/.env deny",
         "write path ./** deny; write path ./* allow",
+        "write path ./** deny; write path ./b allow; delete path ./b allow",
         "write path ../** deny; write path **/*.md allow",
         "write path ./** deny; write path ./**/*.md allow; write path **/*.md allow",
         "write path ./a/** deny; write path ./a/b deny: a reason of its own",

@@ -9,7 +9,7 @@ from handrail.analysis.outcomes import Level
 from handrail.analysis.reference import Reference
 from handrail.language.loader import parse_policy
 
-DEAD = ("duplicate-rule", "tied-rule", "under-lock", "under-action")
+DEAD = ("duplicate-rule", "tied-rule", "under-lock", "under-write", "under-action")
 
 
 def steps(old, new, name, scopes, opa=None):

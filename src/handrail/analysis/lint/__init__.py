@@ -8,6 +8,7 @@ from handrail.analysis.lint.dead import dead_rules
 from handrail.analysis.lint.habits import (
     blanket_asks,
     broad_allows,
+    guardrail_allows,
     literal_stars,
     unexplained_denies,
 )
@@ -22,6 +23,7 @@ _CHECKS = (
     lifted_denies,
     broad_allows,
     blanket_asks,
+    guardrail_allows,
     literal_stars,
     unexplained_denies,
 )

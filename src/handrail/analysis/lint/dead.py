@@ -26,6 +26,10 @@ _TEXTS = {
         "{rule} never decides: {other} is a floor",
         "delete it; only a narrower rule in the lock's own file and scope is an exception",
     ),
+    "under-write": (
+        "{rule} never decides: a delete is also a write, and {other} overrules it",
+        "make the same exception for `write path`, or delete it",
+    ),
     "under-action": (
         "{rule} never decides{where}: {other} overrules it",
         "move it into an agent or a space, which may lift an unlocked `action` rule, or delete one",
@@ -86,6 +90,10 @@ def _causes(study: Study, rule: Written) -> Iterator[_Cause]:
             yield _Cause("tied-rule", study.first(other))
         elif _is_under_lock(study, rule, other):
             yield _Cause("under-lock", study.first(other))
+    if clause.subject == Subject.DELETE:
+        for write in study.containers(clause, Subject.WRITE):
+            if clause.is_looser(write) and write.scope in (clause.scope, WORKSPACE):
+                yield _Cause("under-write", study.first(write))
     for action in _actions_over(study, clause):
         yield _Cause("under-action", study.first(action))
 

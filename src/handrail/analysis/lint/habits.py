@@ -16,7 +16,7 @@ from handrail.language.policy import WORKSPACE
 from handrail.language.subjects import pattern_call
 from handrail.model.request import Request
 from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Source, Subject
-from handrail.patterns import glob
+from handrail.patterns import glob, wellknown
 from handrail.patterns.glob import WILD
 from handrail.patterns.paths import parse_path
 
@@ -42,6 +42,7 @@ _EVERYDAY = {
     Subject.READ: ("every file that is read", "allow the folders where the agent works"),
     Subject.WRITE: ("every edit", "allow the folders where the agent works"),
 }
+_CHANGES = (Subject.WRITE, Subject.DELETE)
 _ALL_OF_WORKSPACE = parse_path(f"./{WILD}{WILD}")
 
 
@@ -124,6 +125,16 @@ def _is_blanket(study: Study, ask: Clause) -> bool:
     scopes = earlier + [ask.scope] * (ask.subject != Subject.ACTION)
     rules = (each for scope in scopes for each in study.book.filed(scope, subject))
     return not any(each.decision is Decision.ALLOW for each in rules)
+
+
+def guardrail_allows(study: Study) -> Iterator[Diagnostic]:
+    for rule in study.own_rules:
+        clause = rule.clause
+        frees = clause.decision is Decision.ALLOW and clause.subject in _CHANGES
+        if frees and any(guarded.contains(clause.pattern) for guarded in wellknown.GUARDRAILS):
+            message = f"{rule.name} still asks: only a person changes the guardrails"
+            help = "write `ask`, which is what happens, or delete it"
+            yield study.warning(rule, "protected-path", message, help, study.example(rule))
 
 
 def literal_stars(study: Study) -> Iterator[Diagnostic]:

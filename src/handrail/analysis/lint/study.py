@@ -69,9 +69,9 @@ class Study:
         less = self.book.without(*rule)
         return less, Comparison(less, self.book, [rule.clause], self._carriers)
 
-    def containers(self, clause: Clause) -> Iterator[Clause]:
-        """The other rules about its subject that match all that it spells out."""
-        kind = Subject(clause.subject)
+    def containers(self, clause: Clause, kind: Subject | None = None) -> Iterator[Clause]:
+        """The other rules, by default of its own subject, that match all that it spells out."""
+        kind = kind or Subject(clause.subject)
         if isinstance(clause.pattern, str):
             others = (c for c in self.book.settings if c.pattern == clause.pattern)
         else:
