@@ -62,7 +62,8 @@ def _explain(error: "ValidationError") -> Iterator[Violation]:
                 yield Violation((*path, name), f"unknown key `{name}`; {_hint(name, known)}")
         case "enum":
             choices = [str(choice) for choice in expected]
-            yield Violation(path, f"{key} cannot be `{found}`; {_hint(found, choices)}")
+            shown = "empty" if found is None else f"`{found}`"
+            yield Violation(path, f"{key} cannot be {shown}; {_hint(found, choices)}")
         case "type":
             types = [expected] if isinstance(expected, str) else expected
             wanted = " or ".join(_TYPE_NAMES.get(name, name) for name in types)

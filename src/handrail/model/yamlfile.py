@@ -1,5 +1,6 @@
 """YAML that is checked against a schema and can say on which line each value stands."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,13 @@ from handrail.model.schema import Schema
 
 MAX_DEPTH = 64
 MAX_ALIASED_VALUES = 1_000_000
+
+_SLIPS = (
+    (r"^ *\t", "indent with spaces, not tabs"),
+    (r"(^ *|[-:])\u00a0", "there is a no-break space here or just above; type a plain one"),
+    (r"^```", "take away the Markdown fence"),
+    (r"[-:,\[] +[*@`%]", "put text that starts with `*`, `@`, `%` or a backtick in quotes"),
+)
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -44,7 +52,7 @@ def load_documents(path: Path, schema: Schema) -> list[Document]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         problem = ", ".join(part for part in (error.context, error.problem) if part)
-        raise InputError(f"{path}:{line}: {problem}") from None
+        raise InputError(f"{path}:{line}: {problem}{_likely_cause(text, line)}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path}: not valid YAML: {error}") from None
     complaints = [
@@ -55,6 +63,12 @@ def load_documents(path: Path, schema: Schema) -> list[Document]:
     if complaints:
         raise InputError("\n".join(dict.fromkeys(complaints)))
     return documents
+
+
+def _likely_cause(text: str, line: int) -> str:
+    """The parser may stumble only on the line after the slip."""
+    near = "\n".join(text.splitlines()[max(line - 2, 0) : line])
+    return next((f"; {hint}" for slip, hint in _SLIPS if re.search(slip, near, re.MULTILINE)), "")
 
 
 def _parse(text: str) -> list[Document]:
