@@ -1,7 +1,6 @@
 """A policy and its imports as they are at a git ref."""
 
 import os
-import subprocess
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from handrail.language.diagnostics import shown_path
 from handrail.language.loader import load_policy
 from handrail.language.policy import Policy
 from handrail.model.errors import InputError
+from handrail.model.git import run_git
 
 _LINK, _SUBMODULE, _FOLDER = "120000", "160000", "040000"
 
@@ -117,16 +117,4 @@ def _commit(root: Path, ref: str) -> str | None:
 
 def _git(folder: Path, *arguments: str) -> bytes:
     environment = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
-    try:
-        result = subprocess.run(
-            ["git", "-C", folder, *arguments],
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-        )
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot run git: {getattr(error, 'strerror', error)}") from None
-    if result.returncode:
-        complaint = os.fsdecode(result.stderr).partition("\n")[0].removeprefix("fatal: ")
-        raise InputError(f"git failed in {folder}: {complaint}")
-    return result.stdout
+    return run_git(folder, *arguments, environment=environment)
