@@ -60,6 +60,15 @@ def test_each_refspec_is_a_command():
     assert ["--delete" in command.option_texts for command in commands] == [False, True]
 
 
+def test_a_push_of_the_current_branch_is_also_spelled_with_its_name():
+    files = MemoryFiles({f"{SUITE_WORKSPACE}/.git/HEAD": "ref: refs/heads/main\n"})
+    commands = run(call("git push -q"), files)
+    assert [" ".join(command.spellings[0]) for command in commands] == [
+        "git push -q",
+        "git push -q origin main",
+    ]
+
+
 def test_an_unlisted_program_is_read_every_way():
     command = describe("sometool -ab x *")
     assert command.operands == (Operand("x", after="-b"), Operand(UNKNOWN))

@@ -83,7 +83,12 @@ class _Run:
         classes = _sorted(found.classes, found.possible)
         traits = Traits(*classes, use.locate("."), plumbing, found.protected, runner)
         described = list(commands(call, program, names, use.parsed, traits))
-        described += [replace(described[0], operands=operands) for operands in found.synonyms]
+        for words in found.synonyms:
+            # It keeps the written spellings, so an allow of those covers it.
+            described += [
+                replace(each, spellings=each.spellings + described[0].spellings)
+                for each in commands(call, program, names, parse(words, entry or UNLISTED), traits)
+            ]
         causes = [self._ledger.add(command) for command in described]
         for step in found.steps:
             step(causes[0])

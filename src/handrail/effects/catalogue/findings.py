@@ -13,7 +13,7 @@ from handrail.effects.catalogue.parsed import Parsed
 from handrail.effects.files import Kind, resolve
 from handrail.effects.ledger import Ledger
 from handrail.effects.walk import Reach
-from handrail.model.effects import UNKNOWN, Operand
+from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import Subject
 
 
@@ -30,8 +30,8 @@ class Findings:
     """All that it does is run something else, which is judged."""
     runs: bool = False
     names_host: bool = False
-    synonyms: list[tuple[Operand, ...]] = field(default_factory=list)
-    """Other operands that mean the same, given the files as they are."""
+    synonyms: list[tuple[str, ...]] = field(default_factory=list)
+    """Other words that mean the same, given the files as they are."""
     steps: list[Callable[[int], object]] = field(default_factory=list)
 
 

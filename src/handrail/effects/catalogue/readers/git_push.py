@@ -2,7 +2,7 @@
 
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.readers import git
-from handrail.model.effects import UNKNOWN, Command, Operand
+from handrail.model.effects import UNKNOWN, Command
 
 _MOVE_HEAD = frozenset({"git checkout", "git switch", "git branch", "gh pr checkout"})
 
@@ -16,14 +16,17 @@ def _current_branch(use: Use) -> None:
     """On `main`, `git push origin HEAD` and plain `git push` meet the rules for `origin main`."""
     parsed = use.parsed
     remote, *refspecs = parsed.arguments or ["origin"]
-    implied = not refspecs and not parsed.has("--tags")
-    if not (implied or {"HEAD", "@"} & {refspec.removeprefix("+") for refspec in refspecs}):
+    heads = [refspec for refspec in refspecs if refspec.removeprefix("+") in ("HEAD", "@")]
+    if not heads and (refspecs or parsed.has("--tags")):
         return
     if any(isinstance(e, Command) and e.name in _MOVE_HEAD for e in use.ledger.effects):
         return
     _, named, branch = (use.text(f"{git.top(use)}/.git/HEAD") or "").partition("ref: refs/heads/")
     if named:
-        use.found.synonyms.append((Operand("push"), Operand(remote), Operand(branch.strip())))
+        places = set(parsed.places)
+        others = (word for at, word in enumerate(parsed.words) if at not in places)
+        plus = "+" * any(head.startswith("+") for head in heads)
+        use.found.synonyms.append((*others, remote, plus + branch.strip()))
 
 
 def _unknown_destination(use: Use) -> None:
