@@ -73,9 +73,12 @@ def append(make_entry: Callable[[], Json]) -> None:
             status = os.fstat(file)
             if status.st_mode & 0o077 and path.is_file():
                 os.fchmod(file, 0o600)
-            torn = status.st_size and os.pread(file, 1, status.st_size - 1) != b"\n"
-            os.write(file, b"\n" + line if torn else line)  # one write, so that lines never mix
-            if status.st_size + len(line) >= MAX_FILE_BYTES:
+            os.write(file, line)  # one write, so that lines never mix
+            # Only now is the line before it sure to be complete, if it ever will be.
+            start = os.lseek(file, 0, os.SEEK_CUR) - len(line)
+            if start > 0 and os.pread(file, 1, start - 1) != b"\n":
+                os.write(file, line)
+            if start + len(line) >= MAX_FILE_BYTES:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 if os.path.samestat(status, path.stat()):  # else another writer has moved it
                     path.replace(older)
