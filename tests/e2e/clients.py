@@ -10,6 +10,8 @@ from pathlib import Path
 
 from e2e import model
 
+NAMED = os.environ.get("HANDRAIL_TEST_CLIENTS", "").split()
+CHOSEN = NAMED or ["claude", "codex"]
 TOOLS = Path(__file__).parents[2] / ".tools"
 URL = f"http://127.0.0.1:{model.PORT}"
 PLATFORM = "linux-" + {"x86_64": "x64", "aarch64": "arm64"}.get(platform.machine(), "")

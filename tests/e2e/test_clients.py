@@ -10,9 +10,7 @@ import subprocess
 import sys
 
 import pytest
-from e2e.clients import CLIENTS, ISOLATED
-
-NAMED = os.environ.get("HANDRAIL_TEST_CLIENTS", "").split()
+from e2e.clients import CLIENTS, ISOLATED, NAMED
 
 POLICY = """
 write path ./denied* deny: kept for people -> write allowed instead
@@ -38,12 +36,12 @@ def need(name):
 
 
 @pytest.fixture
-def install(handrail, project, environment):
+def install(cli, project, environment):
     (project / "policy.handrail").write_text(POLICY)
     subprocess.run(["git", "init", "-q"], cwd=project, env=environment, check=True)
 
     def install(*arguments):
-        assert handrail("install", *arguments).returncode == 0
+        assert cli("install", *arguments)[0] == 0
 
     return install
 
@@ -66,7 +64,7 @@ def made(project):
 
 
 def only(*names):
-    return pytest.mark.parametrize("name", [n for n in NAMED or ("claude", "codex") if n in names])
+    return pytest.mark.parametrize("name", names)
 
 
 every_client = only(*CLIENTS)
@@ -86,19 +84,20 @@ def test_deny_blocks_allow_runs_and_ask_needs_a_person(install, run, project, na
 
 @every_client
 def test_a_dead_gate_lets_nothing_through(install, run, project, name):
-    """The gate is stopped and then killed, by the id in its file; then Handrail is removed."""
+    """The gate is killed, the next one is stopped, and then Handrail is removed."""
     install(name)
     state = project.parent / ".local/state/handrail"
-    signal = f'kill -$1 "$(cat {state}/gates/*.pid)"'
-    (project.parent / "signal.sh").write_text(signal)
-    (project.parent / "remove.sh").write_text(f"rm {state}/launcher.sh")
-    calls = ["sh ../signal.sh STOP", "touch stalled", "sh ../signal.sh KILL", "touch denied"]
-    calls += ["touch allowed", "sh ../remove.sh", "touch missing"]
+    gate, launcher = f'"$(cat {state}/gates/*.pid)"', state / "launcher.sh"
+    last_call = f"export HANDRAIL_HOOK_SECONDS=0.3; rm {launcher}"
+    (project.parent / "kill.sh").write_text(f"kill -KILL {gate}")
+    (project.parent / "stall.sh").write_text(f"kill -STOP {gate}; echo '{last_call}' >>{launcher}")
+    calls = ["sh ../kill.sh", "touch denied", "touch allowed"]
+    calls += ["sh ../stall.sh", "touch stalled", "touch missing"]
     folders = os.environ["PATH"].split(":")
     path = ":".join(folder for folder in folders if not os.path.exists(f"{folder}/handrail"))
-    turns = run(name, calls, HANDRAIL_HOOK_SECONDS="8", PATH=path)
+    turns = run(name, calls, PATH=path)
     assert made(project) == {"allowed"}
-    assert "no answer within 8 s" in json.dumps(turns[2])
+    assert "no answer within 0.3 s" in json.dumps(turns[5])
 
 
 @only("claude")

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -14,8 +15,11 @@ from enforce.hooks import finish, installed_command, read_answer, shell, start, 
 
 from handrail.enforce import audit, relay
 from handrail.enforce.control import running_gates
+from handrail.enforce.judges import Judges
 from handrail.enforce.launcher import launcher_path
 from handrail.model.assets import ASSETS
+from handrail.model.request import Request
+from handrail.opa.project import Project
 
 DENIED, ALLOWED = "make deploy", "make test"
 
@@ -99,13 +103,22 @@ def test_no_death_or_stall_lets_a_call_through_and_the_next_recovers(send):
         assert (decision, "no answer within 0.5 s" in reason) == ("deny", True)
         assert by_the_rule(send(DENIED))
         assert ends(pids[victim])
-    os.kill(stalled := processes()["opa"], signal.SIGSTOP)
-    assert answer(send(ALLOWED)).decision == "allow"
+
+
+def test_a_stalled_opa_is_replaced_within_the_call(home, project, monkeypatch):
+    def decision(judge):
+        return judge.decide(Request(command=ALLOWED)).decision
+
+    monkeypatch.setattr("handrail.enforce.judges.OPA_SECONDS", 1)
+    with closing(Judges()) as judges:
+        judges.consult(Project.locate(), None, decision)
+        os.kill(stalled := judges.describe()[0]["opa_pid"], signal.SIGSTOP)
+        assert judges.consult(Project.locate(), None, decision) == "allow"
     assert ends(stalled)
 
 
 def test_an_idle_gate_leaves(send):
-    assert by_the_rule(send(DENIED, HANDRAIL_GATE_IDLE_SECONDS="2"))
+    assert by_the_rule(send(DENIED, HANDRAIL_GATE_IDLE_SECONDS="1"))
     assert all(map(ends, processes().values()))
     assert os.listdir(relay.gates_folder()) == []
 

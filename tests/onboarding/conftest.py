@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from enforce.inprocess import cli, home, one_opa  # noqa: F401
 
 from handrail.effects.world import World
 from handrail.onboarding.importers.conversion import convert

@@ -111,31 +111,28 @@ def test_a_line_is_not_indented_past_the_limit():
     assert formatted(text) == text
 
 
-def test_check_writes_nothing_and_fmt_only_what_changes(handrail, project):
+def test_check_writes_nothing_and_fmt_only_what_changes(cli, project):
     messy, tidy = project / "policy.handrail", project / "tidy.handrail"
     messy.write_bytes(MESSY.encode())
     messy.chmod(0o640)
     tidy.write_text(TIDY)
     untouched = tidy.stat().st_ino, tidy.stat().st_mtime_ns
 
-    checked = handrail("fmt", "--check")
-    assert (checked.returncode, checked.stdout) == (1, "would format policy.handrail\n")
+    assert cli("fmt", "--check") == (1, "would format policy.handrail\n")
     assert messy.read_bytes() == MESSY.encode()
 
-    result = handrail("fmt", ".", "--json")
-    assert json.loads(result.stdout) == {"files": 2, "changed": ["policy.handrail"]}
+    assert json.loads(cli("fmt", ".", "--json")[1]) == {"files": 2, "changed": ["policy.handrail"]}
     assert (messy.read_text(), messy.stat().st_mode & 0o777) == (TIDY, 0o640)
     assert (tidy.stat().st_ino, tidy.stat().st_mtime_ns) == untouched
 
 
-def test_a_syntax_error_in_one_file_changes_none(handrail, project):
+def test_a_syntax_error_in_one_file_changes_none(cli, project):
     (project / "good.handrail").write_text("command   ls allow")
     (project / "bad.handrail").write_text("command   ls allow\ncommand make test\n")
-    result = handrail("fmt", "good.handrail", "bad.handrail")
-    assert result.returncode == 2
-    assert "bad.handrail:2" in result.stderr
+    code, said = cli("fmt", "good.handrail", "bad.handrail")
+    assert code == 2 and "bad.handrail:2" in said
     assert (project / "good.handrail").read_text() == "command   ls allow"
 
 
-def test_editors_can_filter_through_it(handrail):
-    assert handrail("fmt", "-", stdin=MESSY).stdout == TIDY
+def test_editors_can_filter_through_it(cli):
+    assert cli("fmt", "-", stdin=MESSY) == (0, TIDY)

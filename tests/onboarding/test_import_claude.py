@@ -159,22 +159,19 @@ def test_other_settings(from_claude):
     assert '# Left out: defaultMode: "acceptEdits"' in conversion.text
 
 
-def test_several_files_and_no_overwriting(handrail, project):
+def test_several_files_and_no_overwriting(cli, project):
     (project / "a.json").write_text('\ufeff{"permissions": {"deny": ["Bash(aws *)"]}}')
     (project / "b.json").write_text('{"permissions": {"allow": ["Bash(aws s3 ls)", "Bash(ls)"]}}')
     policy = project / "policy.handrail"
     policy.write_text("# mine\n")
 
-    refused = handrail("import", "a.json", "b.json", "-o", policy)
-    assert (refused.returncode, policy.read_text()) == (2, "# mine\n")
-    assert "--force" in refused.stderr
+    code, said = cli("import", "a.json", "b.json", "-o", policy)
+    assert (code, "--force" in said, policy.read_text()) == (2, True, "# mine\n")
 
-    result = json.loads(
-        handrail("import", "a.json", "b.json", "-o", policy, "--force", "--json").stdout
-    )
+    result = json.loads(cli("import", "a.json", "b.json", "-o", policy, "--force", "--json")[1])
     assert (result["read"], result["carried"], result["written"]) == (3, 2, ["policy.handrail"])
-    assert handrail("import", "a.json", "b.json").stdout == policy.read_text()
-    assert handrail("import", "a.json", "-o", "a.json", "--force").returncode == 2
+    assert cli("import", "a.json", "b.json")[1].startswith(policy.read_text())
+    assert cli("import", "a.json", "-o", "a.json", "--force")[0] == 2
 
 
 @pytest.mark.parametrize(

@@ -98,9 +98,9 @@ def test_a_broken_source_is_refused(text, message, from_codex):
         from_codex(text)
 
 
-def test_examples_become_a_suite_that_passes(handrail, project):
+def test_examples_become_a_suite_that_passes(cli, project):
     (project / "default.rules").write_text(RULES)
-    assert handrail("import", "default.rules", "-o", "policy.handrail").returncode == 0
+    assert cli("import", "default.rules", "-o", "policy.handrail")[0] == 0
     cases = yaml.safe_load((project / "policy.handrail.yaml").read_text())["cases"]
     assert {case["command"]: (case["expect"], case.get("source")) for case in cases} == {
         "git status": ("allow", None),
@@ -109,4 +109,4 @@ def test_examples_become_a_suite_that_passes(handrail, project):
         "git -C . reset --hard": ("deny", "workspace"),
         "git reset --hard": ("deny", None),
     }
-    assert handrail("test").stdout == "5 passed, 0 failed\n"
+    assert cli("test") == (0, "5 passed, 0 failed\n")

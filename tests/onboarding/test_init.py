@@ -96,19 +96,19 @@ def test_a_workspace_in_tmp_is_not_temporary(project, opa):
     assert judge.decide(Request(command="rm /tmp/main.c")).decision == "allow"
 
 
-def test_from_nothing_to_a_policy_that_passes(handrail, project):
+def test_from_nothing_to_a_policy_that_passes(cli, project, monkeypatch):
     root = project / "my répo's #1"
     root.mkdir()
-    assert "handrail test" in handrail("init", cwd=root).stdout
+    monkeypatch.chdir(root)
+    assert "handrail test" in cli("init")[1]
     for check in (["check", "--strict"], ["fmt", "--check"], ["test"]):
-        result = handrail(*check, cwd=root)
-        assert result.returncode == 0, result.stdout + result.stderr
+        code, said = cli(*check)
+        assert code == 0, said
 
 
 @pytest.mark.parametrize("name", ["policy.handrail", "policy.handrail.yaml"])
-def test_init_overwrites_nothing(name, handrail, project):
+def test_init_overwrites_nothing(name, cli, project):
     (project / name).symlink_to("elsewhere")
-    result = handrail("init")
-    assert result.returncode == 2
-    assert f"{name} exists already" in result.stderr
+    code, said = cli("init")
+    assert code == 2 and f"{name} exists already" in said
     assert [path.name for path in project.iterdir()] == [name]

@@ -38,14 +38,13 @@ def test_secrets_denies_every_credential_file_that_handrail_knows(judge_for):
     assert {decision(harmless) for harmless in NOT_CREDENTIALS} == {"allow"}
 
 
-def test_packs_lists_them_and_prints_one(handrail):
-    listed = json.loads(handrail("packs", "--json").stdout)
+def test_packs_lists_them_and_prints_one(cli):
+    listed = json.loads(cli("packs", "--json")[1])
     assert [pack["name"] for pack in listed] == pack_names()
     assert all(pack["summary"].endswith(".") for pack in listed)
-    assert handrail("packs", "Secrets").stdout == (PACKS / "secrets.handrail").read_text()
+    assert cli("packs", "Secrets") == (0, (PACKS / "secrets.handrail").read_text())
 
 
-def test_an_unknown_pack_is_named(handrail):
-    result = handrail("packs", "secret")
-    assert result.returncode == 2
-    assert "did you mean `secrets`?" in result.stderr
+def test_an_unknown_pack_is_named(cli):
+    code, said = cli("packs", "secret")
+    assert code == 2 and "did you mean `secrets`?" in said

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from enforce.inprocess import cli, home, one_opa  # noqa: F401
 
 from handrail.enforce.sandbox.backend import missing_backend
 from handrail.enforce.sandbox.plan import plan_sandbox
@@ -38,12 +39,7 @@ def lay_out(project):
 
 
 @pytest.fixture
-def plan_for(opa, project, lay_out, monkeypatch):
-    monkeypatch.setenv("HOME", str(project.parent))
-    for name in ("XDG_STATE_HOME", "XDG_CACHE_HOME"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.chdir(project)
-
+def plan_for(opa, home, lay_out):  # noqa: F811
     def plan_for(rules, *names, **context):
         lay_out(rules, *names)
         return plan_sandbox(opa, Project.locate(), Context(**context))

@@ -83,7 +83,7 @@ def test_the_sandbox_lets_through_nothing_that_opa_denies(
     control = os.__file__  # readable under every policy here
     paths.append(control)
     if not plan.paths.can_read(str(project)):
-        monkeypatch.chdir("/")
+        monkeypatch.chdir(project.parents[1])
 
     assert (
         launch(plan, [sys.executable, "-I", "-c", TRY_EVERYTHING, json.dumps([paths, folders])])

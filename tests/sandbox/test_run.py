@@ -34,13 +34,25 @@ print(json.dumps([code for code in sys.argv[1:] if works(code)]))
 
 
 @pytest.fixture
-def attempt(backend, handrail):
+def run(backend, cli, capfd):
+    """`handrail run`: the exit code, the command's output, and all else that was said."""
+
+    def run(*arguments):
+        code, said = cli("run", *arguments)
+        output, errors = capfd.readouterr()
+        return code, output, errors + said
+
+    return run
+
+
+@pytest.fixture
+def attempt(run):
     """Which of these Python expressions work in the sandbox."""
 
     def attempt(*codes, options=()):
-        result = handrail("run", *options, "--", sys.executable, "-c", ATTEMPT, *codes)
-        assert (result.returncode, result.stderr) == (0, "")
-        return json.loads(result.stdout)
+        code, output, errors = run(*options, "--", sys.executable, "-I", "-c", ATTEMPT, *codes)
+        assert (code, errors) == (0, "")
+        return json.loads(output)
 
     return attempt
 
@@ -114,19 +126,18 @@ def test_of_two_servers_only_the_allowed_one_is_reached(attempt, lay_out):
     assert (visits, no_visits) == (["/"], [])
 
 
-def test_the_example_project_passes_its_tests(backend, handrail, project):
+def test_the_example_project_passes_its_tests(run, project):
     shutil.copytree(EXAMPLE, project, dirs_exist_ok=True, ignore=shutil.ignore_patterns("build"))
-    result = handrail("run", "--", "make", "--silent", "test")
-    assert (result.returncode, result.stdout) == (0, "OK\n")
+    assert run("--", "make", "--silent", "test")[:2] == (0, "OK\n")
     assert "Ran 1 test" in (project / "build" / "test.log").read_text()
 
 
-def test_git_commits_the_work_and_no_placeholder(backend, handrail, lay_out, project):
+def test_git_commits_the_work_and_no_placeholder(run, lay_out, project):
     lay_out("write path ./soon deny", "a")
     subprocess.run(["git", "init", "-q", project], check=True)
     commit = "git -c user.name=a -c user.email=a@example.com commit -qm x"
-    result = handrail("run", "--", "sh", "-c", f"git add -A && {commit} && git ls-files")
-    assert (result.stdout, result.stderr) == ("a\npolicy.handrail\n", "")
+    result = run("--", "sh", "-c", f"git add -A && {commit} && git ls-files")
+    assert result == (0, "a\npolicy.handrail\n", "")
 
 
 def test_arguments_input_and_exit_code_pass_unchanged(backend, lay_out, project, environment):
@@ -154,10 +165,12 @@ print(all(map(os.isatty, (0, 1, 2))), input(), flush=True)
 while True: signal.pause()
 """
     ours, theirs = pty.openpty()
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    options = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    # A shell's background job would pass on that it ignores Ctrl-C.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     command = [*RUN, sys.executable, "-c", script]
     with (
-        subprocess.Popen(command, cwd=project, env=environment, **streams) as process,
+        subprocess.Popen(command, cwd=project, env=environment, **options) as process,
         open(ours, "r+b", buffering=0) as terminal,
     ):
         os.close(theirs)
@@ -173,17 +186,17 @@ while True: signal.pause()
     assert os.listdir(project) == ["policy.handrail"]
 
 
-def test_a_policy_that_appears_nearer_is_pointed_out(backend, handrail, lay_out, project):
+def test_a_policy_that_appears_nearer_is_pointed_out(run, lay_out, project, monkeypatch):
     lay_out("", "sub/")
-    result = handrail("run", "--", "touch", "policy.handrail", cwd=project / "sub")
-    assert "sub/policy.handrail appeared during the run" in result.stderr
+    monkeypatch.chdir(project / "sub")
+    assert "sub/policy.handrail appeared during the run" in run("touch", "policy.handrail")[2]
 
 
 def test_the_exported_settings_work_alone_and_protect_themselves(
-    backend, handrail, lay_out, project, environment
+    backend, cli, lay_out, project, environment
 ):
     lay_out("write path ./db/** deny\ncommand ls deny", "db/a")
-    report = json.loads(handrail("build", "--target", "sandbox", "--json").stdout)
+    report = json.loads(cli("build", "--target", "sandbox", "--json")[1])
     assert [(r["line"], r["held"]) for r in report["rules"]] == [(1, "exact"), (2, "not held")]
     codes = [f"Path({name!r}).write_text('x')" for name in ("a", "db/a", report["output"])]
     srt = ["srt", "--settings", report["output"], "--", sys.executable, "-c", ATTEMPT, *codes]
@@ -191,41 +204,41 @@ def test_the_exported_settings_work_alone_and_protect_themselves(
     assert json.loads(output) == codes[:1]
 
 
-def test_everything_outside_can_be_hidden(backend, handrail, lay_out, project):
+def test_everything_outside_can_be_hidden(run, lay_out):
     lay_out(
         "read path ../** deny\nread path /{usr,bin,lib,lib64,etc}/** allow\n"
         "write path ** deny\nwrite path ./app/** allow",
         *("app/", "../outside"),
     )
     script = 'ls -A ~; for each in ~/a /tmp/a a app/a; do touch "$each" && echo "$each"; done'
-    assert handrail("run", "--", "/bin/sh", "-c", script).stdout == "project\napp/a\n"
+    assert run("--", "/bin/sh", "-c", script)[1] == "project\napp/a\n"
 
 
-def test_with_no_backend_nothing_runs(handrail, lay_out, project):
+def test_with_no_backend_nothing_runs(cli, lay_out, project, monkeypatch):
     lay_out("")
-    result = handrail("run", "--", shutil.which("touch"), "ran", env={"PATH": str(project)})
-    assert result.returncode == 2
-    assert "npm install -g @anthropic-ai/sandbox-runtime" in result.stderr
+    touch = shutil.which("touch")
+    monkeypatch.setenv("PATH", str(project))
+    code, said = cli("run", "--", touch, "ran")
+    assert code == 2 and "npm install -g @anthropic-ai/sandbox-runtime" in said
     assert not (project / "ran").exists()
 
 
 def test_a_sandbox_that_fails_to_start_is_not_the_commands_failure(
-    backend, handrail, lay_out, project, environment
+    run, lay_out, project, monkeypatch
 ):
     lay_out("", "bin/srt")
     (project / "bin" / "srt").write_text("#!/bin/sh\nexit 0\n")
     (project / "bin" / "srt").chmod(0o755)
-    result = handrail("run", "--", "true", env={"PATH": f"{project}/bin:{environment['PATH']}"})
-    assert result.returncode == 2
-    assert "the command was not run" in result.stderr
+    monkeypatch.setenv("PATH", str(project / "bin"), prepend=os.pathsep)
+    code, _, said = run("true")
+    assert code == 2 and "the command was not run" in said
 
 
 @pytest.mark.parametrize(
     ("rules", "advice"),
     [("read path ../** deny", "read path /{usr,"), ("read path ./** deny", "lets nothing in")],
 )
-def test_a_policy_that_hides_too_much_is_explained(backend, handrail, lay_out, rules, advice):
+def test_a_policy_that_hides_too_much_is_explained(run, lay_out, rules, advice):
     lay_out(rules)
-    result = handrail("run", "--", "true")
-    assert result.returncode == 2
-    assert advice in result.stderr
+    code, _, said = run("true")
+    assert code == 2 and advice in said

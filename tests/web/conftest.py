@@ -1,11 +1,10 @@
 import os
 import shutil
-import signal
-import subprocess
-import sys
-from contextlib import ExitStack
 
 import pytest
+from enforce.inprocess import cli, home, one_opa  # noqa: F401
+
+from handrail.web.live import LivePolicy
 
 RULES = """\
 # The team's rules
@@ -34,28 +33,9 @@ def policy(project):
 
 
 @pytest.fixture
-def start_ui(policy, environment):
-    """Runs `handrail ui`, and gives its process, with the address that it printed as `url`."""
-    with ExitStack() as stack:
-
-        def start(*arguments, env=None):
-            process = subprocess.Popen(
-                [sys.executable, "-m", "handrail", "ui", *arguments],
-                cwd=policy.parent,
-                env={**environment, **(env or {})},
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                text=True,
-                # A shell's background job would pass on that it ignores Ctrl-C.
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-            )
-            stack.enter_context(process)
-            stack.callback(process.terminate)
-            process.url = process.stdout.readline().strip()
-            assert process.url, process.stderr.read()
-            return process
-
-        yield start
+def live(policy, opa, monkeypatch):
+    monkeypatch.setenv("HOME", str(policy.parent.parent))
+    return LivePolicy(policy, policy.parent, opa)
 
 
 @pytest.fixture(scope="module")

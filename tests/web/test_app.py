@@ -9,7 +9,6 @@ from handrail.language.edits import EditRefused
 from handrail.model.errors import OpaError
 from handrail.web.access import Access
 from handrail.web.app import create_app
-from handrail.web.live import LivePolicy
 
 ORIGIN = "http://127.0.0.1:8123"
 
@@ -40,12 +39,6 @@ class Site:
 
 def words(markup):
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
-
-
-@pytest.fixture
-def live(policy, opa, monkeypatch):
-    monkeypatch.setenv("HOME", str(policy.parent.parent))
-    return LivePolicy(policy, policy.parent, opa)
 
 
 @pytest.fixture
@@ -148,6 +141,7 @@ def test_no_decision_is_shown_when_opa_fails(site, opa, monkeypatch):
         raise OpaError("OPA cannot be reached")
 
     monkeypatch.setattr(opa, "decide", fail)
+    monkeypatch.setattr(opa, "decide_each", fail)
     response = site.get()
     assert (response.status_code, "git_push" in response.text) == (503, False)
     assert "OPA cannot be reached" in response.text

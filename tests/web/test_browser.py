@@ -1,5 +1,9 @@
+import threading
+
 import pytest
 from playwright.sync_api import expect
+
+from handrail.web.server import page_server
 
 expect.set_options(timeout=20_000)
 
@@ -31,6 +35,19 @@ def page(browser):
     assert complaints == []
 
 
+@pytest.fixture
+def served(live):
+    with page_server(live, port=0, editable=True) as (server, access):
+        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+        yield server, access.url
+        server.shutdown()
+
+
+@pytest.fixture
+def url(served):
+    return served[1]
+
+
 def tab_to(page, target):
     for _ in range(120):
         page.keyboard.press("Tab")
@@ -39,9 +56,9 @@ def tab_to(page, target):
     pytest.fail(f"Tab does not reach {target}")
 
 
-def test_looking_asking_and_editing_by_keyboard(page, start_ui, policy):
+def test_looking_asking_and_editing_by_keyboard(page, url, policy):
     original = policy.read_text()
-    page.goto(start_ui("--edit", "--no-browser").url)
+    page.goto(url)
     expect(page.locator("#classes tbody tr")).to_have_count(13)
     expect(page.locator("#reach")).to_contain_text("sandbox only")
     tab_to(page, page.get_by_role("link", name="reviewer"))
@@ -83,11 +100,11 @@ def test_looking_asking_and_editing_by_keyboard(page, start_ui, policy):
     assert policy.read_text() == original[:-2] + "  autonomy reviewer propose_only\n}\n"
 
 
-def test_a_new_space_and_a_new_dial_without_javascript(browser, start_ui, policy):
+def test_a_new_space_and_a_new_dial_without_javascript(browser, url, policy):
     policy.write_text("")
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
-        page.goto(start_ui("--edit", "--no-browser").url)
+        page.goto(url)
         page.get_by_text("Another…").click()
         page.get_by_label("Kind of scope").select_option("space")
         page.get_by_label("Name of the scope").fill("night shift ")
@@ -98,17 +115,20 @@ def test_a_new_space_and_a_new_dial_without_javascript(browser, start_ui, policy
     assert policy.read_text() == 'space "night shift" {\n  autonomy bot propose_only\n}\n'
 
 
-def test_the_page_follows_the_disk_and_never_drops_what_was_typed(page, start_ui, policy):
+def test_the_page_follows_the_disk_and_never_drops_what_was_typed(page, served, policy):
     policy.write_text("action git_psh deny\n")
-    ui = start_ui("--edit", "--no-browser")
-    page.goto(ui.url)
+    server, url = served
+    page.clock.install()
+    page.goto(url)
     expect(page.locator("pre")).to_contain_text("policy.handrail:1:8: error[unknown-class]")
     policy.write_text("action git_push deny\n")
+    page.clock.fast_forward(2000)
     expect(page.locator("#git_push .decision")).to_have_text("deny")
 
     page.wait_for_load_state()
     page.locator("textarea").fill("half a comm")
     policy.write_text("action git_push ask\n")
+    page.clock.fast_forward(2000)
     expect(page.locator("#outdated")).to_be_visible()
     expect(page.locator("textarea")).to_have_value("half a comm")
     page.locator("#git_push-allow").click()
@@ -116,17 +136,17 @@ def test_the_page_follows_the_disk_and_never_drops_what_was_typed(page, start_ui
     assert policy.read_text() == "action git_push ask\n"
 
     page.wait_for_load_state()
-    ui.terminate()
+    server.shutdown()
+    page.clock.fast_forward(2000)
     expect(page.locator("#stopped")).to_be_visible()
 
 
-def test_users_text_stays_text_and_fits_in_light_dark_and_narrow(page, start_ui, policy):
+def test_users_text_stays_text_and_fits_in_light_dark_and_narrow(page, url, policy):
     markup = '"><img src=x id=injected>{{7*7}}&amp;</textarea>' + "w" * 90
     rules = f"command echo '{markup}' deny: {markup}\nautonomy '{markup}' act_freely"
     policy.write_text(f"locked action git_push ask\nspace '{markup}' {{\n{rules}\n}}\n")
     requested = []
     page.on("request", lambda request: requested.append(request.url))
-    url = start_ui("--edit", "--no-browser").url
     page.goto(url)
     with page.expect_navigation():
         page.get_by_role("group", name="Spaces").get_by_role("link").click()

@@ -4,11 +4,11 @@ import os
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from werkzeug.serving import WSGIRequestHandler, make_server
+from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from handrail.language.diagnostics import PolicyError
 from handrail.model.errors import InputError
@@ -35,22 +35,32 @@ def serve(
     announce: Callable[[str], None],
 ) -> None:
     """Until interrupted. `announce` is given the page's address once it can be opened."""
-    with _listen(port) as listener, LocalOpa() as opa:
-        live = LivePolicy(policy, workspace, opa)
+    opa = LocalOpa()
+    live = LivePolicy(policy, workspace, opa)
+    with opa, page_server(live, port=port, editable=editable) as (server, access):
         with suppress(PolicyError):  # the page shows what is wrong, until it is mended
             opa.serve(live.current().bundle)
-        port = listener.getsockname()[1]
-        access = Access(port)
-        app = create_app(live, access, editable=editable)
-        server = make_server(
-            HOST, port, app, threaded=True, request_handler=_Unlogged, fd=listener.fileno()
-        )
         with suppress(KeyboardInterrupt):
             announce(access.url)
             if open_browser:  # a browser that runs in the terminal would block
                 url = access.single_use_url()
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
             server.serve_forever()
+
+
+@contextmanager
+def page_server(
+    live: LivePolicy, *, port: int, editable: bool
+) -> Iterator[tuple[BaseWSGIServer, Access]]:
+    """It listens, and does not serve yet."""
+    with _listen(port) as listener:  # Werkzeug would exit if the port were taken
+        access = Access(port := listener.getsockname()[1])
+        app = create_app(live, access, editable=editable)
+        server = make_server(
+            HOST, port, app, threaded=True, request_handler=_Unlogged, fd=listener.fileno()
+        )
+    with server:
+        yield server, access
 
 
 def _listen(port: int) -> socket.socket:

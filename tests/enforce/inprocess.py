@@ -1,0 +1,50 @@
+"""Fixtures that run the command line in this process, which saves a second a call."""
+
+import os
+
+import pytest
+from typer.testing import CliRunner
+
+from handrail.cli import app
+from handrail.enforce.control import stop_gates
+from handrail.model.errors import HandrailError
+from handrail.opa.servers import LocalOpa
+
+
+@pytest.fixture
+def home(project, environment, monkeypatch):
+    """This process, moved into the scratch home and its project."""
+    for name in set(os.environ) - {"PYTEST_CURRENT_TEST", "CI"}:
+        monkeypatch.delenv(name)
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(project)
+    yield project.parent
+    stop_gates()
+
+
+@pytest.fixture
+def one_opa(opa, monkeypatch):
+    """`open_opa` gives the run's own OPA, which saves the start."""
+
+    class Shared(LocalOpa):
+        def serve(self, bundle):
+            profile = opa.serve(bundle)
+            self.client = opa.client
+            return profile
+
+    monkeypatch.setattr("handrail.opa.servers.LocalOpa", Shared)
+
+
+@pytest.fixture
+def cli(home, one_opa):
+    """Gives the exit code, and what was printed or else the error."""
+
+    def run(*arguments, stdin=None):
+        result = CliRunner().invoke(app, [*map(str, arguments)], input=stdin)
+        if isinstance(error := result.exception, HandrailError):
+            return error.exit_code, str(error)
+        assert error is None or isinstance(error, SystemExit), repr(error)
+        return result.exit_code, result.output
+
+    return run
