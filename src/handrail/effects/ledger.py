@@ -31,6 +31,8 @@ class Ledger:
     def __init__(self, world: World) -> None:
         self.world = world
         self.files = PlannedFiles(world.files)
+        self.visits = 0
+        """Directory entries that commands such as `find` have chosen among."""
         self._positions: dict[Effect, int] = {}
         self._listed: Counter[int | None] = Counter()
         self._signatures: set[object] = set()

@@ -4,11 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
-from weakref import WeakKeyDictionary
 
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.files import Kind, resolve
-from handrail.effects.ledger import Ledger
 from handrail.effects.walk import EVERYTHING, Entry, Reach
 from handrail.model.effects import UNKNOWN, PathAccess
 from handrail.model.vocabulary import Subject
@@ -18,7 +16,6 @@ MAX_VISITS = 100_000
 MAX_ALTERNATIVES = 64
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
-_visits: WeakKeyDictionary[Ledger, int] = WeakKeyDictionary()
 
 
 def select(use: Use, root: str, reach: Reach) -> Iterator[str]:
@@ -31,8 +28,8 @@ def select(use: Use, root: str, reach: Reach) -> Iterator[str]:
     while pending:
         directory, relative = pending.pop()
         for name, kind in sorted(files.entries(directory).items()):
-            _visits[use.ledger] = visits = _visits.get(use.ledger, 0) + 1
-            if visits > MAX_VISITS:
+            use.ledger.visits += 1
+            if use.ledger.visits > MAX_VISITS:
                 yield UNKNOWN
                 return
             entry = Entry(posixpath.join(directory, name), relative + name, name, kind)
