@@ -82,3 +82,15 @@ cases:
   - {expect: ask, command: "echo '#./ship.sh' | { read -n 1; sh; }"}
   - {expect: ask, command: '$(< a.txt) make test'}
   - {expect: ask, command: 'unset u; $(echo echo ${u?}) ./ship.sh'}
+---
+# Arithmetic on what can only be a number runs nothing.
+rules: ""
+cases:
+  - {command: 'SECONDS=0; make; echo $((SECONDS / 60))', expect: allow}
+  - {command: 'n=$(ls | wc -l | xargs); echo $((n + 1))', expect: allow}
+  - {command: "n=$(ls | wc -l | awk '{print $1}'); echo $((n + 1))", expect: allow}
+  - {command: "n=$(jq '.items | length' a.json); [[ $n -gt 3 ]]", expect: allow}
+  - {command: "c=$(curl -s -o /dev/null -w '%{http_code}' example.com); [[ $c -eq 200 ]]", expect: allow}
+  - {command: 'n=$(jq -r .name a.json); [[ $n -gt 3 ]]', expect: ask}
+  - {command: "c=$(curl -s -w '%{http_code}' example.com); [[ $c -eq 200 ]]", expect: ask}
+  - {command: 'n=$(cat a | xargs); echo $((n + 1))', expect: ask}

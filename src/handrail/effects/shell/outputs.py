@@ -24,7 +24,10 @@ _DATE_FIELDS = {
 _PRINTS_A_NUMBER = re.compile(
     r"wc -[clmw]|nproc|id -[ug]|grep -[EFivwx]*c[EFivwx]*( [^-\s]\S*){1,2}"
     r"|git rev-list --count( [^-\s]\S*)+|stat -[cf] ?%[sYzm] \S+"
+    r"|jq( -r)? ([\w.\[\]]+\|_?)?length( [^-\s]\S*)?"
+    r"|curl -[sSfL]+ (-o /dev/null -w %\{http_code\}|-w %\{http_code\} -o /dev/null) [^-\s]\S*"
 )
+_TRIMS = re.compile(r"tr -d .*|xargs|awk \{ ?print \$1 ?\}", re.DOTALL)
 _TEMPLATE = re.compile(r"(.*/)?([\w.-]{0,80}?)X{3,32}(\.[a-z]{1,9}|)", re.ASCII)
 _DIRECTIVE = re.compile(r"(%[^A-Za-z%]*+.?)", re.DOTALL)
 
@@ -90,10 +93,11 @@ def _cat(command: Invocation) -> str | None:
     return command.state.stdin if list(command.words[1:]) in ([], ["-"]) else None
 
 
-def _tr(command: Invocation) -> str | None:
+def _trimmed(command: Invocation) -> str | None:
     """`wc -l | tr -d ' '` is still a number."""
     number = NUMBER + "\n"
-    return number if command.state.stdin == number and command.words[1:2] == ["-d"] else None
+    trims = _TRIMS.fullmatch(" ".join(command.words))
+    return number if trims and command.state.stdin == number else None
 
 
 def _pwd(command: Invocation) -> str | None:
@@ -199,5 +203,5 @@ _PRINTERS: dict[str, Callable[[Invocation], str | None]] = {
     "readlink": _realpath,
     "realpath": _realpath,
     "seq": _seq,
-    "tr": _tr,
+    **dict.fromkeys(("tr", "xargs", "awk"), _trimmed),
 }

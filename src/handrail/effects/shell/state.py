@@ -64,6 +64,8 @@ class State(NamedTuple):
     def variable(self, name: str) -> Variable:
         if name in _KEPT_BY_THE_SHELL:
             seeded = name in self.variables  # `RANDOM=1`, or an `unset` that makes it ordinary
+            if name == "SECONDS" and seeded and self.variables[name].values == ("0",):
+                return Variable((NUMBER,))
             if name == "RANDOM" and MAY_BE_DASH in self.options:
                 return Variable((UNKNOWN if seeded else NUMBER,))
             return Variable((UNKNOWN if seeded else _KEPT_BY_THE_SHELL[name],))
