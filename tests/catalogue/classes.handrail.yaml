@@ -183,3 +183,17 @@ cases:
   - {command: mypy --install-types, mode: review, expect: deny}
   - {command: ruff check --fix, mode: review, expect: deny}
   - {command: ruff check --fix, expect: allow, preapproved: true}
+---
+# Forms that only look, and forms that only seem to.
+rules: ""
+cases:
+  - {command: git push -h, expect: allow, classes: [process_spawn]}
+  - {command: cargo fmt --all -- --check, expect: allow, classes: [process_spawn]}
+  - {command: cargo clean -n, expect: allow, classes: [process_spawn]}
+  - {command: brew tap, expect: allow, classes: [process_spawn]}
+  - {command: apt-get --just-print remove a, expect: allow, classes: [process_spawn]}
+  - {command: gh issue develop --list 1, expect: allow, classes: [network_egress, process_spawn]}
+  - {command: 'pytest $ARGS', expect: allow}
+  - {command: 'cd "$DIR" && git checkout .', expect: ask}
+  - {command: git checkout gone/, expect: ask, asks: [file_delete]}
+  - {command: gh repo sync --force, expect: ask, asks: [file_delete, git_push]}

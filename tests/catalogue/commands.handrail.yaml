@@ -185,3 +185,65 @@ cases:
   - {command: cat a.py | python -m json.tool, expect: allow}
   - {command: source .venv/bin/activate, expect: allow}
   - {command: bash -x ./ship.sh, expect: allow}
+---
+# A program's own short forms and longer ways round meet the same rule.
+rules: |
+  command {npm,pnpm,yarn} publish deny
+  command npm install -g deny
+  command docker {push,rmi,ps,build} deny
+  command docker image prune -a deny
+  command gcloud compute instances delete deny
+  command gcloud alpha deny
+  command kill -9 deny
+  command gh release create --draft deny
+  command brew uninstall deny
+  command terraform apply deny
+cases:
+  - {command: npm pub, expect: deny, line: 1}
+  - {command: corepack pnpm@9 publish, expect: deny, line: 1}
+  - {command: pnpm recursive publish, expect: deny, line: 1}
+  - {command: yarn npm publish, expect: deny, line: 1}
+  - {command: nvm exec 20 npm publish, expect: deny, line: 1}
+  - {command: volta run --node 20 npm publish, expect: deny, line: 1}
+  - {command: npm install --location global a, expect: deny, line: 2}
+  - {command: npm i --global a, expect: deny, line: 2}
+  - {command: docker image push a, expect: deny, line: 3}
+  - {command: docker image remove a, expect: deny, line: 3}
+  - {command: docker container ls, expect: deny, line: 3}
+  - {command: docker buildx build ., expect: deny, line: 3}
+  - {command: docker image prune -f --all, expect: deny, line: 4}
+  - {command: gcloud beta compute instances delete a, expect: deny, line: 5}
+  - {command: gcloud alpha projects list, expect: deny, line: 6}
+  - {command: kill -KILL 12, expect: deny, line: 7}
+  - {command: kill -s KILL 12, expect: deny, line: 7}
+  - {command: gh release new v1 -d, expect: deny, line: 8}
+  - {command: brew uninstal a, expect: deny, line: 9}
+  - {command: aws-vault exec prod -- terraform apply, expect: deny, line: 10}
+  - {command: npm pr, expect: allow}
+  - {command: npm install --location project a, expect: allow}
+  - {command: docker container rm a, expect: allow}
+  - {command: docker image ls, expect: allow}
+  - {command: gcloud beta projects list, expect: allow}
+  - {command: kill 9, expect: allow}
+---
+# A project's script is no second program, and a local stage is harmless dressing.
+rules: |
+  command * ask
+  command {yarn,pnpm,bun} * allow
+  command make test allow
+  command CI=1 make lint allow
+files:
+  package.json: '{"scripts": {"check": "tsc"}}'
+  odd/package.json: '{"scripts": 1}'
+cases:
+  - {command: pnpm check, expect: allow, preapproved: true}
+  - {command: bun run check, expect: allow}
+  - {command: 'yarn test:unit --watch', expect: allow}
+  - {command: yarn ship, expect: ask}
+  - {command: 'cd odd && yarn check', expect: ask}
+  - {command: NODE_ENV=test make test, expect: allow}
+  - {command: CGO_ENABLED=0 DEBUG=1 make test, expect: allow}
+  - {command: NO_COLOR=1 CI=1 make lint, expect: allow}
+  - {command: NO_COLOR=1 make lint, expect: ask}
+  - {command: NODE_ENV=production make test, expect: ask}
+  - {command: "CI='$(shell ./ship.sh)' make test", expect: ask}

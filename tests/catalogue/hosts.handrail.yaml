@@ -73,3 +73,30 @@ cases:
   - {command: curl --version, expect: allow}
   - {command: nc -l 8080, expect: allow}
   - {command: go get other.test/a, expect: allow}
+---
+# A host counts where it is reached, not where it is stored or only looks like one.
+rules: |
+  network localhost allow
+  network * deny
+cases:
+  - {command: 'git remote add -f up https://other.test/a.git', expect: deny}
+  - {command: docker build -t other.test/a --push ., expect: deny}
+  - {command: docker manifest inspect other.test/a, expect: deny}
+  - {command: helm registry login -u me other.test, expect: deny}
+  - {command: 'kubectl kustomize https://other.test/a', expect: deny}
+  - {command: gh auth login -h other.test, expect: deny}
+  - {command: 'gh repo fork https://other.test/a/b', expect: deny}
+  - {command: 'gh pr checkout https://other.test/a/b/pull/1', expect: deny}
+  - {command: gh repo clone other.test/a/b -- --depth 1, expect: deny}
+  - {command: 'npm --reg https://other.test install', expect: deny}
+  - {command: 'az rest -u https://other.test/a', expect: deny}
+  - {command: "psql 'host=other.test dbname=a'", expect: deny}
+  - {command: PGHOST=other.test psql, expect: deny}
+  - {command: 'redis-cli -u redis://other.test', expect: deny}
+  - {command: 'git remote add up https://other.test/a.git', expect: allow}
+  - {command: docker build -t other.test/a ., expect: allow}
+  - {command: gh pr view v1.2/fix/cart, expect: allow}
+  - {command: gh issue list -l a.b/c/d, expect: allow}
+  - {command: 'helm install a b/c --description https://other.test', expect: allow}
+  - {command: 'psql -h localhost -p "$PORT" shop', expect: allow}
+  - {command: 'redis-cli set url https://other.test', expect: allow}

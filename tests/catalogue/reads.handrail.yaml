@@ -118,3 +118,12 @@ cases:
   - {command: docker build ., expect: allow}
   - {command: sometool ., expect: allow}
   - {command: echo a | rg -uu fix, expect: allow}
+---
+# An upload honours its own excludes.
+rules: |
+  read path **/.env deny
+files: [site/index.html, site/conf/.env]
+cases:
+  - {command: "aws s3 sync site s3://a --exclude '*.env'", expect: allow}
+  - {command: 'aws s3 sync site s3://a --exclude conf', expect: deny}
+  - {command: "aws s3 sync site s3://a --exclude '*' --include '*.env'", expect: deny}

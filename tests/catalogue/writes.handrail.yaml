@@ -127,7 +127,8 @@ cases:
   - {command: 'awk ''{print > "db/" $1}'' db/seed.sql', expect: ask}
   - {command: "awk '{system($0)}' db/seed.sql", expect: ask}
   - {command: 'awk ''{print | "sh"}'' db/seed.sql', expect: ask}
-  - {command: 'awk ''BEGIN {"date" | getline d}''', expect: ask}
+  - {command: 'awk ''{"date " $1 | getline d}''', expect: ask}
+  - {command: 'awk ''{$1 "date" | getline d}''', expect: ask}
   - {command: 'awk ''{if (1) /"/; print > $1}'' db/seed.sql', expect: ask}
   - {command: perl -e 'print "if /"; system "x"; "/"', expect: ask}
   - {command: perl -pe 's/a/$_/ee' db/seed.sql, expect: ask}
@@ -209,3 +210,41 @@ cases:
   - {command: "export D=x; sudo sh -c 'touch ./$D/db/a'", expect: ask}
   - {command: noglob git push, expect: deny}
   - {command: repeat 2 git push, expect: deny}
+---
+# Output options of build tools and clients.
+rules: |
+  write path ./db/** deny
+  delete path ./build/** allow
+files: [db/1.sql, build/a.o, a.ts]
+cases:
+  - {command: ssh-keygen -t ed25519 -f db/key, expect: deny}
+  - {command: pg_dump -f db/2.sql shop, expect: deny}
+  - {command: mysqldump -r db/2.sql shop, expect: deny}
+  - {command: npm pack --pack-destination db, expect: deny}
+  - {command: yarn pack -o db/a.tgz, expect: deny}
+  - {command: npx tsc --outDir db, expect: deny}
+  - {command: esbuild a.ts --outfile=db/a.js, expect: deny}
+  - {command: go test -blockprofile db/a, expect: deny}
+  - {command: go fmt ./db, expect: deny}
+  - {command: cargo vendor db/vendor, expect: deny}
+  - {command: cargo init db, expect: deny}
+  - {command: terraform apply -state=db/state, expect: deny}
+  - {command: kubectl kustomize -o db/a.yaml, expect: deny}
+  - {command: aws lambda invoke --function-name a db/out, expect: deny}
+  - {command: gcloud secrets versions access 1 --out-file db/a, expect: deny}
+  - {command: gh pr checkout 1 --worktree db/a, expect: deny}
+  - {command: glab release download v1 -D db, expect: deny}
+  - {command: python -m zipfile -e a.zip db, expect: deny}
+  - {command: python -m tarfile -c db/a.tar a.ts, expect: deny}
+  - {command: coverage xml -o db/a.xml, expect: deny}
+  - {command: 'pytest --cov-report=xml:db/a.xml', expect: deny}
+  - {command: biome format --write db/1.sql, expect: deny}
+  - {command: "awk 'BEGIN {\"touch db/a\" | getline}'", expect: deny}
+  - {command: "awk 'BEGIN {\"date\" | getline d}'", expect: allow}
+  - {command: terraform output -state=db/state, expect: allow}
+  - {command: 'cd db && pytest --cov-report=term:skip-covered', expect: allow}
+  - {command: 'cd db && aws s3 cp 1.sql s3://a/ --cache-control no-cache', expect: allow}
+  - {command: git am --continue, expect: allow}
+  - {command: git clean -fd build, expect: allow}
+  - {command: git clean -fd build a.ts, expect: ask, asks: [file_delete]}
+  - {command: 'aws s3 sync --delete s3://a out', expect: ask, asks: [file_delete]}

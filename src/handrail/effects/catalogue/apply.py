@@ -76,8 +76,9 @@ def apply(use: Use) -> None:
 
 def _only_asks_for_help(parsed: Parsed) -> bool:
     rest = parsed.words[parsed.start :]
+    asks = rest == ("--help",) or (rest == ("-h",) and "-h" not in parsed.entry.options)
     alone = len(parsed.options) == 1 and not parsed.arguments
-    return alone and (rest == ("--help",) or parsed.words[1:] == ("--version",))
+    return alone and (asks or parsed.words[1:] == ("--version",))
 
 
 def _apply_variables(use: Use) -> None:

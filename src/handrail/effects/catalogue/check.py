@@ -20,6 +20,7 @@ SYNTAXES = (
     "abbreviations",
     "ordered",
     "private",
+    "short-commands",
     "words",
     "bundled",
     "endless",

@@ -13,6 +13,8 @@ from handrail.model.effects import UNKNOWN, Command, Option
 SYSTEM_DIRECTORIES = frozenset(
     {"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"}
 )
+MAX_KEPT = 8
+"""Harmless variables that each get a spelling of their own."""
 
 
 class Program(NamedTuple):
@@ -77,11 +79,7 @@ def commands(
 def _spellings(
     call: Call, program: Program, words: Sequence[str], harmless: set[int]
 ) -> tuple[tuple[str, ...], ...]:
-    prefixes: list[tuple[str, ...]] = [()]
-    if call.assignments:
-        written = tuple(f"{name}={value}" for name, value in call.assignments)
-        telling = tuple(f"{n}={v}" for n, v in call.assignments if not is_harmless(n, v))
-        prefixes = [written, telling, ()]
+    prefixes = _prefixes(call.assignments)
     programs = (program.word, program.name) if program.genuine else (program.word,)
     tails = [tuple(words[1:])]
     if harmless:
@@ -91,6 +89,21 @@ def _spellings(
             (*prefix, name, *tail) for prefix in prefixes for name in programs for tail in tails
         )
     )
+
+
+def _prefixes(assignments: Sequence[tuple[str, str]]) -> list[tuple[str, ...]]:
+    """As written; with just one of the harmless ones, as a rule may spell it; with none; bare."""
+    if not assignments:
+        return [()]
+    harmless = [pair for pair in assignments if is_harmless(*pair)]
+    telling = set(assignments).difference(harmless)
+    choices = [
+        set(assignments),
+        *(telling | {pair} for pair in harmless[:MAX_KEPT]),
+        telling,
+        set(),
+    ]
+    return [tuple("=".join(pair) for pair in assignments if pair in kept) for kept in choices]
 
 
 def _loggable(name: str, parsed: Parsed) -> str:

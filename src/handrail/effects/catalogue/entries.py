@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 from handrail.model.effects import Json
 
-REST_ROLES = frozenset({"command", "launch", "package-command", "line", "rest", "remote"})
+REST_ROLES = frozenset({"command", "launch", "package-command", "task", "line", "rest", "remote"})
 """These take all the remaining words, so the program's own options end where they start."""
+
+_NOT_INHERITED = frozenset({"private", "ordered", "short-commands"})
 
 UP_TO_SEMICOLON, UP_TO_OPTION = -1, -2
 _ARITIES = {"=": 1, "==": 2, "=;": UP_TO_SEMICOLON, "=...": UP_TO_OPTION}
@@ -57,7 +59,7 @@ class Entry:
         self.layers = expand(layers)
         self.title: str = f"{parent.title} {names[0]}" if parent else names[0]
         self.syntax: frozenset[str] = frozenset(self._words("syntax")) | (
-            parent.syntax - {"private", "ordered"} if parent else frozenset()
+            parent.syntax - _NOT_INHERITED if parent else frozenset()
         )
         inherited = parent.always if parent else ()
         self.always: tuple[str, ...] = tuple(self._words("always")) or inherited
@@ -91,6 +93,9 @@ class Entry:
         return index([layer.get("commands", {}) for layer in self.layers])
 
     def command(self, word: str) -> "Entry | None":
+        if word not in self.commands and word and "short-commands" in self.syntax:
+            starts = {names[0] for n, (names, _) in self.commands.items() if n.startswith(word)}
+            word = starts.pop() if len(starts) == 1 else word
         if word not in self._children and word in self.commands:
             self._children[word] = Entry(*self.commands[word], self._expand, self)
         return self._children.get(word)

@@ -218,7 +218,7 @@ class _Parser:
         if "words" in parsed.entry.syntax:
             names = tuple(dict.fromkeys((*names, *map(_other_dashes, names))))
         # A macro is its parts: a rule for `-D` matches `-d -f`, as one for `-d` matches `-D`.
-        macro = len(spec.means) > 1
+        macro = len(spec.means) > 1 or any("=" in part for part in spec.means)
         parsed.options.append(Option(names, values[0] if values else None, guessed=macro))
         given = Given(spec, values, self.at - 1, doubtful)
         parsed.add(given)

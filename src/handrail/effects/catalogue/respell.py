@@ -22,6 +22,7 @@ _KINDS = """
     poddisruptionbudget|poddisruptionbudgets|pdb replicationcontroller|replicationcontrollers|rc
 """
 _RESOURCES = {name: names.split("|")[0] for names in _KINDS.split() for name in names.split("|")}
+_TOP_LEVEL_VERBS = {"container ls": "ps", "image ls": "images", "image rm": "rmi"}
 
 
 class View(NamedTuple):
@@ -85,8 +86,20 @@ def resources(parsed: Parsed) -> list[View]:
 
 def management(parsed: Parsed) -> list[View]:
     """`docker container rm` is also `docker rm`."""
-    skips = range(min(parsed.entry.title.count(" "), 2))
-    return [View(parsed.words, parsed.operands[skip:], parsed.options) for skip in skips]
+    views = [View(parsed.words, parsed.operands, parsed.options)]
+    _, *path = parsed.entry.title.split()
+    if len(path) == 2:
+        verb = _TOP_LEVEL_VERBS.get(" ".join(path), path[1])
+        views.append(View(parsed.words, [Operand(verb), *parsed.operands[2:]], parsed.options))
+    return views
+
+
+def qualifier(parsed: Parsed) -> list[View]:
+    """`gcloud beta compute`, `pnpm recursive run`: the first word is an option in all but name."""
+    name = f"--{parsed.operands[0].text}"
+    spec = parsed.entry.options.get(name)
+    option = Option(spec.names if spec else (name,))
+    return [View(parsed.words, parsed.operands[1:], [*parsed.options, option])]
 
 
 def destroy(parsed: Parsed) -> list[View]:
@@ -111,6 +124,7 @@ RESPELLINGS: dict[str, Callable[[Parsed], list[View]]] = {
     "assignments": assignments,
     "destroy": destroy,
     "management": management,
+    "qualifier": qualifier,
     "refspecs": refspecs,
     "resources": resources,
 }

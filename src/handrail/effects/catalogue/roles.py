@@ -1,8 +1,9 @@
 """What an operand or an option's value is to its program."""
 
+import json
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from urllib.parse import unquote
 
@@ -203,6 +204,21 @@ def package_command(use: Use, words: Sequence[str]) -> None:
     use.run((program, *words[1:]), on_behalf=True)
 
 
+def task(use: Use, words: Sequence[str]) -> None:
+    """`yarn NAME` runs the project's script of that name, or else a program."""
+    if re.fullmatch(r"[\w.-]+(:[\w.-]+)+", words[0]) or words[0] in _scripts(use):
+        mention_all(use, words[1:])
+    else:
+        use.run(words, on_behalf=True)
+
+
+def _scripts(use: Use) -> Collection[str]:
+    try:
+        return dict(json.loads(use.text("package.json") or "")["scripts"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return ()
+
+
 ROLES: dict[str, Callable[[Use, str], None]] = {
     "text": lambda use, text: None,
     "read": read,
@@ -235,6 +251,7 @@ REST: dict[str, Callable[[Use, Sequence[str]], None]] = {
     "command": command,
     "launch": lambda use, words: command(use, words, on_behalf=True),
     "package-command": package_command,
+    "task": task,
     "line": lambda use, words: use.shell(" ".join(words)),
     "rest": mention_all,
     "remote": lambda use, words: None,

@@ -19,8 +19,10 @@ _HARMLESS = _any_of("""
     NODE_NO_WARNINGS NODE_DISABLE_COLORS NO_UPDATE_NOTIFIER NEXT_TELEMETRY_DISABLED GOMAXPROCS
     GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS GIT_MERGE_AUTOEDIT GH_PROMPT_DISABLED
     GH_NO_UPDATE_NOTIFIER HOMEBREW_NO_AUTO_UPDATE HOMEBREW_NO_ANALYTICS TF_IN_AUTOMATION
-    OMP_NUM_THREADS
+    OMP_NUM_THREADS CGO_ENABLED GOOS GOARCH DEBUG VERBOSE LOG_LEVEL
 """)
+_NAMES_A_STAGE = _any_of("NODE_ENV RAILS_ENV RACK_ENV MIX_ENV APP_ENV")
+_LOCAL_STAGES = frozenset({"test", "development", "dev"})
 _NAMES_A_HELPER = _any_of("""
     PAGER GIT_PAGER GH_PAGER MANPAGER AWS_PAGER SYSTEMD_PAGER
     EDITOR VISUAL GIT_EDITOR GIT_SEQUENCE_EDITOR
@@ -49,7 +51,9 @@ def watches_variable(name: str) -> bool:
 def is_harmless(name: str, value: str) -> bool:
     if _NAMES_A_HELPER.fullmatch(name):
         return value in IDLE_HELPERS
-    return bool(_HARMLESS.fullmatch(name))
+    if _NAMES_A_STAGE.fullmatch(name):
+        return value in _LOCAL_STAGES
+    return bool(_HARMLESS.fullmatch(name)) and "$" not in value  # make would run `$(shell …)`
 
 
 def loads_code(names: Iterable[str]) -> bool:

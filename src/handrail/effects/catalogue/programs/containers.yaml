@@ -17,14 +17,16 @@ programs:
           -w|--workdir=
         with: {--env-file=: read}
         operands: text remote
-      start stop restart kill pause unpause attach wait rename update commit tag: enclosure_control
+      stop restart kill: &stop {does: enclosure_control, options: -s|--signal= -t|--timeout=}
+      start pause unpause attach wait rename update commit tag: enclosure_control
       rm rmi: &remove {does: enclosure_control, options: -f|--force -v|--volumes}
       build: &build
         does: enclosure_control
         options: >-
-          -t|--tag= --build-arg= --target= --platform= --no-cache --pull --progress= --label=
-          --network= --cache-from= --cache-to= -q|--quiet --load
+          --build-arg= --target= --platform= --no-cache --pull --progress= --label= --network=
+          --cache-from= --cache-to= -q|--quiet --load --add-host= -m|--memory= --shm-size= --ulimit=
         with:
+          -t|--tag=: build-tag
           -f|--file=: read
           --secret= --ssh=: build-secret
           -o|--output=: build-output
@@ -33,10 +35,11 @@ programs:
         operands: link
       pull: &pull
         does: enclosure_control network_egress
-        options: --platform= -q|--quiet -a
+        options: --platform= -q|--quiet -a|--all-tags
         operands: image
       push: *pull
-      search manifest: network_egress
+      search: network_egress
+      manifest: {does: network_egress, operands: text image...}
       login:
         does: network_egress write:~/.docker/config.json
         options: -u|--username= -p|--password= --password-stdin
@@ -57,9 +60,12 @@ programs:
           rm|remove: *remove
           cp: *cp
           export: *save
-          start stop restart kill pause unpause attach prune: enclosure_control
+          stop restart kill: *stop
+          start pause unpause attach wait rename update commit: enclosure_control
+          prune: &prune {does: enclosure_control, options: -f|--force -a|--all --volumes --filter=}
       image:
         does: enclosure_control
+        respell: management
         commands:
           ls|list inspect history: none
           build: *build
@@ -67,14 +73,16 @@ programs:
           rm|remove: *remove
           save: *save
           load import: *load
+          tag: enclosure_control
+          prune: *prune
       buildx builder:
         does: enclosure_control
-        commands: {ls inspect version du: none, build|b: *build}
+        commands: {ls inspect version du: none, build|b: {<<: *build, respell: management}}
       volume network system context plugin swarm service stack node secret config pod machine:
         does: enclosure_control
         commands:
           ls|list inspect df info events show ps logs: none
-          rm|remove prune: {does: enclosure_control, options: -f|--force -a|--all --volumes}
+          rm|remove prune: *prune
       compose: {like: docker-compose}
   docker-run:
     does: enclosure_control
@@ -87,6 +95,7 @@ programs:
       --dns-search= --domainname= --entrypoint= -e|--env= --expose= --gpus= --group-add=
       --health-cmd= --health-interval= --health-retries= --health-start-interval=
       --health-start-period= --health-timeout= --init -i|--interactive --io-maxbandwidth=
+      --kernel-memory=
       --io-maxiops= --ip= --ip6= --ipc= --isolation= -l|--label= --link= --link-local-ip=
       --log-driver= --log-opt= --mac-address= -m|--memory= --memory-reservation= --memory-swap=
       --memory-swappiness= --name= --network-alias= --no-healthcheck --oom-kill-disable
@@ -107,7 +116,7 @@ programs:
     options: -p|--project-name= --profile= --project-directory= --progress= --ansi= --parallel=
     with: {-f|--file= --env-file=: read}
     commands:
-      ps ls logs images top port version events stats: none
+      ps ls logs images top port version events stats volumes: none
       config|convert: {does: none, with: {-o|--output=: write}}
       up: {does: enclosure_control, options: -d|--detach --build --force-recreate --wait --scale=}
       down rm:
@@ -116,9 +125,10 @@ programs:
       run exec:
         does: enclosure_control
         options: >-
-          -d|--detach --rm -T|--no-TTY -i|--interactive -t|--tty -e|--env= -u|--user= -w|--workdir=
-          -p|--publish= --name= --entrypoint= --no-deps --privileged
-        with: {-v|--volume=: mount}
+          -d|--detach --rm -T|--no-tty|--no-TTY -i|--interactive -t|--tty -e|--env= -u|--user=
+          -w|--workdir= -p|--publish= -P|--service-ports -l|--label= --name= --entrypoint= --no-deps
+          --privileged --cap-add= --cap-drop= --pull= --index=
+        with: {-v|--volume=: mount, --env-from-file=: read}
         operands: text remote
       pull push: enclosure_control network_egress
       cp: *cp

@@ -87,6 +87,10 @@ programs:
     options: --edition=
     with: {--check: dry-run}
     operands: reformat...
+  pyupgrade: {does: in-place workspace_mutation, operands: reformat...}
+  biome codespell:
+    with: {-w|--write|--write-changes|--fix: in-place workspace_mutation}
+    operands: reformat...
   clang-format autopep8 yapf autoflake:
     with: {-i|--in-place: in-place workspace_mutation}
     operands: reformat...

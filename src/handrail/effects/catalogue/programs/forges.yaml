@@ -10,6 +10,7 @@ programs:
       -R|--repo=: forge-project
       --hostname= $GH_HOST: host
       -F|--body-file|--notes-file=: read
+      --attach=: file
       $GH_PAGER $PAGER $GH_EDITOR $EDITOR $GH_BROWSER $BROWSER: helper
     operands: file...
     commands:
@@ -21,40 +22,65 @@ programs:
         reader: forge-api
       pr:
         commands:
-          list|ls view status diff checks: {operands: forge-project}
+          list|ls: &search
+            options: >-
+              -a|--assignee= -A|--author= -l|--label= -B|--base= -H|--head= -m|--milestone=
+              -s|--state= -t|--template=
+          view status diff checks: &view
+            options: -c|--comments -t|--template= -e|--exclude= -i|--interval= --color=
+            operands: forge-project
           create|new:
             does: pr_create
             options: >-
-              -a|--assignee= --attach= -B|--base= -b|--body= -d|--draft --dry-run -e|--editor
+              -a|--assignee= -B|--base= -b|--body= -d|--draft --dry-run -e|--editor
               -f|--fill --fill-first --fill-verbose -H|--head= -l|--label= -m|--milestone=
-              --no-maintainer-edit -p|--project= --recover= -r|--reviewer= -T|--template=
-              -t|--title= -w|--web
-            with: {-F|--body-file=: read}
+              --no-maintainer-edit -p|--project= --recover= -r|--reviewer= -t|--title=
+            with: {-T|--template=: file}
           merge:
             does: pr_publish
             options: >-
               --admin -A|--author-email= --auto -b|--body= -d|--delete-branch --disable-auto
               --match-head-commit= -m|--merge -r|--rebase -s|--squash -t|--subject=
-            with: {-F|--body-file=: read}
+            operands: forge-project
           review:
             does: pr_publish
             options: -a|--approve -c|--comment -r|--request-changes -b|--body=
-          comment edit: {does: pr_publish, options: -b|--body= -t|--title=}
-          close reopen ready lock unlock: pr_publish
+            operands: forge-project
+          comment edit:
+            does: pr_publish
+            options: -b|--body= -t|--title= -B|--base= -m|--milestone=
+            operands: forge-project
+          close reopen ready lock unlock:
+            does: pr_publish
+            options: -c|--comment= -d|--delete-branch -r|--reason=
+            operands: forge-project
           revert: pr_create
           update-branch: git_push
-          checkout|co: {does: workspace_mutation, with: {-f|--force: file_delete}}
-      co: workspace_mutation
+          checkout|co: &checkout
+            does: workspace_mutation
+            options: -b|--branch=
+            with: {-f|--force: file_delete, --worktree=: new-directory}
+            operands: forge-project
+      co: *checkout
       help version completion: {always: none}
       issue:
         commands:
-          list|ls view status: {operands: forge-project}
+          list|ls: *search
+          view status: *view
           create|new comment edit:
             does: tracker_write
             options: -b|--body= -t|--title= -l|--label= -a|--assignee= -m|--milestone=
-          close reopen delete transfer pin unpin lock unlock: tracker_write
-          develop: git_push
+            operands: forge-project
+          close reopen delete transfer pin unpin lock unlock:
+            does: tracker_write
+            options: -c|--comment= -r|--reason=
+            operands: forge-project
+          develop:
+            does: git_push
+            options: -b|--base= -n|--name=
+            with: {-l|--list: dry-run, -c|--checkout: workspace_mutation}
       label: {commands: {create edit delete clone: tracker_write}}
+      discussion: {commands: {create edit comment: tracker_write}}
       project:
         commands:
           create edit close copy delete link unlink mark-template field-create field-delete:
@@ -62,32 +88,52 @@ programs:
           item-add item-archive item-create item-delete item-edit: tracker_write
       repo:
         commands:
-          clone: {operands: forge-project text..., reader: git-clone}
+          clone: &clone
+            syntax: endless # git's own options follow `--`
+            options: -u|--upstream-remote-name= --depth= -b|--branch= --filter= --single-branch
+            operands: forge-project text...
+            reader: git-clone
+          view: {options: -b|--branch= -t|--template=, operands: forge-project}
           create|new:
             options: --public --private --internal -c|--clone -d|--description= -s|--source=
             with: {--push: git_push}
-          sync: git_push workspace_mutation
-          fork set-default: workspace_mutation
+          sync: {does: git_push workspace_mutation, with: {--force: file_delete}}
+          fork set-default: {does: workspace_mutation, operands: forge-project}
           delete rename archive: git_push
       release:
         commands:
-          create|new upload: {does: git_push, operands: text file...}
-          edit delete delete-asset: git_push
+          create|new upload edit:
+            does: git_push
+            options: -t|--title= -n|--notes= -d|--draft -p|--prerelease --target= --tag=
+            operands: text file...
+          delete delete-asset: git_push
           download:
             with: {-O|--output=: output}
-            options: -p|--pattern= -D|--dir=
+            options: -p|--pattern= -D|--dir= -A|--archive=
             reader: download
       run:
         commands:
+          list|ls: {options: -w|--workflow= -b|--branch= -s|--status=}
           download: {options: -n|--name= -p|--pattern= -D|--dir=, reader: download}
+      workflow:
+        commands:
+          run: {options: -f|--raw-field= -r|--ref= --json, with: {-F|--field=: field-file}}
       gist:
-        commands: {create|new: {options: -d|--desc= -f|--filename= -p|--public, operands: read...}}
+        commands:
+          create|new: {options: -d|--desc= -f|--filename= -p|--public, operands: read...}
+          edit: {with: {-a|--add=: read}, operands: text file}
+          clone: *clone
       auth:
+        with: {-h|--hostname=: host}
         commands:
           token git-credential: {always: secret_access}
           status: {with: {-t|--show-token: secret_access}}
           setup-git: write:~/.gitconfig
-      secret variable: {commands: {set: {with: {-f|--env-file=: read}}}}
+      secret variable:
+        options: -e|--env= -o|--org=
+        commands:
+          set: {options: -b|--body=, with: {-f|--env-file=: read}}
+          delete|remove list|ls: {operands: text...}
       alias: {commands: {set import: write:~/.config/gh/config.yml}}
       config: {commands: {set: write:~/.config/gh/config.yml}}
       extension|ext|extensions: {commands: {install upgrade: package_install, exec: opaque}}
@@ -103,9 +149,14 @@ programs:
         commands:
           create|new for:
             does: pr_create
-            options: -t|--title= -d|--description=
+            options: >-
+              -t|--title= -d|--description= -a|--assignee= -l|--label= -m|--milestone= -H|--head=
+              -s|--source-branch= -b|--target-branch= -i|--related-issue= --reviewer=
             with: {--push -f|--fill: git_push}
-          merge|accept approve revoke|unapprove note|comment update close reopen|open: pr_publish
+          merge|accept:
+            does: pr_publish
+            options: -m|--message= -r|--rebase -s|--squash -d|--remove-source-branch
+          approve revoke|unapprove note|comment update close reopen|open: pr_publish
           delete|del: pr_publish
           rebase: git_push
           checkout: workspace_mutation
@@ -114,10 +165,18 @@ programs:
       label milestone: {commands: {create|new edit delete: tracker_write}}
       repo|project:
         commands:
-          clone: {operands: forge-project text..., reader: git-clone}
+          clone: *clone
           delete archive transfer mirror: git_push
       release:
-        commands: {create upload: {does: git_push, operands: text file...}, delete: git_push}
+        commands:
+          create upload:
+            does: git_push
+            options: -n|--name= -N|--notes= -r|--ref=
+            with: {-F|--notes-file=: read}
+            operands: text file...
+          delete: git_push
+          download: {options: -n|--asset-name= -D|--dir=, reader: download}
+      variable|var: {commands: {get export: secret_access}}
       auth:
         commands: {status: {with: {-t|--show-token: secret_access}}, git-credential: secret_access}
       token: secret_access

@@ -70,7 +70,12 @@ programs:
       get-url: none
       show: {does: network_egress, operands: repository...}
       update prune: network_egress workspace_mutation
-      add rename remove|rm set-head set-branches set-url: workspace_mutation
+      add:
+        does: workspace_mutation
+        options: -t|--track= -m|--master= --tags --no-tags --mirror=~
+        # Without this the URL is only stored.
+        with: {-f|--fetch: {does: network_egress, operands: text repository}}
+      rename remove|rm set-head set-branches set-url: workspace_mutation
   git-submodule:
     does: none
     options: -q|--quiet --cached --recursive

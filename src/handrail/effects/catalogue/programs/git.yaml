@@ -64,7 +64,10 @@ programs:
       rebase: {like: git-rebase}
       cherry-pick revert: {like: git-cherry-pick}
       apply: {like: git-apply}
-      am: {like: git-apply, does: git_commit workspace_mutation}
+      am:
+        like: git-apply
+        does: git_commit workspace_mutation
+        options: -r|--continue|--resolved --abort --skip --quit --show-current-patch=~
       config: {like: git-config}
       init:
         does: workspace_mutation

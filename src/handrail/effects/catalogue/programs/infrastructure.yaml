@@ -8,7 +8,8 @@ programs:
       --password= --request-timeout= --cache-dir= --tls-server-name= --insecure-skip-tls-verify
       -v|--v= -A|--all-namespaces --all -l|--selector= --field-selector= -o|--output=
       -c|--container= --force --dry-run=~ --grace-period= --timeout= --wait=~ --cascade=~
-      --ignore-not-found --now -w|--watch
+      --ignore-not-found --now -w|--watch --profile= --vmodule= --log-flush-frequency= --template=
+      --field-manager= --subresource= --chunk-size=
     with:
       -s|--server=: url
       --kubeconfig=: dressing
@@ -19,14 +20,20 @@ programs:
       --profile-output=: write
     operands: file...
     commands:
-      get describe: {respell: resources, reader: kubectl-secrets}
+      get describe:
+        options: -L|--label-columns= --sort-by= --raw=
+        respell: resources
+        reader: kubectl-secrets
       delete edit patch scale label annotate:
         respell: resources
         options: -p|--patch= --type= --replicas=
         with: {--patch-file=: read}
       create:
         respell: resources
+        options: --from-literal=
         with: {--from-file= --from-env-file=: named-file, --cert= --key=: read}
+      kustomize: {with: {-o|--output=: write}, operands: link}
+      cluster-info: {with: {--output-directory=: write}}
       logs: {options: -f|--follow -p|--previous --tail= --since=}
       exec attach run debug: {does: enclosure_control, options: -i|--stdin -t|--tty --image= --rm}
       cp: {does: enclosure_control, reader: remote-ends}
@@ -41,9 +48,14 @@ programs:
   helm:
     does: none
     options: >-
-      -n|--namespace= --kube-context= --kubeconfig= --set= --set-string= --set-json= --version=
-      --timeout= --wait --atomic -i|--install --create-namespace --debug --dry-run=~ -o|--output=
+      -n|--namespace= --kube-context= --kube-token= --kube-as-user= --kube-as-group= --set=
+      --set-string= --set-json= --set-literal= --version= --timeout= --wait=~ --atomic -i|--install
+      --create-namespace --debug --dry-run=~ -o|--output= --description= -l|--labels= --username=
+      --password= --name-template= --history-max= --kube-version= --qps= --burst-limit=
+      -g|--generate-name -A|--all-namespaces
     with:
+      --kubeconfig=: dressing
+      --ca-file= --cert-file= --key-file= --keyring= --passphrase-file= --kube-ca-file=: read
       --kube-apiserver= --repo=: url
       -f|--values=: fetch
       --set-file=: named-file
@@ -52,9 +64,12 @@ programs:
     commands:
       install upgrade pull|fetch push show|inspect: &chart {does: network_egress, operands: link...}
       uninstall|delete|del|un rollback status get history|hist test search: network_egress
-      list|ls: {does: network_egress, options: -d|--date -f|--filter=}
-      dependency|dep|dependencies registry: network_egress
-      repo: {does: none, commands: {add update|up: *chart}}
+      list|ls: {does: network_egress, options: -d|--date -f|--filter= -l|--selector=}
+      dependency|dep|dependencies: network_egress
+      registry:
+        does: network_egress
+        commands: {login: {does: network_egress, options: -u= -p=, operands: url}}
+      repo: {does: none, commands: {add update|up: *chart, remove|rm list|ls: none}}
       plugin:
         does: none
         commands: {install|add update|up: {does: package_install network_egress, operands: link}}
@@ -65,18 +80,26 @@ programs:
     syntax: words
     options: >-
       -auto-approve -no-color -json -input=~ -lock=~ -refresh=~ -var= -target= -replace=
-      -parallelism=
+      -parallelism= -lock-timeout=
     with:
       -chdir=: directory harmless
-      -var-file=: read
+      -var-file= -state=: read
       -out= -state-out= -backup= -generate-config-out=: write
     commands:
       init get:
         does: network_egress package_install
         with: {-backend-config=: file, -from-module=: link}
-      apply: {does: network_egress, options: -destroy, operands: file, respell: destroy}
-      plan destroy refresh import taint untaint force-unlock state output test login: network_egress
-      fmt: {does: in-place workspace_mutation, with: {-check: dry-run}, operands: reformat...}
+      destroy refresh import taint untaint: &changes
+        does: network_egress
+        with: {-state=: read write}
+      apply: {<<: *changes, options: -destroy, operands: file, respell: destroy}
+      state: {does: network_egress, commands: {rm mv replace-provider: *changes}}
+      plan force-unlock output test login: network_egress
+      fmt:
+        does: in-place workspace_mutation
+        options: -recursive -diff
+        with: {-check: dry-run}
+        operands: reformat...
       validate version providers graph workspace: none
       show: {operands: file}
   pulumi cdk ansible ansible-playbook flyctl|fly vercel netlify heroku wrangler doctl:
@@ -98,7 +121,11 @@ programs:
     operands: aws-value...
     commands:
       s3:
-        options: --exclude= --include= --acl= --quiet --storage-class= --content-type=
+        options: >-
+          --exclude= --include= --acl= --quiet --storage-class= --content-type= --cache-control=
+          --content-disposition= --content-encoding= --content-language= --expires= --metadata=
+          --metadata-directive= --source-region= --sse-kms-key-id= --expected-size= --page-size=
+          --checksum-algorithm= --only-show-errors --no-progress --follow-symlinks --force
         with: {--recursive: recursive, --dryrun: dry-run}
         commands:
           cp mv: {reader: remote-ends}
@@ -107,6 +134,13 @@ programs:
       s3api:
         operands: aws-value...
         commands: {get-object: {options: --bucket= --key=, operands: write}}
+      lambda:
+        operands: aws-value...
+        commands:
+          invoke:
+            options: --function-name= --invocation-type= --log-type= --qualifier=
+            with: {--payload=: aws-value}
+            operands: output
       configure:
         commands: {get export-credentials: secret_access, set import: write:~/.aws/config}
       secretsmanager:
@@ -129,11 +163,14 @@ programs:
     with: {-q|--quiet: harmless, --flags-file= --key-file= --access-token-file= --data-file=: read}
     operands: file...
     commands:
+      alpha beta: {like: gcloud, respell: qualifier}
       auth:
         commands:
           print-access-token print-identity-token: secret_access
           application-default: {commands: {print-access-token: secret_access}}
-      secrets: {commands: {versions: {commands: {access: secret_access}}}}
+      secrets:
+        with: {--out-file=: write}
+        commands: {versions: {commands: {access: secret_access}}}
       components: {commands: {install update: package_install}}
       storage: {like: gsutil}
   gsutil:
@@ -141,7 +178,7 @@ programs:
     options: -m -q -o= -h= -u=
     commands:
       cp mv: {with: {-r|-R|--recursive: recursive}, reader: remote-ends}
-      rsync: {does: recursive, options: -r -d, reader: remote-ends}
+      rsync: {does: recursive, options: -r -d|--delete, reader: remote-ends}
   az:
     always: network_egress
     options: >-
@@ -150,6 +187,7 @@ programs:
     with: {--only-show-errors: harmless, --url|--uri=: link}
     operands: file...
     commands:
+      rest: {with: {-u|--url|--uri=: link, -m|--method=: any-case, --output-file=: write}}
       account: {commands: {get-access-token: secret_access}}
       keyvault: {commands: {secret: {commands: {show download: secret_access}}}}
       extension: {commands: {add update: package_install}}

@@ -179,7 +179,7 @@ programs:
   ssh-keyscan: {does: network_egress, options: -p|--port= -t= -T= -H, operands: login...}
   ssh-keygen:
     does: none
-    options: -t= -b= -C= -N= -P= -E= -F= -q
+    options: -f= -t= -b= -a= -m= -O= -w= -Z= -C= -N= -P= -E= -F= -q
     with: {-l -y -e: dry-run, -R=: write:~/.ssh/known_hosts}
     reader: ssh-keygen
   ssh-add: {does: none, options: -l -L -D -t=, operands: read...}

@@ -13,23 +13,28 @@ programs:
     default: "-"
   npm:
     does: none
+    syntax: short-commands
     options: >-
-      -g|--global -w|--workspace= --workspaces|-ws -D|--save-dev -S|--save -E|--save-exact --no-save
-      -f|--force -y|--yes --json --loglevel= --omit= --include= --tag= --access= --otp= --cache=
-      --ignore-scripts --legacy-peer-deps --no-audit --no-fund --if-present --depth= --dry-run
-    with: &registry
-      -s|--silent -q|--quiet --no-progress --no-color: harmless
-      --registry= --proxy= --https-proxy= $npm_config_registry $NPM_CONFIG_REGISTRY: url
-      -C|--prefix|--dir|--cwd=: directory
-      --userconfig= --globalconfig=: read dressing
-      --script-shell= --shell=: program dressing
-      --node-options=: dressing
+      -L|--location= -w|--workspace= --workspaces|-ws -D|--save-dev -S|--save -E|--save-exact
+      -P|--save-prod -O|--save-optional --no-save -f|--force -y|--yes --json --loglevel= --omit=
+      --include= --tag= --access= --otp= --cache= --before= --scope= -m|--message= --ignore-scripts
+      --legacy-peer-deps --no-audit --no-fund --if-present --depth= --dry-run
+    with:
+      <<: &registry
+        -s|--silent -q|--quiet --no-progress --no-color: harmless
+        --registry|--reg= --proxy= --https-proxy= $npm_config_registry $NPM_CONFIG_REGISTRY: url
+        -C|--prefix|--dir|--cwd=: directory
+        --userconfig= --globalconfig=: read dressing
+        --script-shell= --shell=: program dressing
+        --node-options=: dressing
+        --pack-destination=: write
+      -g|--global: {means: --location=global}
     commands:
       install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall: &install
         does: package_install network_egress
         operands: link...
-      ci|clean-install|ic|install-clean|isntall-clean update|up|upgrade|udpate: *install
-      install-test|it install-ci-test|cit|sit dedupe|ddp link|ln: *install
+      ci|clean-install|ic|install-clean|isntall-clean update|u|up|upgrade|udpate: *install
+      install-test|it install-ci-test|cit|sit|clean-install-test dedupe|ddp link|ln: *install
       uninstall|un|unlink|remove|rm|r prune rebuild|rb: package_install
       run|run-script|rum|urn test|t|tst start stop restart: {operands: file...}
       exec|x: {like: npx}
@@ -38,16 +43,17 @@ programs:
         does: workspace_mutation
         operands: package_install+network_egress text...
       audit: {does: network_egress, commands: {fix: *install}}
-      publish view|v|info|show search|s|se|find outdated ping whoami dist-tag deprecate: &online
+      publish view|v|info|show search|s|se|find outdated ping whoami deprecate: &online
         does: network_egress
         operands: link
-      unpublish owner|author access team org login|adduser logout pack doctor: *online
+      unpublish owner|author access team org login|adduser|add-user logout pack doctor: *online
+      dist-tag|dist-tags undeprecate profile star unstar stars diff: *online
       token: network_egress secret_access
       version|verison: {operands: workspace_mutation+git_commit}
-      config|c: {does: none, commands: {set delete|rm edit fix: write:~/.npmrc}}
+      config|c: &config {does: none, commands: {set delete|rm edit fix: write:~/.npmrc}}
       set: write:~/.npmrc
       pkg: {does: none, commands: {set delete fix: write:package.json}}
-      ls|list|la|ll explain|why root prefix help get query fund: none
+      ls|list|la|ll explain|why root prefix help get query fund cache: none
   npx:
     options: >-
       -y|--yes --no-install|--no --offline --prefer-offline -w|--workspace= --workspaces --bun
@@ -62,41 +68,60 @@ programs:
   pnpm:
     options: >-
       -F|--filter= -r|--recursive -w|--workspace-root -g|--global -D|--save-dev -P|--prod --parallel
-      --frozen-lockfile --reporter= --stream --if-present --ignore-scripts
+      --frozen-lockfile --reporter= --stream --if-present --ignore-scripts --filter-prod=
+      --loglevel= --workspace-concurrency= --store-dir= --tag= --access=
     with: {<<: *registry, -c|--shell-mode: {operands: line}}
-    # Any other word is a script of the project's, or else a program.
-    operands: launch
-    commands: &commands
-      install|i add update|up|upgrade install-test|it dedupe fetch link|ln import: *install
-      remove|rm|uninstall|un unlink prune rebuild|rb: package_install
-      run|run-script test|t|tst start build lint dev: {operands: file...}
-      exec: {with: {-c|--shell-mode: {operands: line}}, operands: launch}
-      dlx create: {like: pnpx}
-      publish audit outdated info view login: *online
-      list|ls why root bin licenses help config store: none
-      init: workspace_mutation
+    operands: task
+    commands:
+      <<: &commands
+        install|i add update|up|upgrade install-test|it dedupe fetch link|ln import: *install
+        remove|rm|uninstall|un unlink prune rebuild|rb: package_install
+        run|run-script test|t|tst start build lint dev: {operands: file...}
+        exec: {with: {-c|--shell-mode: {operands: line}}, operands: launch}
+        dlx create: {like: pnpx}
+        publish audit outdated info view login: *online
+        pack: {does: none, with: {-o|--out|--filename=: write}}
+        list|ls why root bin licenses help store cache: none
+        init version: workspace_mutation
+      config|c: *config
+      recursive|multi|m: {like: pnpm, respell: qualifier}
   yarn|yarnpkg:
     options: --frozen-lockfile --immutable -D|--dev --non-interactive --ignore-scripts --offline
     with: *registry
-    operands: launch
+    operands: task
     reader: yarn
     commands:
       <<: *commands
       global: {does: none, commands: {add upgrade remove: *install}}
-      npm: network_egress
+      upgrade-interactive unplug: *install
+      config: none
+      npm: {does: network_egress, respell: qualifier}
       workspace: {syntax: ordered, reader: yarn}
       workspaces:
         does: none
         commands: {foreach: {syntax: ordered, reader: yarn}, focus: *install}
   bun:
-    options: --watch --hot --bun -F|--filter= -g|--global -d|--dev --frozen-lockfile
-    with: {<<: *registry, -e|--eval= -p|--print=: code, --env-file=: read}
-    operands: launch
+    options: --watch --hot -b|--bun -F|--filter= -g|--global --frozen-lockfile --port=
+    with:
+      <<: *registry
+      -e|--eval= -p|--print=: code
+      -r|--preload|--require|--import= -c|--config=~: file
+      --env-file=: read
+    operands: task
     commands:
-      install|i add|a update link: *install
+      install|i add|a update link:
+        <<: *install
+        options: -p|--production -d|--dev -E|--exact -f|--force
       remove|rm: package_install
-      run: {operands: launch}
-      test build: {with: {--outdir= --outfile=: write}, operands: file...}
+      run: {options: -d|--define= -l|--loader=, operands: task}
+      test:
+        options: -t|--test-name-pattern= --timeout=
+        with: {-u|--update-snapshots: workspace_mutation, --reporter-outfile=: write}
+        operands: file...
+      build:
+        options: -e|--external= --target= --format=
+        with: {--outdir= --outfile=: write}
+        operands: file...
       x create|c: {like: npx}
       exec: {operands: line}
       publish outdated audit: *online
@@ -107,6 +132,17 @@ programs:
       eval: {operands: code rest}
       install|i add cache: *install
   nodemon: {options: -w|--watch= -e|--ext=, with: {-x|--exec=: shell}, operands: rest}
-  corepack: {operands: launch, commands: {enable disable install prepare use up: package_install}}
+  tsc:
+    syntax: words
+    options: --noEmit -b|--build -w|--watch -t|--target= -m|--module=
+    with:
+      --outDir= --outFile= --declarationDir= --tsBuildInfoFile=: write
+      -p|--project=: file
+      --init: write:tsconfig.json
+    operands: file...
+  esbuild: {with: {--outdir=~ --outfile=~ --metafile=~: write}, operands: file...}
+  corepack:
+    operands: package-command
+    commands: {enable disable install prepare use up: package_install}
   husky: protected
   lefthook: {does: none, commands: {install uninstall add: protected}}

@@ -24,7 +24,8 @@ programs:
       --rootdir=
     with:
       --junitxml|--junit-xml= --log-file=: write
-      --basetemp=: delete-tree
+      --basetemp=: write-tree
+      --cov-report=: report
       -c|--config-file=: read
     operands: file...
   coverage:
@@ -34,6 +35,14 @@ programs:
         options: -a|--append --branch -p|--parallel-mode --source= --include= --omit= --rcfile=
         with: {-m|--module: {operands: launch}}
         operands: script rest
+      html xml json lcov annotate: {does: none, with: {-o= -d|--directory=: output}}
+  zipfile tarfile:
+    with:
+      -l|--list= -t|--test=: read
+      -e|--extract=: {does: read, operands: unpack}
+      -c|--create=: {does: write, operands: read-tree...}
+    operands: text...
+    default: .
 
   pip|pip3:
     does: none
@@ -154,7 +163,7 @@ programs:
       lock export tree build: {does: network_egress, with: {-o|--output-file|--out-dir=: output}}
       publish: {does: network_egress, with: {--publish-url=: url}, operands: file...}
       init: {does: workspace_mutation, options: --name=, operands: new-directory}
-      venv: {options: --prompt= --seed, operands: new-directory, default: .venv}
+      venv: {options: --prompt= --seed -c|--clear, operands: new-directory, default: .venv}
       pip:
         does: none
         commands:

@@ -1,15 +1,16 @@
-# The system's package managers, and stores of secrets.
+# The system's package managers, its processes, and stores of secrets.
 version: 1
 programs:
   apt|apt-get|aptitude:
     does: none
     options: >-
-      -y|--yes|--assume-yes -q|--quiet -f|--fix-broken -t|--target-release= --no-install-recommends
-      --purge --reinstall -d|--download-only
+      -y|--yes|--assume-yes -q|--quiet -f|--fix-broken -t|--target-release|--default-release=
+      --no-install-recommends --purge --reinstall -d|--download-only -a|--host-architecture=
+      -P|--build-profiles= -m|--ignore-missing|--fix-missing --auto-remove|--autoremove
     with:
       -o|--option=: dressing link
       -c|--config-file=: dressing read
-      -s|--simulate|--dry-run: dry-run
+      -s|--simulate|--dry-run|--just-print|--recon|--no-act: dry-run
     commands:
       install reinstall upgrade dist-upgrade|full-upgrade build-dep satisfy: &install
         does: package_install network_egress
@@ -42,10 +43,19 @@ programs:
     does: none
     options: --cask --formula -q|--quiet -v|--verbose -f|--force
     commands:
-      install reinstall upgrade bundle tap: *install
-      uninstall|remove|rm untap link|ln unlink cleanup autoremove: package_install
-      update search fetch outdated: network_egress
-      sh ruby irb: opaque
+      install|instal reinstall upgrade: *install
+      tap: {operands: package_install+network_egress link}
+      bundle: {<<: *install, commands: {check list: none, exec: {operands: launch}}}
+      uninstall|uninstal|remove|rm untap link|ln unlink cleanup autoremove: package_install
+      update|up search fetch outdated: network_egress
+      list|ls info|abv doctor|dr: none
+      sh ruby irb exec|x: opaque
+
+  kill:
+    does: none
+    options: -s|-n|--signal=
+    with: &signals {-9|-KILL|-SIGKILL: {means: --signal=KILL}}
+  pkill killall: {does: none, options: --signal=, with: *signals}
 
   security:
     does: none
@@ -55,4 +65,4 @@ programs:
     does: secret_access
     with: {-i|--in-place: in-place, --output=: write}
     operands: reformat...
-  op bw vault doppler: {does: secret_access network_egress, reader: after-dashes}
+  op bw vault doppler aws-vault: {does: secret_access network_egress, reader: after-dashes}

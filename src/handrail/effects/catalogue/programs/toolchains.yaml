@@ -6,27 +6,34 @@ programs:
     options: >-
       --locked --offline --frozen -Z= -p|--package= --workspace|--all -r|--release --profile= --lib
       -F|--features= --all-features --no-default-features --target= --all-targets --bin= --example=
-      --test= -j|--jobs= --manifest-path= --message-format= --exclude=
+      --test= -j|--jobs= --manifest-path= --message-format= --exclude= --bench= --registry=
     with:
       -q|--quiet -v|--verbose --color=: harmless
       --config=: dressing file
       -C=: directory
-      --target-dir=: write
+      --target-dir= --artifact-dir=: write
       --index= --git=: url
     operands: file...
     commands:
       build|b check|c test|t run|r bench doc|d tree metadata: {operands: file...}
       clippy: {does: none, with: {--fix: workspace_mutation}}
-      fmt fix: {does: workspace_mutation, with: {--check: dry-run}}
+      fmt: {does: workspace_mutation, syntax: endless, with: {--check: dry-run}}
+      fix: workspace_mutation
       install binstall:
         does: package_install network_egress
-        options: --version= --path= -f|--force
-        with: {--root=: write}
-      add: package_install network_egress
+        options: --version= --path= -f|--force --branch= --tag= --rev=
+        with: {--root=: write, --list: dry-run}
+      add: {does: package_install network_egress, with: {-n|--dry-run: dry-run}}
       uninstall remove|rm: package_install
-      update fetch vendor publish search info yank owner login generate-lockfile: network_egress
-      new init: {options: --name= --vcs= --edition= --bin, operands: new-directory, default: .}
-      clean: delete-tree:target
+      update fetch search info yank owner generate-lockfile: network_egress
+      publish: {does: network_egress, options: -n|--dry-run --allow-dirty --no-verify}
+      login: network_egress write:~/.cargo/credentials.toml
+      vendor: {does: network_egress, options: -s|--sync=, operands: unpack, default: vendor}
+      new init:
+        does: workspace_mutation
+        options: --name= --vcs= --edition= --bin
+        operands: write+new-directory
+      clean: {does: delete-tree:target, with: {-n|--dry-run: dry-run}}
       watch: {does: none, with: {-s|--shell=: shell}, reader: after-dashes}
   rustup:
     does: none
@@ -41,15 +48,20 @@ programs:
     syntax: words
     options: >-
       -v -x -a -n -race -cover -short -json -u -tags= -ldflags= -gcflags= -mod= -p= -run= -bench=
-      -count= -timeout=
+      -count= -timeout= -skip= -list= -fuzz= -fuzztime= -benchtime= -cpu= -parallel= -shuffle= -vet=
+      -covermode= -coverpkg= -buildmode= -asmflags= -trimpath -failfast -benchmem
     with:
       -C=: directory
-      -o= -coverprofile= -cpuprofile= -memprofile= -trace=: write
+      -o= -coverprofile= -cpuprofile= -memprofile= -blockprofile= -mutexprofile= -trace=: write
+      -outputdir= -pkgdir=: write
+      -modfile= -overlay=: read
       -exec= -toolexec= -vettool=: shell
       $GOPROXY: link
     commands:
-      build test vet list doc version tool clean work: {operands: file...}
-      generate fmt fix: {does: workspace_mutation, operands: file...}
+      build test vet list doc version tool clean: {operands: file...}
+      generate: {does: workspace_mutation, operands: file...}
+      fmt fix: {does: in-place workspace_mutation, operands: reformat...}
+      work: {does: none, commands: {init use edit sync: write:go.work}}
       run: {operands: go-package rest}
       get install: package_install network_egress
       mod:
@@ -105,22 +117,10 @@ programs:
       -W|--what-if|--new-file|--assume-new= --warn-undefined-variables
     with: {-C|--directory=: directory, -f|--file|--makefile=: script, -E|--eval=: opaque}
     respell: assignments
+  javac: {syntax: words, with: {-d= -s= -h=: write}, operands: file...}
+  pandoc: {with: {-o|--output=: output}, operands: fetch...}
   gcc|cc g++|c++ clang clang++ rustc:
     syntax: words
     options: -c -g -S -E -Wall -Wextra -Werror -O2 -I= -L= -D= -l= -x=
     with: {-o= -MF= --out-dir=: output, -wrapper=: opaque}
     operands: file...
-  sqlite3:
-    syntax: words
-    options: -readonly -header -column -csv -json -line -batch -cmd= -separator= -nullvalue=
-    with: {-init=: read}
-    reader: sqlite
-  psql pg_dump pg_restore pg_isready mysql mysqldump mariadb redis-cli:
-    options: -U|--username= -u|--user= -c|--command= -e|--execute=
-    with:
-      -h|--host=: host
-      -d|--dbname=: link
-      -f|--file=: file
-      -o|--output= --result-file=: write
-    operands: link...
-  mongosh mongo: {operands: link..., with: {--host=: host, -f|--file=: read}}

@@ -124,9 +124,21 @@ programs:
   asdf pyenv rbenv nodenv:
     does: none
     commands: {exec: {operands: launch}, install: package_install network_egress}
-  nvm fnm volta:
+  nvm:
     does: none
-    commands: {exec run: {reader: after-dashes}, install: package_install network_egress}
+    commands:
+      exec: {options: --silent, operands: text launch}
+      install: package_install network_egress
+  fnm volta:
+    does: none
+    commands:
+      exec run: {options: --using= --node= --npm= --pnpm= --yarn= --env=, operands: launch}
+      install: package_install network_egress
+  xcrun:
+    syntax: words
+    options: -sdk= -toolchain=
+    with: {-f|-find: {operands: text...}}
+    operands: launch
   nix-shell:
     does: package_install network_egress
     with: {--run= --command=: shell}

@@ -85,11 +85,19 @@ def _scan(use: Use, tokens: list[str]) -> bool:
             use.shell(text)
         elif token == "|" and depth == printing and target:
             replace(use, call=replace(use.call, stdin=None)).shell(target)
+        elif token == "|" and (source := _piped_in(tokens, at)):
+            use.shell(source)
         elif token in _UNSEEN:
             understood = False
         if reading is not None and depth < reading:
             reading = None
     return understood
+
+
+def _piped_in(tokens: list[str], bar: int) -> str | None:
+    """The command of `"date" | getline`, where the string is all that comes before the bar."""
+    starts = bar >= 2 and tokens[bar - 2] in ("{", "(", ";", "\n")
+    return _literal(tokens[bar - 1], "") if starts and tokens[bar + 1] == "getline" else None
 
 
 def _literal(token: str, following: str) -> str | None:

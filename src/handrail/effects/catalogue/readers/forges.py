@@ -46,5 +46,5 @@ def project(use: Use, text: str) -> None:
     """`[HOST/]OWNER/REPO`, or a URL."""
     if "://" in text or "@" in text:
         roles.repository(use, text)
-    elif text.count("/") > 1 and "." in text.partition("/")[0]:
-        use.host(text.partition("/")[0], 443)
+    elif named := re.match(r"([^/]+\.(?:[A-Za-z][^/]*|\d+\.\d+\.\d+(?::\d+)?))/[^/]+/", text):
+        use.host(named[1], 443)

@@ -88,13 +88,15 @@ def clean(use: Use) -> None:
             return parsed.has("-x", "-X")
         return entry.kind is not Kind.DIRECTORY and not parsed.has("-X")
 
+    paths: list[str] = []
     for spec in parsed.arguments or ["."]:
         root, matches = _pathspec(use, spec)
-        if use.kind(root) is not Kind.DIRECTORY:
-            use.delete(root)
-            continue
-        for path in trees.select(use, root, Reach(enters, _both(matches, touches))):
-            use.delete(path, EVERYTHING)
+        reach = Reach(enters, _both(matches, touches))
+        paths += trees.select(use, root, reach) if use.kind(root) is Kind.DIRECTORY else [root]
+    for path in paths:
+        use.delete(path, EVERYTHING)
+    if paths and parsed.arguments:  # the paths then carry the class, as those of `rm` do
+        use.found.classes.discard("file_delete")
 
 
 def clone(use: Use) -> None:
@@ -164,7 +166,8 @@ def _pathspec(use: Use, spec: str) -> tuple[str, _Test]:
 
 
 def _is_pathspec(use: Use, word: str) -> bool:
-    return bool(re.search(r"[*?\[]|^:", word) or use.kind(word))
+    """It exists, or no branch can have such a name."""
+    return bool(re.search(r"[*?\[]|^[:.]|/$", word.removeprefix("...")) or use.kind(word))
 
 
 def top(use: Use) -> str:

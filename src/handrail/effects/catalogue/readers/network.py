@@ -159,6 +159,14 @@ def lookup(use: Use, text: str) -> None:
         use.host(text.removeprefix("@"))
 
 
+def connection(use: Use, text: str) -> None:
+    """A database's name, its URL, or settings such as `host=db port=5432`."""
+    roles.link(use, text)
+    for names in re.findall(r"\bhost(?:addr)?\s*=\s*'?([^\s'&]+)", text):
+        for name in names.split(","):
+            host(use, name)
+
+
 def daemon(use: Use, text: str) -> None:
     if not text.startswith(("unix:", "npipe:", "fd:")):
         roles.url(use, text)

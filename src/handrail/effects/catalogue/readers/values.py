@@ -7,7 +7,7 @@ from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.readers import trees
 from handrail.effects.files import Kind
-from handrail.effects.walk import EVERYTHING
+from handrail.effects.walk import EVERYTHING, Reach
 from handrail.model.effects import UNKNOWN
 
 
@@ -52,13 +52,17 @@ def remote_ends(use: Use) -> None:
     if len(use.parsed.arguments) < 2 or "dry-run" in use.traits:
         return
     *sources, target = use.parsed.arguments
+    excludes = [] if use.parsed.has("--include") else use.parsed.values("--exclude")
+    reach = Reach(touches=trees.excluding(excludes, "", by_name=False).touches)
     for source in sources:
         if not _is_remote(source):
-            use.read(source, EVERYTHING)
+            use.read(source, reach)
             if use.parsed.entry.names[0] in ("mv", "move"):
-                use.delete(source, EVERYTHING)
+                use.delete(source, reach)
         if _is_remote(target) or target == "-":
             continue
+        if use.parsed.has("--delete"):
+            use.delete(target, reach)
         whole = "recursive" in use.traits or source.endswith("/.")
         name = posixpath.basename(source.rpartition(":")[2].rstrip("/"))
         inside = not whole and (use.kind(target) is Kind.DIRECTORY or target.endswith("/"))
@@ -133,6 +137,18 @@ def build_secret(use: Use, text: str) -> None:
 def build_output(use: Use, text: str) -> None:
     for path in re.findall(r"\bdest=([^,]+)", text) if "=" in text else [text]:
         roles.output(use, path)
+
+
+def build_tag(use: Use, text: str) -> None:
+    if use.parsed.has("--push"):
+        roles.image(use, text)
+
+
+def report(use: Use, text: str) -> None:
+    """`xml:coverage.xml` is written; `term:skip-covered` is printed."""
+    kind, _, path = text.partition(":")
+    if not kind.startswith("term"):
+        use.write(path)
 
 
 def aws_value(use: Use, text: str) -> None:

@@ -1,0 +1,45 @@
+# Database clients. What a statement does on the server is not a path or a host.
+version: 1
+programs:
+  sqlite3:
+    syntax: words
+    options: -readonly -header -column -csv -json -line -batch -cmd= -separator= -nullvalue=
+    with: {-init=: read}
+    reader: sqlite
+  psql:
+    options: -c|--command= -v|--set|--variable= -F|--field-separator= -P|--pset= -t -A -X -q -x
+    with:
+      <<: &postgres
+        -h|--host= $PGHOST: host
+        -d|--dbname=: connection
+        -p|--port= -U|--username= -w|--no-password -W|--password: none
+      -f|--file=: read
+      -o|--output= -L|--log-file=: write
+    operands: connection text
+  pg_dump pg_dumpall:
+    options: -F|--format= -j|--jobs= -n|--schema= -t|--table= -T|--exclude-table= -s -a -c -O -x
+    with: {<<: *postgres, -f|--file=: write}
+    operands: connection
+  pg_restore:
+    options: -F|--format= -j|--jobs= -n|--schema= -t|--table= -s -a -c|--clean -O -x
+    with: {<<: *postgres, -f|--file=: output, -L|--use-list=: read}
+    operands: read-tree
+  pg_isready createdb dropdb: {does: none, with: *postgres}
+  mysql|mariadb:
+    does: none
+    options: -e|--execute= -D|--database= -B|--batch -N -s
+    with:
+      <<: &mysql
+        -h|--host= $MYSQL_HOST: host
+        -P|--port= -u|--user= -p|--password=~ -S|--socket=: none
+        --defaults-file= --defaults-extra-file=: read
+      --tee=: write
+  mysqldump|mariadb-dump:
+    does: none
+    with: {<<: *mysql, -r|--result-file= -T|--tab=: write}
+  redis-cli|valkey-cli:
+    syntax: words ordered
+    options: -p|--port= -a|--pass= --user= -n= -s= -t= -r= -i= --pattern=
+    with: {-h=: host, -u=: url, --rdb=: output, --eval= --cert= --key= --cacert=: read}
+    operands: remote
+  mongosh mongo: {operands: link..., with: {--host=: host, -f|--file=: read}}
