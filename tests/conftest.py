@@ -1,8 +1,7 @@
 import os
-import subprocess
-import sys
 
 import pytest
+from forked import run_handrail
 
 from handrail.compiler.bundle import compile_policy
 from handrail.language.loader import parse_policy
@@ -63,15 +62,7 @@ def handrail(project, environment):
     """Runs the command line in `project`. No run may end in a traceback."""
 
     def run(*arguments, stdin="", cwd=project, env=None):
-        result = subprocess.run(
-            [sys.executable, "-m", "handrail", *map(str, arguments)],
-            cwd=cwd,
-            env={**environment, **(env or {})},
-            input=stdin,
-            capture_output=True,
-            text=True,
-            timeout=120,
-        )
+        result = run_handrail([*map(str, arguments)], cwd, {**environment, **(env or {})}, stdin)
         assert "Traceback" not in result.stderr, result.stderr
         return result
 

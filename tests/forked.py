@@ -1,0 +1,52 @@
+"""Runs the command line in a fork of a process that has done its imports, which halves the cost."""
+
+import multiprocessing
+import os
+import pkgutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from handrail.cli import main, verbs
+
+TIMEOUT_SECONDS = 120
+
+_FORKS = multiprocessing.get_context("forkserver")
+_VERBS = [module.name for module in pkgutil.iter_modules(verbs.__path__, f"{verbs.__name__}.")]
+_FORKS.set_forkserver_preload([*_VERBS, "jsonschema", "pydantic.types", "pytest"])
+
+
+def run_handrail(arguments, cwd, env, stdin):
+    if any(name.startswith("PYTHON") for name in env):  # only a new interpreter reads these
+        return subprocess.run(
+            [sys.executable, "-m", "handrail", *arguments],
+            cwd=cwd,
+            env=env,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=TIMEOUT_SECONDS,
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        streams = [Path(folder, name) for name in ("in", "out", "err")]
+        streams[0].write_text(stdin)
+        child = _FORKS.Process(target=_become_handrail, args=(arguments, cwd, env, streams))
+        child.start()
+        child.join(TIMEOUT_SECONDS)
+        if child.is_alive():
+            child.kill()
+            raise subprocess.TimeoutExpired(arguments, TIMEOUT_SECONDS)
+        output, errors = (path.read_text() for path in streams[1:])
+    return subprocess.CompletedProcess(arguments, child.exitcode, output, errors)
+
+
+def _become_handrail(arguments, cwd, env, streams):
+    for number, path in enumerate(streams):
+        os.dup2(os.open(path, os.O_RDWR | os.O_CREAT), number)
+    sys.stdin = os.fdopen(0)
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(env)
+    sys.argv = ["handrail", *arguments]
+    main()
