@@ -52,12 +52,13 @@ def test_explain_says_why_rules_lost(handrail):
 
 def test_root_moves_the_workspace(handrail, project):
     (project / "sub").mkdir()
-    assert (
-        handrail("probe", "--write", project / "a", "--root", "sub", "--mode", "chat").returncode
-        == 0
-    )
-    verdict = json.loads(handrail("probe", "--write", "../a", "--root", "sub", "--json").stdout)
-    assert verdict["classes"] == ["write_outside_worktree"]
+    for root, classes in {".": [], "sub": ["write_outside_worktree"]}.items():
+        result = handrail("probe", "--write", project / "a", "--root", root, "--json")
+        assert json.loads(result.stdout)["classes"] == classes
+
+
+def test_probe_shows_an_effect_once(handrail):
+    assert handrail("probe", "--command", "kubectl delete pod a b").stdout.count("pod a b") == 1
 
 
 def test_an_imported_catalogue_is_protected(handrail):
@@ -93,6 +94,7 @@ def test_batch_answers_every_line_in_order(handrail):
         (["probe", "--tool", "a", "-p", "nowhere"], "cannot read nowhere"),
         (["probe", "--tool", "a", "--opa-url", "ftp://x"], "not an address"),
         (["build", "-o", "policy.handrail"], "would be lost"),
+        (["prob"], "Did you mean 'probe'"),
         (["test"], "there are no cases"),
     ],
 )

@@ -11,6 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from handrail.cli import verbs
+from handrail.model.documents import closest
 from handrail.model.errors import HandrailError
 from handrail.model.text import printable
 
@@ -25,6 +26,8 @@ class _Verbs(TyperGroup):
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in _VERBS:
+            if not ctx.resilient_parsing and (guess := closest(cmd_name, _VERBS)):
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {guess!r}?")
             return None
         module = importlib.import_module(f"{verbs.__name__}.{_VERBS[cmd_name]}")
         verb = getattr(module, "app", None)

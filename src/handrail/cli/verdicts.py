@@ -29,7 +29,7 @@ def print_verdict(verdict: Verdict) -> None:
     print_table(((label, fact) for label, fact in facts.items() if fact), "  ")
     if verdict.effects:
         print("effects")
-        print_table(map(_effect_row, verdict.effects), "  ")
+        print_table(dict.fromkeys(map(_effect_row, verdict.effects)), "  ")
     for effect in (effect for effect in verdict.effects if effect.lost):
         print(printable(f"rules that matched {effect.kind} {_target(effect)} and lost"))
         print_table(map(_loss_row, effect.lost), "  ")
