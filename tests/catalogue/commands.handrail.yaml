@@ -247,3 +247,15 @@ cases:
   - {command: NO_COLOR=1 make lint, expect: ask}
   - {command: NODE_ENV=production make test, expect: ask}
   - {command: "CI='$(shell ./ship.sh)' make test", expect: ask}
+---
+# A program that is named for a subcommand is that subcommand.
+rules: |
+  command * ask
+  command git push --force deny
+  command docker compose down deny
+  command docker-compose up * allow
+cases:
+  - {command: /usr/lib/git-core/git-push -f, expect: deny, line: 2}
+  - {command: docker-compose -f dev.yml down -v, expect: deny, line: 3}
+  - {command: docker-compose up -d, expect: allow, preapproved: true}
+  - {command: docker compose up -d, expect: ask}

@@ -73,6 +73,7 @@ class _Run:
         use = self._read(call, parse(call.words, entry or UNLISTED), found, runner)
         if entry:
             self._read_otherwise(use, entry, program)
+        self._read_as_subcommand(use, program)
         if UNKNOWN in program.word:
             found.steps.append(
                 lambda _: self._ledger.opaque("the program to run is only known at run time")
@@ -103,6 +104,12 @@ class _Run:
         )
         apply(use)
         return use
+
+    def _read_as_subcommand(self, use: Use, program: Program) -> None:
+        """`docker-compose` is what `docker compose` runs, so rules for that one apply too."""
+        parent, _, verb = program.name.partition("-")
+        if verb and (entry := self._library.entry(parent)) and verb in entry.commands:
+            use.run([parent, verb, *use.call.words[1:]], on_behalf=True)
 
     def _read_otherwise(self, use: Use, entry: Entry, program: Program) -> None:
         """Add what the command does if the first reading of it is the wrong one."""
