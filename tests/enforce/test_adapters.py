@@ -178,6 +178,8 @@ CASES = [
         None,
     ),
     ("gemini", "web_fetch", {"prompt": "https://a.example.com or https://bad.example.com"}, "deny"),
+    ("gemini", "web_fetch", {"prompt": "https://a.example.com/,https://bad.example.com"}, "deny"),
+    ("gemini", "web_fetch", {"prompt": "[https://a.example.com](https://a.example.com)"}, None),
     ("gemini", "web_fetch", {"prompt": "fetch bad dot example dot com"}, "deny"),
     ("copilot", "grep", {"pattern": "x", "paths": ["lib", "conf"]}, "deny"),
     ("copilot", "grep", {"pattern": "x", "paths": "lib"}, None),

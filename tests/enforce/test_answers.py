@@ -43,6 +43,13 @@ def test_a_deny_gives_the_rule_the_reason_and_the_next_step(hook, project, clien
     assert reason.endswith("Next step: open a pull request")
 
 
+def test_an_answer_names_the_part_of_the_call_that_was_stopped(hook, home, project):
+    reason = hook("claude", shell("claude", "make test >app/a 2>../b && rm app/c", project)).reason
+    assert f"\nFor: write {home}/b\n" in reason
+    reason = hook("claude", shell("claude", "make test && rm app/c", project)).reason
+    assert f"\nFor: delete {project}/app/c\nSource: default\n" in reason
+
+
 @pytest.mark.parametrize(
     ("client", "options", "expected"),
     [

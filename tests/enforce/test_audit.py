@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from enforce.hooks import call, shell, write
 
-from handrail.enforce import audit
+from handrail.enforce import audit, logfile
 
 POLICY = """
 command git push * ask
@@ -82,7 +82,7 @@ def test_planted_secrets_reach_neither_the_log_nor_the_state_folder(hook, home, 
 
 @pytest.mark.parametrize("spoil", [os.mkdir, os.mkfifo, lambda path: os.symlink("/dev/full", path)])
 def test_a_failed_write_changes_no_verdict(hook, project, spoil):
-    log = audit.log_files()[1]
+    log = logfile.log_files()[1]
     log.parent.mkdir(parents=True)
     spoil(log)
     assert hook("codex", shell("codex", "ls", project)).decision is None
@@ -90,19 +90,19 @@ def test_a_failed_write_changes_no_verdict(hook, project, spoil):
 
 
 def test_the_log_is_bounded_and_whole_under_concurrent_writers(home, monkeypatch):
-    monkeypatch.setattr(audit, "MAX_FILE_BYTES", 60_000)
+    monkeypatch.setattr(logfile, "MAX_FILE_BYTES", 70_000)
     with ThreadPoolExecutor(16) as pool:
         for n in range(400):
-            pool.submit(audit.append, lambda n=n: {"n": n, "text": "x" * 5000})
-    lines = [line for path in audit.log_files() for line in path.read_text().splitlines()]
+            pool.submit(logfile.append, {"n": n, "text": "x" * 5000})
+    lines = [line for path in logfile.log_files() for line in path.read_text().splitlines()]
     numbers = [json.loads(line)["n"] for line in lines]
     assert 180 < len(numbers) == len(set(numbers)) < 400 and 399 in numbers
-    assert sum(path.stat().st_size for path in audit.log_files()) < 130_000
+    assert sum(path.stat().st_size for path in logfile.log_files()) < 150_000
 
 
 def test_a_torn_line_costs_only_itself(hook, project):
     hook("codex", shell("codex", "ls", project))
-    with audit.log_files()[1].open("a") as log:
+    with logfile.log_files()[1].open("a") as log:
         log.write('{"version":1,"ti')
     hook("codex", shell("codex", "git push", project))
     assert [entry["decision"] for entry in audit.entries()] == ["allow", "deny"]

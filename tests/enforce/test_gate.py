@@ -103,6 +103,8 @@ def test_no_death_or_stall_lets_a_call_through_and_the_next_recovers(send):
         assert (decision, "no answer within 0.5 s" in reason) == ("deny", True)
         assert by_the_rule(send(DENIED))
         assert ends(pids[victim])
+    logged = [(each["decision"], each["source"], each["tool"]) for each in audit.entries()]
+    assert logged[3:] == [("deny", "error", "Bash"), ("deny", "workspace", "Bash")] * 2
 
 
 def test_a_stalled_opa_is_replaced_within_the_call(home, project, monkeypatch):

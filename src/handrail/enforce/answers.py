@@ -3,22 +3,24 @@
 import json
 import os
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from handrail.enforce import audit
+from handrail.enforce import audit, logfile
 from handrail.enforce.adapters import action_of, delivers_plan, tools
-from handrail.enforce.adapters.client import BadPayload, Environment, ToolUse
+from handrail.enforce.adapters.client import BadPayload, ToolUse
+from handrail.enforce.context import context_of
 from handrail.enforce.hook import parse_hook
 from handrail.enforce.judges import Judges
 from handrail.enforce.redaction import loggable_targets
 from handrail.enforce.relay import FAILED, MAX_PAYLOAD_BYTES, Call, answer
 from handrail.model.effects import Effect, Json
-from handrail.model.errors import HandrailError, InputError
+from handrail.model.errors import HandrailError
 from handrail.model.request import Context
 from handrail.model.verdict import Verdict
-from handrail.model.vocabulary import DEFAULT_MODE, MODES, Decision, Source
+from handrail.model.vocabulary import DEFAULT_MODE, Decision, Source
 from handrail.opa.judge import Judge
 
 DOCTOR_SESSION = "handrail-doctor"
@@ -30,6 +32,7 @@ _OTHER_EVENTS = frozenset(
 )
 _COPILOT_OTHER_EVENT_KEYS = ("stopReason", "agentName", "hookName", "toolResult")
 _LONGEST_ERROR = 2000
+_TARGETS_NAMED = 5
 
 
 @dataclass
@@ -40,6 +43,7 @@ class _Case:
     use: ToolUse | None = None
     workspace: Path | None = None
     effects: list[Effect] = field(default_factory=list)
+    targets: list[Json] = field(default_factory=list)
 
 
 def respond(call: Call, judges: Judges) -> str:
@@ -57,16 +61,17 @@ def respond(call: Call, judges: Judges) -> str:
         project = hook.project(environment, cwd, use.cwd)
         case.workspace = project.workspace.resolve()
         verdict = judges.consult(project, hook.opa_url, partial(_judge, use, case))
-        if time.monotonic() > deadline:  # the relay has denied it, and the log must agree
-            raise HandrailError("the verdict came too late")
+        with suppress(Exception):  # they only describe the verdict, and must not change it
+            case.targets = loggable_targets(use, case.effects, verdict)
     except Exception as error:
         verdict = _refusal(error)
-    _log(client, case, verdict)
+    if time.monotonic() < deadline:  # else the relay has denied it, and has logged that
+        _log(client, case, verdict)
     if verdict.decision is Decision.ALLOW and not (
         verdict.preapproved and case.use and case.use.takes_allow
     ):
         return ""
-    return answer(client, verdict.decision, explain(verdict))
+    return answer(client, verdict.decision, explain(verdict, case.targets))
 
 
 def parse_payload(content: bytes) -> Json:
@@ -81,19 +86,7 @@ def parse_payload(content: bytes) -> Json:
     return payload
 
 
-def context_of(environment: Environment, client: str | None = None, **given: str | None) -> Context:
-    """What is given, else what the HANDRAIL variables say. An empty one is not set."""
-    agent, space, mode = (
-        given.get(key) or environment.get(f"HANDRAIL_{key.upper()}", "").strip()
-        for key in ("agent", "space", "mode")
-    )
-    if mode and mode.lower() not in MODES:
-        where = "--mode" if given.get("mode") else "HANDRAIL_MODE"
-        raise InputError(f"{where} is `{mode}`; the modes are {', '.join(MODES)}")
-    return Context(agent=agent or client, space=space or None, mode=mode.lower() or DEFAULT_MODE)
-
-
-def explain(verdict: Verdict) -> str:
+def explain(verdict: Verdict, targets: list[Json]) -> str:
     """For the agent when it is denied, and for the person when they are asked."""
     if verdict.decision is Decision.ALLOW:
         return "Handrail's policy allows this"
@@ -102,10 +95,14 @@ def explain(verdict: Verdict) -> str:
     asking = verdict.decision is Decision.ASK or verdict.source is Source.NO_APPROVER
     others = [effect.reason for effect in verdict.effects if effect.decision is Decision.ASK]
     reasons = "; ".join(dict.fromkeys([verdict.reason, *(others if asking else ())]))
+    held = Decision.ASK if asking else Decision.DENY
+    stopped = [each for each in targets if each["decision"] == held]
     lines = {
         "Handrail asks" if verdict.decision is Decision.ASK else "Handrail denies this": reasons,
         "Needs approval for": ", ".join(verdict.asks) if asking else "",
-        "Rule": f"{verdict.rule}: {verdict.rule.text}" if verdict.rule else verdict.source,
+        "For": ", ".join(f"{each['kind']} {each['name']}" for each in stopped[:_TARGETS_NAMED]),
+        "Rule": f"{verdict.rule}: {verdict.rule.text}" if verdict.rule else "",
+        "Source": "" if verdict.rule else verdict.source,
         "Next step": verdict.next_step,
     }
     return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
@@ -149,14 +146,14 @@ def _log(client: str, case: _Case, verdict: Verdict) -> None:
     use = case.use
     if use and use.payload.get("session_id") == DOCTOR_SESSION:
         return
-    audit.append(
-        lambda: audit.entry(
+    with suppress(Exception):  # no trouble with the log may change a verdict
+        entry = audit.entry(
             verdict,
             case.context,
             client=use.client.name if use else client,
             workspace=case.workspace,
             subagent=use.subagent if use else None,
             tool=use.tool if use else None,
-            targets=loggable_targets(use, case.effects, verdict) if use else [],
+            targets=case.targets,
         )
-    )
+        logfile.append(entry)

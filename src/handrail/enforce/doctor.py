@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from handrail.enforce import audit, githook, relay, settings
+from handrail.enforce import githook, logfile, relay, settings
 from handrail.enforce.adapters import CLIENTS
 from handrail.enforce.adapters.client import Client
 from handrail.enforce.answers import DOCTOR_SESSION
@@ -68,11 +68,12 @@ def _policy(project: Project, opa_url: str | None) -> Iterator[Check]:
 
 
 def _hooks(client: Client, workspace: Path) -> Iterator[Check]:
+    path = workspace / client.settings
     try:
-        file = JsonFile.open(workspace / client.settings)
+        file = JsonFile.open(path)
         commands = settings.installed_commands(client, file)
     except InputError as error:
-        ours = b"--installation=" in (workspace / client.settings).read_bytes()
+        ours = path.is_file() and b"--installation=" in path.read_bytes()
         yield Check("FAIL" if ours else "note", client.name, str(error))
         return
     for event, command in commands.items():
@@ -147,7 +148,7 @@ def _state() -> Iterator[Check]:
     gates = Path(os.fsdecode(relay.gates_folder()))
     if not gates.is_dir() or gates.stat().st_mode & 0o077:
         yield Check("note", "gate", f"hooks are slow until {gates} is a folder of mode 700")
-    log = audit.log_files()[1]
+    log = logfile.log_files()[1]
     if log.is_dir() or not os.access(log if log.exists() else log.parent, os.W_OK):
         yield Check("note", "audit", f"decisions are not logged, since {log} cannot be written")
 

@@ -25,6 +25,7 @@ class JsonFile:
         text = read_text(path) if path.exists() else ""
         try:
             content = json.loads(text, object_pairs_hook=_without_repeats) if text.strip() else {}
+            json.dumps(content, allow_nan=False)  # 1e400 would be saved as Infinity
         except (ValueError, RecursionError) as error:
             cause = "it has comments, which would be lost" if text != _uncommented(text) else error
             raise InputError(f"{path} is not plain JSON, so it is left alone: {cause}") from None

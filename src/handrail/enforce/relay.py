@@ -10,7 +10,6 @@ import marshal
 import posix
 import sys
 import time
-from _blake2 import blake2s
 
 CLIENT_SECONDS = 30
 """How long the agent's client waits for a hook. After that, some let the call through."""
@@ -23,6 +22,7 @@ Call = tuple[list[str], str, dict[bytes, bytes], bytes, float]
 """A hook's arguments, directory, environment and payload, and its deadline by `time.monotonic`."""
 
 _ATTEMPTS = 3
+_IMPORT_ROOT = __file__.rsplit("/", 3)[0]
 _SHAPES_A_GATE = b"HOME XDG_CACHE_HOME HANDRAIL_OPA HANDRAIL_OPA_TOKEN HANDRAIL_OPA_CA".split()
 _BEARS_ON_A_CALL = (b"HANDRAIL_", b"CLAUDE_", b"GEMINI_", b"COPILOT_", b"PATH")
 _START_GATE = """import sys
@@ -37,18 +37,21 @@ class Overdue(Exception):
 
 def main(arguments: list[str]) -> None:
     """`arguments` are those of `handrail hook`, the client's name first."""
-    seconds = _deadline()
+    seconds, payload = _deadline(), b""
+    deadline = time.monotonic() + seconds
     _signal.signal(_signal.SIGALRM, _expire)
     _signal.setitimer(_signal.ITIMER_REAL, seconds)
     try:
         try:
-            text = _relay(arguments, seconds)
+            payload = _read_payload()
+            text = _relay(arguments, payload, deadline)
         finally:
             _signal.setitimer(_signal.ITIMER_REAL, 0)
     except Exception as error:
         why = f"there was no answer within {seconds:g} s" if isinstance(error, Overdue) else error
         step = "try again; if it persists, ask a person to run `handrail doctor`"
         text = answer(arguments[0], "deny", f"{FAILED}: {why}\nNext step: {step}")
+        _log_failure(arguments[0], payload)
     sys.stdout.write(text)
     sys.stdout.flush()
 
@@ -65,12 +68,16 @@ def answer(client: str, decision: str, reason: str) -> str:
     return json.dumps(form) + "\n"
 
 
-def gates_folder() -> bytes:
-    """A gate's socket is `NAME.sock` in it, and its process id is in `NAME.pid`."""
+def state_folder() -> bytes:
     state = posix.environ.get(b"XDG_STATE_HOME", b"")
     if not state.startswith(b"/"):
         state = posix.environ.get(b"HOME", b"~") + b"/.local/state"
-    return state + b"/handrail/gates"
+    return state + b"/handrail"
+
+
+def gates_folder() -> bytes:
+    """A gate's socket is `NAME.sock` in it, and its process id is in `NAME.pid`."""
+    return state_folder() + b"/gates"
 
 
 def place() -> str:
@@ -79,7 +86,7 @@ def place() -> str:
         views = [posix.readlink(f"/proc/self/ns/{kind}") for kind in ("mnt", "net", "pid")]
     except OSError:
         views = []
-    return blake2s(repr((posix.uname().nodename, views)).encode(), digest_size=4).hexdigest()
+    return _digest((posix.uname().nodename, views))
 
 
 def exchange(name: str, message: Call | str, timeout: float | None = None) -> object:
@@ -102,11 +109,14 @@ def kill(name: str) -> None:
             posix.kill(int(file.read()), _signal.SIGKILL)
 
 
-def _relay(arguments: list[str], seconds: float) -> str:
-    deadline = time.monotonic() + seconds
+def _read_payload() -> bytes:
     payload = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
     while len(payload) > MAX_PAYLOAD_BYTES and sys.stdin.buffer.read(1 << 20):
         pass  # a client whose write fails may not wait for the refusal
+    return payload
+
+
+def _relay(arguments: list[str], payload: bytes, deadline: float) -> str:
     try:
         cwd = posix.getcwd()
     except OSError:  # the agent has deleted it
@@ -119,7 +129,7 @@ def _relay(arguments: list[str], seconds: float) -> str:
     told = {key: value for key, value in environment.items() if key.startswith(_BEARS_ON_A_CALL)}
     call = (arguments, cwd, told, payload, deadline)
     traits = (sys.executable, sys.version, __file__, *map(environment.get, _SHAPES_A_GATE))
-    name = place() + blake2s(ascii(traits).encode(), digest_size=8).hexdigest()
+    name = place() + _digest(traits)
     try:
         for _ in range(_ATTEMPTS if _enter_private_folder() else 0):
             try:
@@ -128,7 +138,7 @@ def _relay(arguments: list[str], seconds: float) -> str:
                 if not _start(name, environment):
                     break
     except Overdue:
-        _clear_stall(name, seconds)
+        _clear_stall(name)
         raise
     return _without_gate(call, environment)
 
@@ -196,7 +206,7 @@ def _without_gate(call: Call, environment: dict[bytes, bytes]) -> str:
     return str(marshal.loads(result.stdout))
 
 
-def _clear_stall(name: str, seconds: float) -> None:
+def _clear_stall(name: str) -> None:
     """Make way for a fresh gate, unless this one is new or is busy loading a large policy."""
     from contextlib import suppress
 
@@ -205,7 +215,7 @@ def _clear_stall(name: str, seconds: float) -> None:
         if isinstance(status, dict) and status["loading"]:
             return
     with suppress(OSError, ValueError):
-        if time.time() - posix.stat(f"{name}.pid").st_mtime > seconds / 2:
+        if time.time() - posix.stat(f"{name}.pid").st_mtime > _deadline() / 2:
             kill(name)
 
 
@@ -219,7 +229,22 @@ def _listening(name: str) -> bool:
 
 def _gate_command() -> list[str]:
     """Neither the project's files nor the agent's PYTHON variables can replace a module."""
-    return [sys.executable, "-E", "-P", "-c", _START_GATE, __file__.rsplit("/", 3)[0]]
+    return [sys.executable, "-E", "-P", "-c", _START_GATE, _IMPORT_ROOT]
+
+
+def _log_failure(client: str, payload: bytes) -> None:
+    from contextlib import suppress
+
+    with suppress(Exception):
+        sys.path.append(_IMPORT_ROOT)
+        from handrail.enforce.logfile import append_unjudged
+
+        append_unjudged(client, payload)
+
+
+def _digest(value: object) -> str:
+    """The remainder by a prime, since loading a hash function would slow every call."""
+    return f"{int.from_bytes(ascii(value).encode()) % (2**64 - 59):016x}"
 
 
 def _deadline() -> float:

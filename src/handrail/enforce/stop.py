@@ -13,8 +13,9 @@ from pathlib import Path
 
 from handrail.enforce import audit
 from handrail.enforce.adapters import claude
-from handrail.enforce.answers import context_of, parse_payload
+from handrail.enforce.answers import parse_payload
 from handrail.enforce.changes import Repository
+from handrail.enforce.context import context_of
 from handrail.enforce.guard import Guard, Objection
 from handrail.enforce.hook import Hook
 from handrail.model.effects import Json

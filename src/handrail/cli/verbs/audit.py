@@ -51,8 +51,8 @@ def command(
 
 
 def _row(entry: Json) -> tuple[str, ...]:
-    who = "/".join(filter(None, (entry["agent"], entry.get("subagent"))))
+    who = "/".join(filter(None, (entry["agent"], entry["subagent"])))
     target = entry["targets"][0]["name"] if entry["targets"] else ""
-    target = target.removeprefix(f"{entry.get('workspace')}/")
+    target = target.removeprefix(f"{entry['workspace']}/")
     when = entry["time"][:19] + "Z"
     return when, entry["decision"], who, entry["tool"] or "", target, audit.deciding(entry)

@@ -15,8 +15,8 @@ from handrail.cli.options import (
     SpaceOption,
 )
 from handrail.cli.output import print_json
-from handrail.enforce.answers import context_of
 from handrail.enforce.changes import Repository
+from handrail.enforce.context import context_of
 from handrail.enforce.guard import Guard, base_commit, judge_at
 from handrail.model.errors import InputError
 from handrail.model.text import count

@@ -101,9 +101,9 @@ CLAUDE = Client(
         **tools.all_of("Agent Task", _subagent),
         **tools.all_of("EnterWorktree ExitWorktree", _worktree),
         **tools.all_of(
-            """Glob LS AskUserQuestion EnterPlanMode Skill ToolSearch StructuredOutput
+            """Glob LS AskUserQuestion EnterPlanMode Skill SlashCommand ToolSearch StructuredOutput
             TodoWrite TodoRead TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop
-            BashOutput KillShell ListAgents SendMessage ReportFindings ReadNotifications
+            BashOutput KillShell KillBash ListAgents SendMessage ReportFindings ReadNotifications
             PushNotification ProposeGoal ProposeSkills ScheduleWakeup CronCreate CronDelete
             CronList ListMcpResourcesTool RefreshMcpTools WaitForMcpServers""",
             tools.harmless,

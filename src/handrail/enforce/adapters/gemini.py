@@ -25,7 +25,9 @@ from handrail.enforce.adapters.client import (
 from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import Subject
 
-_URL = re.compile(r"[a-z]{1,20}://\S+", re.IGNORECASE)
+_SCHEME = r"[a-z]{1,20}://"
+_URL = re.compile(rf"{_SCHEME}\S+?(?=\]?[,;|(<]{_SCHEME}|\s|$)", re.IGNORECASE)
+"""It ends at white space, or where a list or a Markdown link goes on to another."""
 _FOLDERS_SEARCHED = 2000
 """For a file that was named by the end of its path. Gemini itself stops at 50."""
 
@@ -74,7 +76,7 @@ def _read_many(use: ToolUse, ledger: Ledger, catalogue: Catalogue) -> None:
 
 
 def _fetch(use: ToolUse, ledger: Ledger, catalogue: Catalogue) -> None:
-    in_prose = [url.rstrip(".,;:!?)>\"'`") for url in _URL.findall(" ".join(use.texts("prompt")))]
+    in_prose = [url.rstrip(".,;:!?*)>\"'`") for url in _URL.findall(" ".join(use.texts("prompt")))]
     for url in use.texts("url") + in_prose or [UNKNOWN]:
         tools.reach(url, ledger)
 
