@@ -116,6 +116,20 @@ def test_a_branch_cannot_approve_itself(guard, git, project, monkeypatch, trick)
     assert code == 1 and ("deny", "write", "db/2.sql") in objections and len(objections) == 2
 
 
+@pytest.mark.parametrize("name", ["policy.handrail", "rules/base.handrail"])
+def test_a_policy_is_loosened_only_by_an_edit_that_is_staged(guard, git, project, name):
+    write(project, {name: "", "db/1.sql": "changed"})
+    git("add", "db")
+    assert guard("--staged", "--approved") == (1, [("deny", "write", "db/1.sql")])
+    git("add", name)
+    assert guard("--staged") == (1, [("ask", "write", name)])
+
+
+def test_a_person_can_commit_the_policys_removal(guard, git):
+    git("rm", "policy.handrail")
+    assert guard("--staged", "--approved") == (0, [("ask", "delete", "policy.handrail")])
+
+
 def test_what_others_changed_on_the_base_is_not_held_against_a_branch(guard, git, project):
     git("branch", "topic")
     git("rm", "db/1.sql")
@@ -158,6 +172,12 @@ def test_the_git_hook_keeps_the_one_that_is_there(cli, git, project, theirs):
         assert commit.returncode == 1 and "migrations are by hand" in commit.stderr
     cli("uninstall", "git")
     assert [path.read_text() for path in file.parent.iterdir()] == [theirs] * bool(theirs)
+
+
+def test_hooks_that_other_repositories_share_are_left_alone(cli, git, home):
+    git("config", "--global", "core.hooksPath", "~/hooks")
+    code, said = cli("install", "git")
+    assert (code, "all your repositories" in said, (home / "hooks").exists()) == (2, True, False)
 
 
 STOPS = {"claude": "_Stop", "codex": "_Stop", "gemini": "_AfterAgent", "copilot": "_agentStop"}

@@ -1,13 +1,13 @@
 """What git says has changed."""
 
 import os
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from handrail.model.errors import InputError
+from handrail.model.git import run_git
 
 _LISTING = ("-z", "--name-status", "--find-renames", "--ignore-submodules=dirty")
 
@@ -27,11 +27,11 @@ class Repository:
     def around(cls, folder: Path) -> "Repository":
         # In a git hook GIT_DIR may be set, and any folder would then pass for the top.
         environment = {name: value for name, value in os.environ.items() if name != "GIT_DIR"}
-        top = _git(folder, ("rev-parse", "--show-toplevel"), environment)
-        return cls(Path(os.path.realpath(top.removesuffix("\n"))))
+        top = run_git(folder, "rev-parse", "--show-toplevel", environment=environment)
+        return cls(Path(os.path.realpath(os.fsdecode(top).removesuffix("\n"))))
 
     def git(self, *arguments: str) -> str:
-        return _git(self.top, arguments)
+        return os.fsdecode(run_git(self.top, *arguments))
 
     def commit(self, ref: str) -> str | None:
         try:
@@ -64,9 +64,8 @@ class Repository:
     def _since_head(self, *command: str) -> list[Change]:
         head = self.commit("HEAD") or self.git("hash-object", "-t", "tree", os.devnull).strip()
         changes = list(_parse(self.git(*command, *_LISTING, head, "--")))
-        if merged := self.commit(
-            "MERGE_HEAD"
-        ):  # what comes in as it was is not this commit's doing
+        # What a merge brings in as it was is not this commit's doing.
+        if merged := self.commit("MERGE_HEAD"):
             differing = _parse(self.git(*command, *_LISTING, merged, "--"))
             paths = {path for change in differing for path in change.paths}
             changes = [change for change in changes if paths.intersection(change.paths)]
@@ -80,21 +79,3 @@ def _parse(listing: str) -> Iterator[Change]:
             yield Change("move", (next(fields), next(fields)))
         else:
             yield Change("delete" if status == "D" else "write", (next(fields),))
-
-
-def _git(
-    folder: Path, arguments: tuple[str, ...], environment: dict[str, str] | None = None
-) -> str:
-    try:
-        result = subprocess.run(
-            ["git", "-C", folder, *arguments],
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-        )
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot run git: {getattr(error, 'strerror', error)}") from None
-    if result.returncode:
-        complaint = os.fsdecode(result.stderr).partition("\n")[0].removeprefix("fatal: ")
-        raise InputError(f"git failed in {folder}: {complaint}")
-    return os.fsdecode(result.stdout)

@@ -42,10 +42,13 @@ def install(repository: Repository, options: Sequence[str]) -> bool:
     Any other hook is renamed, and runs after the guard. True if anything changed.
     """
     path, arguments = hook_file(repository), shlex.join(["--staged", *options])
-    block, content = (
-        os.fsencode(_BLOCK.format(handrail=HANDRAIL, arguments=arguments)),
-        _content(path),
-    )
+    block = os.fsencode(_BLOCK.format(handrail=HANDRAIL, arguments=arguments))
+    content = _content(path)
+    if _hooks_are_shared(repository):
+        raise InputError(
+            f"core.hooksPath sends all your repositories to {path.parent}, where the guard would "
+            "stop their commits too; first run `git config core.hooksPath .git/hooks`"
+        )
     write_launcher()
     runs = os.access(path, os.X_OK)
     if _OUR_BLOCK.search(content):
@@ -84,6 +87,12 @@ def launch_failure() -> str | None:
     """Why the hook could not run Handrail. The hook itself may do more, and is not run."""
     result = subprocess.run(f"{HANDRAIL} guard --help", shell=True, capture_output=True)
     return os.fsdecode(result.stderr).strip() if result.returncode else None
+
+
+def _hooks_are_shared(repository: Repository) -> bool:
+    setting = repository.git("config", "--show-scope", "--path", "--default=", "core.hooksPath")
+    scope, _, folder = setting.partition("\t")
+    return scope in ("global", "system") and os.path.isabs(folder)
 
 
 def _content(path: Path) -> bytes:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from handrail.model.text import composed, printable
 from handrail.model.verdict import Verdict
 from handrail.model.vocabulary import Decision, Subject
 from handrail.opa.judge import Judge
+from handrail.opa.project import Project
 from handrail.opa.servers import Opa
 
 _AT_ONCE = 100
@@ -31,7 +33,9 @@ class Objection(NamedTuple):
 
     def __str__(self) -> str:
         verdict = self.verdict
-        origin = f"{verdict.rule}: {verdict.rule.text}" if verdict.rule else verdict.source
+        origin = str(verdict.rule or verdict.source)
+        if verdict.rule and verdict.rule.text not in verdict.reason:
+            origin += f": {verdict.rule.text}"
         headline = f"{verdict.decision:4}  {self.change.verb} {' -> '.join(self.change.paths)}"
         lines = [headline, f"      {verdict.reason} ({origin})"]
         if verdict.decision is Decision.DENY:
@@ -45,20 +49,28 @@ class Objection(NamedTuple):
 @dataclass(frozen=True)
 class Guard:
     repository: Repository
-    judge: Judge
+    judges: Sequence[Judge]
     context: Context
 
-    def objections(self, changes: Sequence[Change]) -> Iterator[Objection]:
-        """The changes that are denied or that ask. Most are neither, and pass in bulk."""
+    def objections(self, changes: Sequence[Change]) -> list[Objection]:
+        """The changes that are denied or that ask, each with the strictest verdict on it."""
+        found = (each for judge in self.judges for each in self._objections(judge, changes))
+        strictest: dict[Change, Objection] = {}
+        for each in sorted(found, key=lambda each: -each.verdict.decision.strictness):
+            strictest.setdefault(each.change, each)
+        return list(strictest.values())
+
+    def _objections(self, judge: Judge, changes: Sequence[Change]) -> Iterator[Objection]:
+        """Most changes are allowed, and pass in bulk."""
         for start in range(0, len(changes), _AT_ONCE):
             batch = changes[start : start + _AT_ONCE]
-            if self._verdict(batch).decision is Decision.ALLOW:
+            if self._verdict(judge, batch).decision is Decision.ALLOW:
                 continue
             for change in batch:
-                if (verdict := self._verdict([change])).decision is not Decision.ALLOW:
+                if (verdict := self._verdict(judge, [change])).decision is not Decision.ALLOW:
                     yield Objection(change, verdict)
 
-    def _verdict(self, changes: Sequence[Change]) -> Verdict:
+    def _verdict(self, judge: Judge, changes: Sequence[Change]) -> Verdict:
         def record(ledger: Ledger, _: Catalogue) -> None:
             # Git names a link itself and nothing behind one, so no path needs resolving.
             for verb, paths in changes:
@@ -66,7 +78,7 @@ class Guard:
                 for path in paths:
                     ledger.add(PathAccess(subject, composed(str(self.repository.top / path))))
 
-        return self.judge.judge(record, replace(self.context, approver=True))
+        return judge.judge(record, replace(self.context, approver=True))
 
 
 def base_commit(repository: Repository, ref: str) -> str:
@@ -91,6 +103,31 @@ def judge_at(
         world = replace(World.real(Path(workspace), loaded.files), workspace=workspace)
         return Judge(opa, compile_policy(loaded), world)
     raise InputError(f"`{ref}` has no {policy or POLICY_FILE} to judge the changes by")
+
+
+def judges_of_staged(
+    changes: Sequence[Change],
+    repository: Repository,
+    policy: Path | None,
+    root: Path | None,
+    opa: Opa,
+) -> list[Judge]:
+    """The policy on disk; and HEAD's, while no person would be asked about their difference."""
+    committed = None
+    with suppress(InputError):  # HEAD may have none, or a broken one that is being mended
+        committed = judge_at("HEAD", repository, policy, root, opa)
+    project = Project.locate(policy, root, required=not committed)
+    if committed and not (project.policy_file and project.policy_file.exists()):
+        return [committed]
+    on_disk = project.judge(opa)
+    staged = {str(repository.top / path) for change in changes for path in change.paths}
+    if not committed or staged.intersection(on_disk.world.guardrails):
+        return [on_disk]
+    return [on_disk] if _revision(on_disk) == _revision(committed) else [on_disk, committed]
+
+
+def _revision(judge: Judge) -> str | None:
+    return judge.bundle and judge.bundle.revision
 
 
 def _unresolved(folder: Path, top: Path) -> str:

@@ -70,8 +70,8 @@ def _objections(hook: Hook, project: Project, payload: Json) -> list[Objection]:
     # A read-only mode would object to all of the person's own work in progress.
     context = replace(context_of(os.environ, client.name), mode=DEFAULT_MODE)
     with open_opa(hook.opa_url) as opa:
-        guard = Guard(repository, project.judge(opa), context)
-        objections = list(guard.objections(repository.uncommitted()))
+        guard = Guard(repository, [project.judge(opa)], context)
+        objections = guard.objections(repository.uncommitted())
     asks = any(each.verdict.decision is Decision.ASK for each in objections)
     asked = _put_to_a_person(project.workspace.resolve()) if asks else set()
     return [each for each in objections if not _has_approval(each, repository.top, asked)]

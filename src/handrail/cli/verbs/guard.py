@@ -17,7 +17,7 @@ from handrail.cli.options import (
 from handrail.cli.output import print_json
 from handrail.enforce.changes import Repository
 from handrail.enforce.context import context_of
-from handrail.enforce.guard import Guard, base_commit, judge_at
+from handrail.enforce.guard import Guard, base_commit, judge_at, judges_of_staged
 from handrail.model.errors import InputError
 from handrail.model.text import count
 from handrail.model.vocabulary import Decision
@@ -53,11 +53,13 @@ def command(
     )
     context = context_of(os.environ, agent=agent, space=space, mode=mode)
     with open_opa(opa_url) as opa:
-        if base and not opa_url:
-            judge = judge_at(base, repository, policy, root, opa)
+        if opa_url:
+            judges = [Project.locate(policy, root, required=False).judge(opa)]
+        elif base:
+            judges = [judge_at(base, repository, policy, root, opa)]
         else:
-            judge = Project.locate(policy, root, required=not opa_url).judge(opa)
-        objections = list(Guard(repository, judge, context).objections(changes))
+            judges = judges_of_staged(changes, repository, policy, root, opa)
+        objections = Guard(repository, judges, context).objections(changes)
     denied = sum(each.verdict.decision is Decision.DENY for each in objections)
     asked = len(objections) - denied
     passed = not denied and (approved or not asked)
