@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -6,9 +7,10 @@ from handrail.analysis.lint.reports import check_file
 from handrail.compiler.bundle import compile_policy
 from handrail.effects.world import World
 from handrail.language.formatter import format_policy
-from handrail.language.loader import load_policy
+from handrail.language.loader import parse_policy
 from handrail.model.request import Request
-from handrail.onboarding.starter import write_starter
+from handrail.onboarding.starter import starter_files, write_starter
+from handrail.onboarding.survey import Survey
 from handrail.opa.judge import Judge
 from handrail.testing.runner import prepare, run
 from handrail.testing.suites import load_suites
@@ -89,11 +91,21 @@ def test_other_peoples_migrations_are_not_the_projects(project):
     assert "migration" not in policy.read_text()
 
 
-def test_a_workspace_in_tmp_is_not_temporary(project, opa):
-    policy, _ = start(project, {})
-    judge = Judge(opa, compile_policy(load_policy(policy)), World(workspace="/tmp/work"))
-    assert judge.decide(Request(command="rm main.c")).decision == "ask"
-    assert judge.decide(Request(command="rm /tmp/main.c")).decision == "allow"
+@pytest.mark.parametrize(
+    ("workspace", "home"),
+    [
+        ("/tmp/t/home/work", "/tmp/t/home"),
+        ("/tmp/t/a/work", "/tmp/h"),
+        ("/tmp/t/h/a/b", "/tmp/t/h"),
+    ],
+)
+def test_a_workspace_and_a_home_in_tmp_are_not_temporary(opa, workspace, home, monkeypatch):
+    monkeypatch.setenv("HOME", home)
+    text, _ = starter_files(Survey(), Path(workspace, "policy.handrail")).values()
+    judge = Judge(opa, compile_policy(parse_policy(text)), World(workspace=workspace, home=home))
+    expected = {"touch a": "allow", "rm a": "ask", "rm /tmp/a": "allow"}
+    expected |= dict.fromkeys(["touch ~/.bashrc", "rm ~/a/c/d", "touch ../a"], "deny")
+    assert {line: judge.decide(Request(command=line)).decision for line in expected} == expected
 
 
 def test_from_nothing_to_a_policy_that_passes(cli, project, monkeypatch):

@@ -85,10 +85,8 @@ def test_the_sandbox_lets_through_nothing_that_opa_denies(
     if not plan.paths.can_read(str(project)):
         monkeypatch.chdir(project.parents[1])
 
-    assert (
-        launch(plan, [sys.executable, "-I", "-c", TRY_EVERYTHING, json.dumps([paths, folders])])
-        == 0
-    )
+    command = [sys.executable, "-I", "-c", TRY_EVERYTHING, json.dumps([paths, folders])]
+    assert launch(plan, command, os.environ) == 0
     passed = {tuple(each) for each in json.loads(capfd.readouterr().out)}
     fresh = [f"{folder}/new" for folder in folders]
     passed |= {("write", path) for path in fresh if os.path.exists(path)}

@@ -68,6 +68,7 @@ WRITES = {
     ),
     "a delete rule": ("delete path ./db/** deny", ["a"], ["db/a"], [TIGHTENED]),
     "the default on deletes, restated": ("action file_delete ask", ["a"], [], [NOT_HELD]),
+    "the same, by path": ("delete path ./** ask", ["a"], [], [NOT_HELD]),
     "a delete rule behind it": (
         "action file_delete ask\ndelete path ./db/** ask",
         ["a"],

@@ -49,8 +49,8 @@ def run(backend, cli, capfd):
 def attempt(run):
     """Which of these Python expressions work in the sandbox."""
 
-    def attempt(*codes, options=()):
-        code, output, errors = run(*options, "--", sys.executable, "-I", "-c", ATTEMPT, *codes)
+    def attempt(*codes):
+        code, output, errors = run("--", sys.executable, "-I", "-c", ATTEMPT, *codes)
         assert (code, errors) == (0, "")
         return json.loads(output)
 
@@ -91,10 +91,18 @@ def test_a_script_is_held_to_the_policy(attempt, lay_out, project):
     assert contents(project) == before
 
 
-def test_a_read_only_mode_has_a_read_only_workspace(attempt, lay_out):
+def test_a_read_only_mode_has_a_read_only_workspace(run, lay_out, monkeypatch):
+    """The context comes from options or variables, and is passed on to any hook inside."""
     lay_out("write path ./** allow", "a")
-    codes = "Path('a').read_text()", "Path('a').write_text('x')", "os.mkdir('b')"
-    assert attempt(*codes, options=["--mode", "plan"]) == [codes[0]]
+    monkeypatch.setenv("HANDRAIL_MODE", "plan")
+    script = 'cat a; touch a || mkdir b || echo " $HANDRAIL_AGENT $HANDRAIL_MODE"'
+    assert run("--agent", "coder", "sh", "-c", script)[:2] == (0, "original coder plan\n")
+
+
+def test_the_starter_leaves_the_workspace_writable_and_home_closed(attempt, cli):
+    cli("init")
+    codes = [f"Path({name!r}).write_text('x')" for name in ("a", "../a", "policy.handrail")]
+    assert attempt(*codes) == codes[:1]
 
 
 @contextmanager

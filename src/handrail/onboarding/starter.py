@@ -1,5 +1,6 @@
 """The policy that `handrail init` writes, and the suite that shows what it does."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -45,12 +46,15 @@ command git {add,commit}* * allow  # without the first *, read-only modes could 
     ],
 )
 
+_OUTSIDE = "outside the workspace -> write in the workspace, or in /tmp"
+_TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders")
+
 _BOUNDARY = Section(
-    """\
+    f"""\
 # Nothing is written outside the workspace but temporary files.
-write path ../** deny: outside the workspace -> write in the workspace, or in /tmp
-write path {/tmp,/var/tmp,/private/tmp,/var/folders,/private/var/folders}/** allow
-delete path {/tmp,/var/tmp,/private/tmp,/var/folders,/private/var/folders}/** allow
+write path ../** deny: {_OUTSIDE}
+write path {choice(_TEMPORARY)}/** allow
+delete path {choice(_TEMPORARY)}/** allow
 delete path ./** ask: this may be the only copy
 """,
     [
@@ -72,7 +76,8 @@ def write_starter(policy: Path) -> list[Path]:
 
 
 def starter_files(found: Survey, policy: Path) -> dict[Path, str]:
-    sections = [_BASICS, *_checks(found), _BOUNDARY, *_outputs(found), *_migrations(found)]
+    boundary = [_BOUNDARY, *_surroundings(policy.parent.resolve(), Path.home().resolve())]
+    sections = [_BASICS, *_checks(found), *boundary, *_outputs(found), *_migrations(found)]
     cases = [case for section in sections for case in section.cases]
     heading = "What the policy decides. Add a case with each rule, and run `handrail test`."
     return {
@@ -98,6 +103,18 @@ def _checks(found: Survey) -> Iterator[Section]:
             for tool in found.tools
         ],
     )
+
+
+def _surroundings(workspace: Path, home: Path) -> Iterator[Section]:
+    """Those that lie in a temporary folder. A pattern from `../` never matches in the workspace."""
+    spelled = (
+        spell_path(f"{os.path.relpath(folder.parent, workspace)}/{folder.name}")
+        for folder in ([home] if home in workspace.parents else [workspace.parent, home])
+        if any(Path(each) in folder.parents for each in _TEMPORARY)
+        if not folder.is_relative_to(workspace)
+    )
+    if rules := "".join(f"write path {each}/** deny: {_OUTSIDE}\n" for each in spelled):
+        yield Section(f"# Home and the workspace's neighbours are not temporary.\n{rules}", [])
 
 
 def _outputs(found: Survey) -> Iterator[Section]:

@@ -38,7 +38,7 @@ def command(
         print_json({**summary, "written": written, "policy": conversion.text})
         return
     if not output:
-        print(conversion.text, end="")
+        sys.stdout.buffer.write(conversion.text.encode())  # a policy is UTF-8 in any locale
     report = [
         line
         for note in summary["notes"]

@@ -1,3 +1,4 @@
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -6,12 +7,12 @@ from typer import Argument, Exit, Typer
 
 from handrail.cli.options import AgentOption, ModeOption, PolicyOption, RootOption, SpaceOption
 from handrail.cli.sandbox import remind
+from handrail.enforce.context import as_variables, context_of
 from handrail.enforce.sandbox.backend import missing_backend
 from handrail.enforce.sandbox.launch import launch
 from handrail.enforce.sandbox.plan import plan_sandbox
 from handrail.language.loader import nearest_policy
 from handrail.model.errors import InputError
-from handrail.model.request import Context
 from handrail.model.text import printable
 from handrail.opa.project import Project
 from handrail.opa.servers import open_opa
@@ -32,12 +33,13 @@ def run(
     """Run a command in a sandbox that holds the policy's paths and hosts."""
     if missing := missing_backend():
         raise InputError(f"there is no sandbox here, so the command was not run: {missing}")
-    project, context = Project.locate(policy, root), Context.of(agent, space, mode)
+    project = Project.locate(policy, root)
+    context = context_of(os.environ, agent=agent, space=space, mode=mode)
     with open_opa() as opa:
         plan = plan_sandbox(opa, project, context)
     remind(plan.report)
     before = nearest_policy(Path.cwd())
-    code = launch(plan, command)
+    code = launch(plan, command, {**os.environ, **as_variables(context)})  # for hooks inside
     if (after := nearest_policy(Path.cwd())) != before:
         warning = f"warning: {after} appeared during the run, and is now the nearest policy"
         print(printable(warning), file=sys.stderr)

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from importlib.resources import files
@@ -28,7 +28,7 @@ _OBEY_MODES = ("setpriv", "--bounding-set", "-dac_override", "--")
 """Else root would write to the stand-ins of hidden folders, and lose what it wrote."""
 
 
-def launch(plan: Plan, command: Sequence[str]) -> int:
+def launch(plan: Plan, command: Sequence[str], variables: Mapping[str, str]) -> int:
     """The command's exit code, which is 128 + N if signal N ended it."""
     _check_that_programs_can_run(plan.paths)
     state_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -52,9 +52,9 @@ def launch(plan: Plan, command: Sequence[str]) -> int:
         json.dump(replace(plan, paths=paths).settings(), settings)
         settings.flush()
         inner = ["bash", str(control / "launch.sh"), str(control), _unproxied(plan.hosts.allowed)]
-        environment = {**os.environ, "TMPDIR": str(control), "CLAUDE_CODE_TMPDIR": str(temporary)}
+        folders = {"TMPDIR": str(control), "CLAUDE_CODE_TMPDIR": str(temporary)}
         srt = ["srt", "--settings", settings.name, "--", *_OBEY_MODES * is_linux_root(), *inner]
-        return _supervise(srt, environment, control / "signals", started)
+        return _supervise(srt, {**variables, **folders}, control / "signals", started)
 
 
 def _check_that_programs_can_run(paths: Paths) -> None:

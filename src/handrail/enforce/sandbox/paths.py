@@ -4,6 +4,7 @@ In srt, reads start open, and `denyRead` and `allowRead` nest to any depth. Writ
 and nothing under a `denyWrite` can be opened again.
 """
 
+import itertools
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -158,7 +159,19 @@ def _survey_writes(world: World, rulings: Rulings, grants: Sequence[PathPattern]
     if not writes.at(world.workspace).open and writes.at(posixpath.dirname(world.workspace)).open:
         note = "nothing can be added to the folders above the workspace, which is partly closed"
         _freeze_folders_above(world.workspace, writes, world, Loss(frozenset(), note))
+    _close_above_the_workspace(writes, world.workspace)
     return writes
+
+
+def _close_above_the_workspace(writes: _Map, workspace: str) -> None:
+    """Where it lies in a closed folder inside an open one, srt would close it too."""
+    own = writes.at(workspace)
+    outer = list(itertools.dropwhile(lambda path: writes.at(path).open, lineage(workspace)))
+    for folder in outer if own.open else ():
+        if (ruling := writes.at(folder)).open and folder in writes.marks:
+            writes.marks[folder] = Ruling(False)
+            note = f"{folder} is closed, because the workspace lies in a closed folder in it"
+            writes.losses.append(Loss(ruling.by, note))
 
 
 def _keep_to_named_folders(survey: Survey, workspace: str, roots: dict[PathPattern, str]) -> None:

@@ -9,7 +9,7 @@ from handrail.effects.files import Kind
 from handrail.effects.world import World
 from handrail.enforce.sandbox.paths import Paths
 from handrail.enforce.sandbox.places import is_virtual, stem, within
-from handrail.enforce.sandbox.rulings import GUARDRAILS, Line, Loss
+from handrail.enforce.sandbox.rulings import GUARDRAILS, Line, Loss, asks_before_every_delete
 from handrail.language.policy import Rule, Scope
 from handrail.model.effects import Json
 from handrail.model.vocabulary import Decision, Subject
@@ -95,7 +95,7 @@ class Reporter(NamedTuple):
         closes = asks or rule.decision is Decision.DENY
         if rule.scope not in self.scopes:
             yield Hold.NOT_IN_PLAY, f"it is for {rule.scope}"
-        elif rule.pattern == "file_delete" and asks:
+        elif asks and asks_before_every_delete(rule):
             yield _DELETES_PASS
         elif rule.subject is Subject.NETWORK or isinstance(rule.pattern, PathPattern):
             yield from [_ASK_CLOSES] if asks else []

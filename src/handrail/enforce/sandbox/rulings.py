@@ -14,6 +14,9 @@ from handrail.model.text import composed
 from handrail.model.verdict import Verdict
 from handrail.model.vocabulary import Decision, Source, Subject
 from handrail.opa.judge import Judge
+from handrail.patterns.paths import DEEP, WORKSPACE, PathPattern
+
+_WHOLE_WORKSPACE = PathPattern(WORKSPACE, (DEEP,))
 
 
 class Line(NamedTuple):
@@ -51,8 +54,8 @@ class Rulings:
         self._against_deleting = frozenset(
             Line.of(rule)
             for rule in rules
-            if rule.subject is Subject.DELETE
-            or (rule.pattern == "file_delete" and rule.decision is Decision.DENY)
+            if rule.subject is Subject.DELETE or rule.pattern == "file_delete"
+            if not asks_before_every_delete(rule)
         )
 
     def host(self, host: str, port: int) -> Ruling:
@@ -78,6 +81,16 @@ class Rulings:
         if verdict.source is Source.ERROR:
             raise OpaError(f"OPA could not judge what the sandbox needs: {verdict.reason}")
         return Ruling(verdict.decision is Decision.ALLOW, _deciders(verdict))
+
+
+def asks_before_every_delete(rule: Rule) -> bool:
+    """As the default does. To hold that, nothing in the workspace could be writable."""
+    match rule.subject, rule.pattern:
+        case (Subject.ACTION, "file_delete"):
+            return rule.decision is Decision.ASK
+        case (Subject.DELETE, PathPattern() as pattern):
+            return rule.decision is Decision.ASK and pattern.contains(_WHOLE_WORKSPACE)
+    return False
 
 
 def _deciders(verdict: Verdict) -> frozenset[Line]:
