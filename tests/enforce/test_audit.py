@@ -23,6 +23,7 @@ git push https://SECRET@git.example.com/a.git SECRET
 git SECRET; git commit -m SECRET; npm run SECRET; cat SECRET; grep SECRET db/a
 echo SECRET > db/a; cat <<< SECRET; python -c 'print("SECRET")'; sed -i s/a/SECRET/ db/a
 cp a https://dev:SECRET@api.example.com/a?key=SECRET
+curl -O https://api.example.com/SECRET; rsync --made-up SECRET a b; tee --made-up SECRET
 echo 'SECRET
 yarn SECRET; npx SECRET; echo SECRET | sh; T='SECRET x'; "$T"
 """

@@ -19,6 +19,7 @@ _LINE_SEARCHED = 2000
 
 _VARIABLE = re.compile(r"\$(?!\{?(HOME|PWD)\b)[\w{@*]")
 _URL_IN_PATH = re.compile(r":/|[?&][^/]*=|:[^/]*@")
+_URL_OR_OPTION_VALUE = re.compile(r"(?:://|(?<!\S)--\w[\w-]*[ =])(?=(\S{1,500}))")
 _DOMAIN = re.compile(r"([a-z0-9-]{1,40}\.)+[a-z]{2,12}|localhost|[0-9]{1,3}(\.[0-9]{1,3}){3}")
 
 
@@ -48,11 +49,18 @@ def _name(effect: Effect, decision: Decision, line: str | None, use: ToolUse) ->
             return name if _is_program(name, line or "", use) else None
         case PathAccess(kind, str(path)) if not _URL_IN_PATH.search(path):
             guessed = kind is Subject.READ and decision is Decision.ALLOW
-            doubtful = line is not None and (guessed or _VARIABLE.search(line))
+            doubtful = line is not None and (guessed or _may_be_a_value(path, line))
             return path if not doubtful or os.path.lexists(path) else None
         case HostAccess(str(host)):
             return host if line is None or _is_written_as_host(host, line) else None
     return None
+
+
+def _may_be_a_value(path: str, line: str) -> bool:
+    """Its name may come from a variable, from a URL, or from an option that is not understood."""
+    values = _URL_OR_OPTION_VALUE.findall(line)
+    name = os.path.basename(path)
+    return bool(_VARIABLE.search(line)) or any(name in value for value in values)
 
 
 def _is_program(name: str, line: str, use: ToolUse) -> bool:
