@@ -53,8 +53,8 @@ _SCRIPTS_BEYOND_THE_PACK = ("check", "check-types", "format:check", "fmt:check",
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 
 _MIGRATIONS = re.compile(r"(^|/)(migrations|db/migrate|db/migration|alembic/versions)$", re.I)
-_OUTPUTS = ("build", "dist", "target", "coverage", "htmlcov", ".next")
-_NOT_THE_PROJECTS = {"node_modules", "vendor", "venv", "site-packages", "__pycache__", *_OUTPUTS}
+_OUTPUTS = ("build", "dist", "target", "coverage", "htmlcov", ".next", ".tox", ".venv", "venv")
+_NOT_THE_PROJECTS = {"node_modules", "vendor", "site-packages", "__pycache__", *_OUTPUTS}
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Survey:
     tools: tuple[Tool, ...] = ()
     migrations: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
-    """Build folders that git ignores."""
+    """Build folders and environments that git ignores."""
 
 
 def survey(root: Path) -> Survey:
