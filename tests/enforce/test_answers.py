@@ -68,6 +68,11 @@ def test_an_ask_is_one_prompt_where_the_client_can_ask(hook, project, client, op
     assert ("nobody is here" in reason) == (expected == "deny")
 
 
+def test_a_policy_that_is_a_pipe_is_refused_and_not_waited_for(hook, project):
+    os.mkfifo(project / "pipe")
+    assert "is a pipe" in hook("codex", shell("codex", "ls", project), "--policy=pipe").reason
+
+
 def test_only_claude_is_sent_an_allow_and_only_when_preapproved(hook, project):
     answers = {client: hook(client, shell(client, "make test", project)) for client in CLIENTS}
     assert {client for client in answers if answers[client].decision} == {"claude"}

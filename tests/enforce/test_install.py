@@ -63,7 +63,7 @@ def test_a_new_file_has_the_clients_shape_and_goes_again(cli, project, client, e
         ('{"a": 1, "a": 2}', "`a` is repeated"),
         ('{"a": 1e400}', "not plain JSON"),
         ("[]", "does not hold a JSON object"),
-        ('{"hooks": []}', "is not a list"),
+        ('{"hooks": []}', "is not an object"),
         ('{"hooks": {"PreToolUse": {}}}', "is not a list"),
     ],
 )

@@ -127,7 +127,7 @@ def judges_of_staged(
 
 
 def _revision(judge: Judge) -> str | None:
-    return judge.bundle and judge.bundle.revision
+    return judge.bundle.revision if judge.bundle else None
 
 
 def _unresolved(folder: Path, top: Path) -> str:

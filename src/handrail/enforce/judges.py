@@ -12,7 +12,7 @@ from handrail.effects.world import World
 from handrail.language.loader import load_policy
 from handrail.model.documents import MAX_FILE_BYTES
 from handrail.model.effects import Json
-from handrail.model.errors import OpaError
+from handrail.model.errors import InputError, OpaError
 from handrail.opa.judge import Judge
 from handrail.opa.project import Project
 from handrail.opa.servers import LocalOpa, open_opa
@@ -71,6 +71,8 @@ class _Seat:
 
     def _note(self, path: Path) -> Path:
         """Before the file is read, so that an edit in between only costs a reload."""
+        if path.is_fifo():  # reading it would hold this policy's calls up for good
+            raise InputError(f"{path} is a pipe, not a file")
         self._read.setdefault(path, _state(path))
         return path
 

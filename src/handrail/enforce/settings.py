@@ -101,7 +101,9 @@ def entry_for(client: Client, handler: Json) -> Json:
 
 def entries(file: JsonFile, event: str) -> list[object]:
     events = file.content.get("hooks", {})
-    found = events.get(event, []) if isinstance(events, dict) else None
+    if not isinstance(events, dict):
+        raise InputError(f"`hooks` in {file.path} is not an object, so the file is left alone")
+    found = events.get(event, [])
     if not isinstance(found, list):
         raise InputError(f"`hooks.{event}` in {file.path} is not a list, so the file is left alone")
     return found
