@@ -11,6 +11,10 @@ next_step(finding) := "" if {
 	finding.rule.next_step
 } else := _by_source[finding.source] if {
 	_by_source[finding.source]
+} else := "ask a person to approve it, or to add a `declare` or a `tool` rule for it to the policy" if {
+	finding.opaque
+	count(input.effects) == 1
+	input.effects[0].kind == "tool"
 } else := "spell the action out, with known tools and literal words, or ask a person to approve it" if {
 	finding.opaque
 } else := "wait for a person to approve it" if {
