@@ -79,6 +79,7 @@ def test_nesting(opener, closer):
         ("eval " * 70 + "ls", "64 levels"),
         ("for a in {1..200}; do for b in {1..200}; do x=1; done; done", "20,000 steps"),
         ("".join(f"v{n}=1;" for n in range(1001)), "1,000 variables"),
+        ("for a in {1..5001}; do touch $a; done", "10,000 different commands"),
         (":(){ :|:& };:", "calls itself"),
     ],
     ids=lambda text: text[:24],

@@ -14,8 +14,10 @@ import data.handrail.precedence
 winners[i] := union({precedence.winners(rules) | some rules in by_subject}) if some i, by_subject in match.rules
 
 # METADATA
-# description: For each effect's position, its classes and all that was found about it.
-judged[i] := _judge(i, effect) if some i, effect in input.effects
+# description: >-
+#   For each effect's position, its classes and all that was found about it. Written as an object
+#   rule, this takes OPA quadratic time.
+judged := {i: _judge(i, effect) | some i, effect in input.effects} # regal ignore:prefer-set-or-object-rule
 
 # METADATA
 # description: What an effect is about, for people.

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from handrail.effects.files import Kind, PlannedFiles, folded, normalise, resolve
 from handrail.effects.ignore import IgnoreRules
@@ -15,6 +16,9 @@ from handrail.model.vocabulary import Subject
 from handrail.patterns.hosts import endpoints
 
 MAX_PATH_LENGTH = 4096
+MAX_EFFECTS = 10_000
+_KEPT_PAST_LIMIT = 500
+"""Few enough to be judged at once. A deny among them is still a deny."""
 _LISTED_IN_FULL = 32
 """Past this many paths for one command, only those that the policy can tell apart are kept."""
 
@@ -42,7 +46,10 @@ class Ledger:
 
     @property
     def effects(self) -> list[Effect]:
-        return list(self._positions)
+        if len(self._positions) <= MAX_EFFECTS:
+            return list(self._positions)
+        excess = Opaque(f"it has over {MAX_EFFECTS:,} different commands, paths and hosts")
+        return [*islice(self._positions, _KEPT_PAST_LIMIT), excess]
 
     def add(self, effect: Effect) -> int:
         return self._positions.setdefault(effect, len(self._positions))

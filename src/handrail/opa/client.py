@@ -1,5 +1,6 @@
 """Queries to an OPA server. Whatever is not an answer is an `OpaError`."""
 
+import copy
 import ipaddress
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from handrail.model.errors import InputError, OpaError
 from handrail.patterns.hosts import DEFAULT_PORTS
 
 TIMEOUT_SECONDS = 10.0
+_SECONDS_AN_EFFECT = 0.002
+"""More time for a large action: two or three times what OPA needs."""
 
 
 class Client:
@@ -39,8 +42,8 @@ class Client:
             self._session.proxies = requests.utils.get_environ_proxies(self.url)
 
     def query(self, package: str, rule: str, input: Json) -> Any:
-        with self._translating_failures():
-            answer = self._opa.query_rule(input, package, rule)
+        with self._calling([input]) as opa:
+            answer = opa.query_rule(input, package, rule)
         if not isinstance(answer, dict) or "result" not in answer:
             raise OpaError(
                 f"OPA at {self.url} has no `data.{package}.{rule}`; is a Handrail bundle loaded?"
@@ -50,8 +53,8 @@ class Client:
     def query_each(self, package: str, rule: str, inputs: Sequence[Json]) -> list[Any]:
         """One round trip for many inputs. It needs the right to send ad hoc queries."""
         query = f"answers := [a | some i in input; a := data.{package}.{rule} with input as i]"
-        with self._translating_failures():
-            answer = self._opa.ad_hoc_query(query, inputs)
+        with self._calling(inputs) as opa:
+            answer = opa.ad_hoc_query(query, inputs)
         match answer:
             case {"result": [{"answers": list(answers)}]} if len(answers) == len(inputs):
                 return answers
@@ -59,36 +62,40 @@ class Client:
 
     def put(self, path: str, content: bytes) -> None:
         """Replace data with JSON that is already encoded."""
-        with self._translating_failures():
-            url = f"{self._opa.root_url}/data/{path}"
-            self._session.put(url, content, timeout=self._opa.timeout).raise_for_status()
+        with self._calling([]) as opa:
+            url = f"{opa.root_url}/data/{path}"
+            self._session.put(url, content, timeout=opa.timeout).raise_for_status()
 
     def close(self) -> None:
         self._opa.close_connection()
 
     @contextmanager
-    def _translating_failures(self) -> Iterator[None]:
+    def _calling(self, inputs: Sequence[Json]) -> Iterator[Any]:
+        """The library's client, with time enough for these inputs. Its failures become ours."""
+        opa = copy.copy(self._opa)
+        opa.timeout += _SECONDS_AN_EFFECT * sum(len(each.get("effects", ())) for each in inputs)
         try:
-            yield
+            yield opa
         except (OSError, ValueError) as error:  # which all of `requests`' errors are
-            raise OpaError(f"OPA at {self.url} {self._describe(error)}") from None
+            raise OpaError(f"OPA at {self.url} {_describe(error, opa.timeout)}") from None
 
-    def _describe(self, error: Exception) -> str:
-        match error:
-            case requests.HTTPError(response=response) if response is not None:
-                return f"answered {response.status_code} {response.reason}"
-            case requests.exceptions.SSLError():
-                return f"failed the TLS check: {error}"
-            case requests.Timeout():
-                return f"did not answer within {self._opa.timeout:g} s"
-            case requests.ConnectionError():
-                return "cannot be reached"
-            case requests.JSONDecodeError():
-                return "did not answer in JSON"
-            case requests.exceptions.InvalidHeader():  # its text would quote the token
-                return "cannot be sent this token"
-            case _:
-                return f"gave no answer: {error}"
+
+def _describe(error: Exception, timeout: float) -> str:
+    match error:
+        case requests.HTTPError(response=response) if response is not None:
+            return f"answered {response.status_code} {response.reason}"
+        case requests.exceptions.SSLError():
+            return f"failed the TLS check: {error}"
+        case requests.Timeout():
+            return f"did not answer within {timeout:.0f} s"
+        case requests.ConnectionError():
+            return "cannot be reached"
+        case requests.JSONDecodeError():
+            return "did not answer in JSON"
+        case requests.exceptions.InvalidHeader():  # its text would quote the token
+            return "cannot be sent this token"
+        case _:
+            return f"gave no answer: {error}"
 
 
 def _split(url: str) -> SplitResult:
