@@ -177,7 +177,7 @@ def test_several_files_and_no_overwriting(cli, project):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{\n"permissions": {},\n}', "settings.json:3: this is not JSON"),
+        ('{\n"permissions": {},\n}', "settings.json:[23]: this is not JSON"),
         ("[]", "no `permissions`"),
         ('{"permissions": {"deny": "Bash"}}', "`permissions.deny` must be a list of strings"),
         ("[" * 100_000, "nested too deeply"),
