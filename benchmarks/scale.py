@@ -28,6 +28,7 @@ from handrail.opa.judge import Judge
 from handrail.opa.servers import LocalOpa
 
 SIZES = (10, 100, 1_000, 10_000, 100_000)
+BUILDS = 3
 ROUNDS = 10
 REQUESTS = 2_000
 PLOT = Path(__file__).parent.parent / "docs" / "images" / "scale.svg"
@@ -123,7 +124,10 @@ def plot(milliseconds, names):
 
 def main():
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
-        builds = {size: build(size, Path(scratch)) for size in SIZES}
+        builds = {
+            size: statistics.median_low(build(size, Path(scratch)) for _ in range(BUILDS))
+            for size in SIZES
+        }
         engines = {
             (name, size): contender
             for size in SIZES

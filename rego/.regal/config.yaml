@@ -1,10 +1,13 @@
-# Every rule of Regal's is on. The exceptions are for data, which Regal cannot see, and for the
-# tests' fixtures.
+# Regal's rules are on, with exceptions for data, which Regal cannot see, for the tests' fixtures,
+# and for speed.
 capabilities:
   minus:
     builtins:
       - name: array.flatten # newer than the oldest OPA that Handrail supports
 rules:
+  idiomatic:
+    prefer-set-or-object-rule: # OPA can take quadratic time to build an object rule
+      level: ignore
   performance:
     with-outside-test-context: &fixtures
       level: error

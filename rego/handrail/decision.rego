@@ -16,26 +16,26 @@ import data.handrail.request
 # METADATA
 # description: The verdict. It is total; whatever cannot be judged is denied, from `error`.
 # entrypoint: true
-decision := _verdict if {
-	not request.problem
-
-	# A judgement that came out undefined must not pass for one with nothing against it.
-	count(_verdict.effects) == count(input.effects)
-} else := _refusal
-
-_verdict := {
-	"decision": gate.outcome.decision,
+decision := {
+	"decision": outcome.decision,
 	"resolved": gate.resolved.decision,
-	"source": gate.outcome.source,
-	"rule": findings.citation(gate.outcome.rule),
-	"reason": gate.outcome.reason,
-	"next_step": advice.next_step(gate.outcome),
+	"source": outcome.source,
+	"rule": findings.citation(outcome.rule),
+	"reason": outcome.reason,
+	"next_step": advice.next_step(outcome),
 	"classes": sort({class | some judgement in effects.judged; some class in judgement.classes}),
 	"asks": sort({finding.class | some finding in gate.asking; finding.class != null}),
 	"preapproved": approval.preapproved,
-	"effects": [_summary(i, effect) | some i, effect in input.effects],
+	"effects": summaries,
 	"revision": data.handrail.policy.revision,
-}
+} if {
+	not request.problem
+	summaries := [_summary(i, effect, effects.judged[i]) | some i, effect in input.effects]
+
+	# A judgement that came out undefined must not pass for one with nothing against it.
+	count(summaries) == count(input.effects)
+	outcome := gate.outcome
+} else := _refusal
 
 _refusal := {
 	"decision": "deny",
@@ -51,17 +51,17 @@ _refusal := {
 	"revision": _revision,
 }
 
-_summary(i, effect) := {
+_summary(i, effect, judgement) := {
 	"kind": effect.kind,
 	"target": effects.target(effect),
-	"classes": sort(effects.judged[i].classes),
+	"classes": sort(judgement.classes),
 	"decision": finding.decision,
 	"source": finding.source,
 	"rule": findings.citation(finding.rule),
 	"reason": finding.reason,
 	"lost": explain.lost(i),
 } if {
-	finding := effects.judged[i].strictest
+	finding := judgement.strictest
 }
 
 default _complaint := "the input could not be judged"

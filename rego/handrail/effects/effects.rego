@@ -11,13 +11,13 @@ import data.handrail.precedence
 
 # METADATA
 # description: For each effect's position, the rules that decide its target.
-winners[i] := union({precedence.winners(rules) | some rules in by_subject}) if some i, by_subject in match.rules
+winners := {i: {rule | some rules in by_subject; some rule in precedence.winners(rules)} |
+	some i, by_subject in match.rules
+}
 
 # METADATA
-# description: >-
-#   For each effect's position, its classes and all that was found about it. Written as an object
-#   rule, this takes OPA quadratic time.
-judged := {i: _judge(i, effect) | some i, effect in input.effects} # regal ignore:prefer-set-or-object-rule
+# description: For each effect's position, its classes and all that was found about it.
+judged := {i: _judge(i, effect) | some i, effect in input.effects}
 
 # METADATA
 # description: What an effect is about, for people.
@@ -35,11 +35,12 @@ _judge(i, effect) := {
 } if {
 	has := classes.of(effect)
 	locks := {lock | some rules in match.rules[i]; some lock in precedence.locks(rules)}
-	naming := winners[i] | winners[object.get(effect, "cause", i)]
+	own := winners[i]
+	naming := own | {rule | some rule in winners[effect.cause]}
 	by_class := [classes.judge(class, naming) | some class in has]
 	count(by_class) == count(has)
 	known := union({
-		{findings.from_rule(rule, null) | some rule in (winners[i] | locks)},
+		{findings.from_rule(rule, null) | some rule in (own | locks)},
 		union({each | some each in by_class}),
 		floors.under(effect),
 	})

@@ -8,7 +8,7 @@ import data.handrail.paths
 
 # METADATA
 # description: For each effect's position, the matching rules by subject. A delete is also a write.
-rules[i] := _by_subject(i, effect) if some i, effect in input.effects
+rules := {i: _by_subject(i, effect) | some i, effect in input.effects}
 
 # METADATA
 # description: The declarations in play that match a tool.
@@ -49,7 +49,7 @@ _from_runners(i) := {rule |
 	input.effects[i].programs[0] in rule.runs
 }
 
-_runners[i] := [runner | runner := effect.runner] if some i, effect in input.effects
+_runners := {i: [runner | runner := effect.runner] | some i, effect in input.effects}
 
 _path_rules(subject, effect) := {rule |
 	some rule in index.candidates(subject, effect.path)
