@@ -210,10 +210,13 @@ def test_a_running_client_follows_a_new_revision(fleet):
         assert judge.decide(Request(command="grep -r x app")).decision == "deny"
 
 
-def test_build_signs_so_that_stock_opa_verifies(handrail, project, keys, opa_binary):
+@pytest.mark.parametrize("target", ["rego", "wasm"])
+def test_build_signs_so_that_stock_opa_verifies(target, handrail, project, keys, opa_binary):
     (project / "policy.handrail").write_text("tool a deny")
-    for output in ("one.tar.gz", "two.tar.gz"):
-        assert handrail("build", "-o", output, "--sign", keys / "private.pem").returncode == 0
+    build, key = ("build", "--target", target), keys / "private.pem"
+    assert handrail(*build, "-o", "one.tar.gz", "--sign", key).returncode == 0
+    piped = (keys / "public.pem").read_text() + key.read_text()
+    assert handrail(*build, "-o", "two.tar.gz", "--sign", "/dev/stdin", stdin=piped).returncode == 0
     content = (project / "one.tar.gz").read_bytes()
     assert content == (project / "two.tar.gz").read_bytes()
     with tarfile.open(project / "one.tar.gz") as tar:

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 import wasmtime
 
-from handrail.compiler.bundle import POLICY_DATA
+from handrail.compiler.bundle import POLICY_DATA, compile_policy
+from handrail.language.loader import parse_policy
 from handrail.model.verdict import Verdict
 from handrail.opa.binary import OLDEST_VERSION, fetch
 from handrail.opa.build import for_wasm
@@ -73,9 +74,9 @@ class WasmPolicy:
 def test_wasm_decides_as_the_server_does(opa):
     batches = prepare(load_suites(FILES), opa)
     built = for_wasm(batches[0].bundle)
-    wasm = WasmPolicy(built.files["policy.wasm"])
+    wasm = WasmPolicy(built.files["/policy.wasm"])
     assert wasm.get(wasm.call("opa_json_dump", wasm.call("builtins"))) == {}
-    data = json.loads(built.files["data.json"])
+    data = json.loads(built.files["/data.json"])
     assert data["handrail"]["policy"] == json.loads(batches[0].bundle.files[POLICY_DATA])
 
     # The module is the library, the same for every policy; only the data differs.
@@ -89,6 +90,15 @@ def test_wasm_decides_as_the_server_does(opa):
                     case.name
                 )
     assert wasm.decide({"effects": "x"}).source == "error"
+
+
+def test_a_wasm_bundle_is_the_same_each_time_and_replaces_a_directory(tmp_path):
+    bundle = compile_policy(parse_policy("tool a deny"))
+    first, second = for_wasm(bundle), for_wasm(bundle)
+    assert first.archive() == second.archive()
+    for each in (bundle, first, second):
+        each.write(tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == {".manifest", "data.json", "policy.wasm"}
 
 
 @pytest.fixture(scope="module")

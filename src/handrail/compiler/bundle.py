@@ -56,7 +56,7 @@ class Bundle:
     def write(self, path: Path | str) -> None:
         """As an archive if the name says so, else as a directory. Whole, or not at all."""
         path = Path(path)
-        if path.name.endswith(_ARCHIVE_SUFFIXES):
+        if path.name.lower().endswith(_ARCHIVE_SUFFIXES):
             write_atomically(path, self.archive())
             return
         try:
@@ -73,8 +73,9 @@ class Bundle:
         draft, old = (path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp") for _ in range(2))
         try:
             for name, content in self.files.items():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(content)
+                file = draft / name.lstrip("/")  # with which OPA starts a Wasm bundle's names
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(content)
             if path.exists():
                 path.rename(old)
             draft.rename(path)
@@ -120,6 +121,7 @@ def _stranger_in(path: Path) -> Path | None:
     """Something that replacing the directory would destroy, other than an earlier bundle."""
     if not path.is_dir():
         return path if path.exists() else None
-    is_bundle = (path / MANIFEST).is_file() and (path / "handrail" / "decision.rego").is_file()
+    manifest = path / MANIFEST
+    is_bundle = manifest.is_file() and b'"metadata":{"handrail":' in manifest.read_bytes()
     ours = {MANIFEST, SIGNATURES, "handrail", "data.json", "policy.wasm"} if is_bundle else set()
     return next((entry for entry in sorted(path.iterdir()) if entry.name not in ours), None)

@@ -1,5 +1,6 @@
 """What OPA's own `build` adds to a bundle: Wasm, and a signature."""
 
+import re
 import subprocess
 import tarfile
 import tempfile
@@ -17,6 +18,8 @@ SIGNING_ALGORITHMS = tuple(
 )
 """No HMAC: a shared secret would let every server that verifies the rules also change them."""
 
+_PRIVATE_KEY = re.compile(r"-----BEGIN ([A-Z ]*PRIVATE KEY)-----.*?-----END \1-----", re.DOTALL)
+
 
 def for_wasm(bundle: Bundle) -> Bundle:
     with tempfile.TemporaryDirectory() as scratch:
@@ -28,27 +31,32 @@ def for_wasm(bundle: Bundle) -> Bundle:
         except subprocess.CalledProcessError as error:
             raise OpaError(f"OPA could not compile to Wasm: {error.output.strip()}") from None
         with tarfile.open(output) as tar:
-            files = {m.name.lstrip("/"): file.read() for m in tar if (file := tar.extractfile(m))}
-    return replace(bundle, files=files)
+            files = {m.name: file.read() for m in tar if (file := tar.extractfile(m))}
+    # The Rego that OPA leaves beside the module differs from run to run, and may not even parse.
+    kept = {name: content for name, content in files.items() if not name.endswith(".rego")}
+    return replace(bundle, files=kept)
 
 
 def signed(bundle: Bundle, key: Path, algorithm: str) -> Bundle:
     if algorithm not in SIGNING_ALGORITHMS:
         raise InputError(f"the signing algorithm must be one of {', '.join(SIGNING_ALGORITHMS)}")
-    # OPA takes a path that it cannot read for the key itself.
-    if "PRIVATE KEY-----" not in read_text(key):
+    pem = _PRIVATE_KEY.search(read_text(key))
+    if not pem:
         raise InputError(f"{key} is not a private key in PEM form")
-    options = (f"--signing-key={key.absolute()}", f"--signing-alg={algorithm}")
+    options = ("--signing-key=/dev/stdin", f"--signing-alg={algorithm}")
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            _opa(bundle, "sign", *options, f"--output-file-path={scratch}")
+            # The key may have come through a pipe, which cannot be read twice.
+            _opa(bundle, "sign", *options, f"--output-file-path={scratch}", input=pem[0])
         except subprocess.CalledProcessError as error:
-            said = error.output.strip()
-            raise InputError(f"cannot sign with {key} as {algorithm}: {said}") from None
+            raise InputError(
+                f"cannot sign with {key} as {algorithm}; the key must have no passphrase, "
+                f"and --signing-alg must fit it\nOPA said: {error.output.strip()}"
+            ) from None
         return bundle.with_files({SIGNATURES: Path(scratch, SIGNATURES).read_bytes()})
 
 
-def _opa(bundle: Bundle, *arguments: str) -> None:
+def _opa(bundle: Bundle, *arguments: str, input: str = "") -> None:
     """Run from inside the bundle, so that the names which OPA records are the bundle's own."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "bundle")
@@ -56,6 +64,7 @@ def _opa(bundle: Bundle, *arguments: str) -> None:
         subprocess.run(
             [find_opa(), *arguments, "--bundle", "."],
             cwd=folder,
+            input=input,
             check=True,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
