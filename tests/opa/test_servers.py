@@ -65,6 +65,7 @@ def faulty_opa():
         (lambda: (200, "<html>"), "did not answer in JSON"),
         (lambda: (200, '{"result": true}'), "not a Handrail verdict"),
         (lambda: (200, '{"result": {"decision": "allow"}}'), "not a Handrail verdict"),
+        (lambda: (401, "{}"), "answered 401 Unauthorized; check HANDRAIL_OPA_TOKEN"),
         (lambda: (500, "{}"), "answered 500"),
         (lambda: (time.sleep(1.5), (200, "{}"))[1], "did not answer within"),
     ],

@@ -83,16 +83,18 @@ class Client:
 def _describe(error: Exception, timeout: float) -> str:
     match error:
         case requests.HTTPError(response=response) if response is not None:
-            return f"answered {response.status_code} {response.reason}"
-        case requests.exceptions.SSLError():
-            return f"failed the TLS check: {error}"
+            advice = "; check HANDRAIL_OPA_TOKEN" if response.status_code in (401, 403) else ""
+            return f"answered {response.status_code} {response.reason}{advice}"
+        case requests.exceptions.SSLError(args=[cause]):
+            reason = getattr(cause, "reason", cause)
+            return f"failed the TLS check: {reason}; HANDRAIL_OPA_CA names the authorities to trust"
         case requests.Timeout():
             return f"did not answer within {timeout:.0f} s"
         case requests.ConnectionError():
             return "cannot be reached"
         case requests.JSONDecodeError():
             return "did not answer in JSON"
-        case requests.exceptions.InvalidHeader():  # its text would quote the token
+        case requests.exceptions.InvalidHeader() | UnicodeEncodeError():  # these quote the token
             return "cannot be sent this token"
         case _:
             return f"gave no answer: {error}"

@@ -41,8 +41,9 @@ class Judge:
     ) -> Iterator[Verdict]:
         """In order. A few chunks are in flight, so that OPA and Python work side by side."""
         remaining = iter(requests)
-        with ThreadPoolExecutor(_IN_FLIGHT) as pool:
-            pending: deque[tuple[list[Request], Profile, Future[list[Verdict]]]] = deque()
+        pending: deque[tuple[list[Request], Profile, Future[list[Verdict]]]] = deque()
+        pool = ThreadPoolExecutor(_IN_FLIGHT)
+        try:
             while (chunk := list(islice(remaining, _CHUNK))) or pending:
                 if chunk:
                     profile = self.opa.serve(self.bundle)
@@ -53,6 +54,8 @@ class Judge:
                     for request, verdict in zip(asked, answers.result(), strict=True):
                         current = verdict.revision == profile.revision
                         yield verdict if current else self.decide(request, explain=explain)
+        finally:  # neither Ctrl-C nor a failure waits for a stalled OPA
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def judge(self, action: Action, context: Context, *, explain: bool = False) -> Verdict:
         return self.judge_with_effects(action, context, explain=explain)[0]
