@@ -17,6 +17,12 @@ def diagnostics(text):
     [
         ("wirte path ./a allow", "unknown-statement", "wirte", "`write`"),
         ("locked comand ls deny", "unknown-statement", "comand", "`command`"),
+        ("opaque * deny", "extra-words", "*", "opaque allow|ask|deny"),
+        ("command make& deny", "shell-syntax", "&", "each side"),
+        ("read path C:/Users/** deny", "bad-anchor", "C:/", "`~/`"),
+        ("read path https://a.test/** deny", "bad-anchor", "https://", "`network`"),
+        ("write path ./a/**,./b/** deny", "extra-words", "./a/**,", "{./a,./b}"),
+        ("tool a,b deny", "extra-words", "a,", "{a,b}"),
         ("allow command ls", "unknown-statement", "allow", "comes last"),
         ("// note", "unknown-statement", "//", "`#`"),
         ("read ./a deny", "syntax", "read", "read path"),
@@ -78,6 +84,11 @@ def test_each_mistake_is_underlined_and_explained(text, code, underlined, advice
     [diagnostic] = diagnostics(text)
     assert (diagnostic.code, diagnostic.span.text) == (code, underlined)
     assert advice in diagnostic.help
+
+
+def test_keywords_in_turkish_letter_case_are_no_mistake():
+    rules = parse_policy("WRİTE PATH ./a ALLOW\nactıon git_push deny").rules
+    assert [rule.subject for rule in rules] == ["write", "action"]
 
 
 def test_layout():

@@ -96,8 +96,10 @@ def test_imports_nest_sixteen_deep(tmp_path):
     chain = {f"f{n}": f'import "f{n + 1}.handrail"' for n in range(17)}
     write(tmp_path, **chain, f17="opaque deny")
     assert len(load_policy(tmp_path / "f1.handrail").rules) == 1
-    with pytest.raises(PolicyError, match="limit of 16"):
-        load_policy(tmp_path / "f0.handrail")
+    write(tmp_path, shortcut='import "f9.handrail"\nimport "f1.handrail"')
+    for name in ("f0", "shortcut"):
+        with pytest.raises(PolicyError, match="limit of 16"):
+            load_policy(tmp_path / f"{name}.handrail")
 
 
 def test_a_rule_has_at_most_1024_alternatives():

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -65,6 +66,8 @@ class Gathering:
     names: set[str] = field(default_factory=set)
     """Of the imported files, from the main policy's folder."""
     _joined: set[tuple[Path, Scope]] = field(default_factory=set)
+    _depths: Counter[Path] = field(default_factory=Counter)
+    """How deep each file's own imports go: they are followed once, however it is reached."""
 
     def gather(self, file: SourceFile) -> None:
         self._join(self._parse(file), WORKSPACE, (_identity(file.path),))
@@ -106,7 +109,7 @@ class Gathering:
             if identity in chain:
                 help = "move the shared rules to a file that imports neither"
                 raise error(word, "import-cycle", f"importing `{name}` here makes a cycle", help)
-            if len(chain) > MAX_IMPORT_DEPTH:
+            if len(chain) + self._depths[identity] > MAX_IMPORT_DEPTH:
                 message = f"imports are nested past the limit of {MAX_IMPORT_DEPTH}"
                 raise error(word, "limit", message, "import this file from nearer the top")
             if isinstance(statement, Import):
@@ -115,6 +118,7 @@ class Gathering:
                 self._joined.add((identity, scope))
                 if module := self._load(word, name, path):
                     self._join(module, scope, (*chain, identity))
+            self._depths[chain[-1]] = max(self._depths[chain[-1]], self._depths[identity] + 1)
 
     def _load(self, word: Span, name: str, path: Path) -> Module | None:
         """The file's tree; or nothing, when it is a catalogue."""

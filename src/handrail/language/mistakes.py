@@ -76,6 +76,8 @@ def _bad_rule(keyword: str, words: list[Span]) -> PolicyError:
         rest = rest[1:]
     if rest and rest[0].text.lower().partition(":")[0] in set(Decision) and keyword != "opaque":
         return error(rest[0], "missing-pattern", "the decision needs a pattern before it", form)
+    if keyword == "opaque" and any(w.text.lower().rstrip(":") in set(Decision) for w in rest[1:]):
+        return error(rest[0], "extra-words", "an `opaque` rule takes no pattern", form)
     # A reason's colon shows where the decision was meant to be.
     last = next((word for word in rest if word.text.endswith(":")), words[-1])
     if stated := [word for word in rest if word.text.lower() in set(Decision)]:

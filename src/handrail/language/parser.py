@@ -26,6 +26,7 @@ from handrail.language.syntax import (
 from handrail.model.assets import ASSETS
 from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import Decision, Source, Subject
+from handrail.patterns.glob import fold_case
 
 MAX_LINE_LENGTH = 65_536
 
@@ -120,7 +121,7 @@ def _rule(
     return RuleStatement(
         span=span,
         locked=_span(line, locked) if locked else None,
-        subject=Subject(keyword.casefold()),
+        subject=Subject(fold_case(keyword.upper())),  # the grammar takes `İ` and `ı` for `i`
         words=tuple(_span(line, word) for word in words),
         decision=Decision(decision.casefold()),
         reason=str(reason or "").strip(),

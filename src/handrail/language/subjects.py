@@ -62,7 +62,7 @@ _TRAPS = (
     ),
     _Trap(
         (Subject.COMMAND,),
-        re.compile(r"&&|\|\||;|^&$"),
+        re.compile(r"&&|\|\||;|&$"),
         "shell-syntax",
         "a pattern is one simple command, and `{}` joins two",
         "each side is judged alone, so write a rule for each; if it is text, put it in quotes",
@@ -94,6 +94,27 @@ _TRAPS = (
         "negation",
         "`{}` does not negate a pattern",
         "make an exception with a narrower rule that has the other decision",
+    ),
+    _Trap(
+        PATH_SUBJECTS,
+        re.compile(r"^[A-Za-z]:/|^[A-Za-z]+://"),
+        "bad-anchor",
+        "no path starts with `{}`",
+        "start with `./`, `~/`, `/`, `../` or `**/`; judge a URL's host with a `network` rule",
+    ),
+    _Trap(
+        PATH_SUBJECTS,
+        re.compile(r"^[^{]*,(?=\.{1,2}/|~/|\*\*/)"),
+        "extra-words",
+        "this rule takes one pattern, and `{}` starts a list",
+        "list alternatives in braces, as in `{./a,./b}`; if it is text, put it in quotes",
+    ),
+    _Trap(
+        (Subject.TOOL,),
+        re.compile(r"^[^{]*,"),
+        "extra-words",
+        "this rule takes one pattern, and `{}` starts a list",
+        "list alternatives in braces, as in `{a,b}`",
     ),
     _Trap(
         (Subject.TOOL,),
