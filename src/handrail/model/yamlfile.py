@@ -19,6 +19,7 @@ _SLIPS = (
     (r"(^ *|[-:])\u00a0", "there is a no-break space here or just above; type a plain one"),
     (r"^```", "take away the Markdown fence"),
     (r"[-:,\[] +[*@`%]", "put text that starts with `*`, `@`, `%` or a backtick in quotes"),
+    (r"^[- ]*\w+: [^'\"{\[].*: ", "put text that has `: ` in it in quotes"),
 )
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -98,6 +99,9 @@ def _check_shape(text: str) -> None:
             values += sizes.get(event.anchor, 0)
             aliased += sizes.get(event.anchor, 0)
         values += 1
+        # YAML drops the `!` of `! grep`, and PyYAML crashes on a value that does not fit its tag.
+        if getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str"):
+            raise _problem("tags are not read; put text that starts with `!` in quotes", event)
         if aliased > MAX_ALIASED_VALUES:
             raise _problem(f"aliases expand past the limit of {MAX_ALIASED_VALUES:,} values", event)
         if len(open_collections) > MAX_DEPTH:
