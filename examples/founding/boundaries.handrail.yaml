@@ -10,7 +10,9 @@ cases:
   - {name: 'command git push * ask | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | outside: the sibling gitx', command: gitx push x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | outside: the sibling pushx', command: git pushx x, expect: allow, source: default, preapproved: false}
-  - {name: 'command git push * ask | outside: another word first', command: git other push x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: another word before git', command: other git push x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: another word before push', command: git other push x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: a word with the same ending', command: git xpush x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | inside: by a system path', command: /usr/bin/git push x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push * ask | inside: another program of that name', command: other/git push x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push * ask | inside: with PATH set', command: PATH=other git push x, expect: ask, source: workspace, preapproved: false}
@@ -23,7 +25,9 @@ cases:
   - {name: 'command make test allow | outside: one fewer word', command: make, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling makex', command: makex test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling testx', command: make testx, expect: allow, source: default, preapproved: false}
-  - {name: 'command make test allow | outside: another word first', command: make other test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: another word before make', command: other make test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: another word before test', command: make other test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: a word with the same ending', command: make xtest, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | inside: by a system path', command: /usr/bin/make test, expect: allow, source: workspace, preapproved: true}
   - {name: 'command make test allow | outside: another program of that name', command: other/make test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: with PATH set', command: PATH=other make test, expect: allow, source: default, preapproved: false}

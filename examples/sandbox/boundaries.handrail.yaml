@@ -8,7 +8,9 @@ cases:
   - {name: 'command make test allow | outside: one fewer word', command: make, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling makex', command: makex test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling testx', command: make testx, expect: allow, source: default, preapproved: false}
-  - {name: 'command make test allow | outside: another word first', command: make other test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: another word before make', command: other make test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: another word before test', command: make other test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: a word with the same ending', command: make xtest, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | inside: by a system path', command: /usr/bin/make test, expect: allow, source: workspace, preapproved: true}
   - {name: 'command make test allow | outside: another program of that name', command: other/make test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: with PATH set', command: PATH=other make test, expect: allow, source: default, preapproved: false}

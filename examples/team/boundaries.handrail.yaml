@@ -33,7 +33,9 @@ cases:
   - {name: 'command git diff * allow | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
   - {name: 'command git diff * allow | outside: the sibling gitx', command: gitx diff x, expect: allow, source: default, preapproved: false}
   - {name: 'command git diff * allow | outside: the sibling diffx', command: git diffx x, expect: allow, source: default, preapproved: false}
-  - {name: 'command git diff * allow | outside: another word first', command: git other diff x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git diff * allow | outside: another word before git', command: other git diff x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git diff * allow | outside: another word before diff', command: git other diff x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git diff * allow | outside: a word with the same ending', command: git xdiff x, expect: allow, source: default, preapproved: false}
   - {name: 'command git diff * allow | inside: by a system path', command: /usr/bin/git diff x, expect: allow, source: workspace, preapproved: true}
   - {name: 'command git diff * allow | outside: another program of that name', command: other/git diff x, expect: allow, source: default, preapproved: false}
   - {name: 'command git diff * allow | outside: with PATH set', command: PATH=other git diff x, expect: allow, source: default, preapproved: false}
@@ -48,7 +50,9 @@ cases:
   - {name: 'command git log * allow | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
   - {name: 'command git log * allow | outside: the sibling gitx', command: gitx log x, expect: allow, source: default, preapproved: false}
   - {name: 'command git log * allow | outside: the sibling logx', command: git logx x, expect: allow, source: default, preapproved: false}
-  - {name: 'command git log * allow | outside: another word first', command: git other log x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git log * allow | outside: another word before git', command: other git log x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git log * allow | outside: another word before log', command: git other log x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git log * allow | outside: a word with the same ending', command: git xlog x, expect: allow, source: default, preapproved: false}
   - {name: 'command git log * allow | inside: by a system path', command: /usr/bin/git log x, expect: allow, source: workspace, preapproved: true}
   - {name: 'command git log * allow | outside: another program of that name', command: other/git log x, expect: allow, source: default, preapproved: false}
   - {name: 'command git log * allow | outside: with PATH set', command: PATH=other git log x, expect: allow, source: default, preapproved: false}
@@ -63,7 +67,9 @@ cases:
   - {name: 'command git push * ask | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | outside: the sibling gitx', command: gitx push x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | outside: the sibling pushx', command: git pushx x, expect: allow, source: default, preapproved: false}
-  - {name: 'command git push * ask | outside: another word first', command: git other push x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: another word before git', command: other git push x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: another word before push', command: git other push x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: a word with the same ending', command: git xpush x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | inside: by a system path', command: /usr/bin/git push x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push * ask | inside: another program of that name', command: other/git push x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push * ask | inside: with PATH set', command: PATH=other git push x, expect: ask, source: workspace, preapproved: false}
@@ -83,7 +89,11 @@ cases:
   - {name: 'command git push origin feature/* allow | outside: the sibling pushx', command: git pushx origin feature/x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push origin feature/* allow | outside: the sibling originx', command: git push originx feature/x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push origin feature/* allow | outside: the sibling feature2', command: git push origin feature2, expect: ask, source: workspace, preapproved: false}
-  - {name: 'command git push origin feature/* allow | outside: another word first', command: git other push origin feature/x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: another word before git', command: other git push origin feature/x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: another word before push', command: git other push origin feature/x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: another word before origin', command: git push other origin feature/x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push origin feature/* allow | inside: another word before feature/x', command: git push origin other feature/x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: a word with the same ending', command: git push origin xfeature/x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push origin feature/* allow | inside: by a system path', command: /usr/bin/git push origin feature/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'command git push origin feature/* allow | outside: another program of that name', command: other/git push origin feature/x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push origin feature/* allow | outside: with PATH set', command: PATH=other git push origin feature/x, expect: ask, source: workspace, preapproved: false}
@@ -98,7 +108,9 @@ cases:
   - {name: 'command git status * allow | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
   - {name: 'command git status * allow | outside: the sibling gitx', command: gitx status x, expect: allow, source: default, preapproved: false}
   - {name: 'command git status * allow | outside: the sibling statusx', command: git statusx x, expect: allow, source: default, preapproved: false}
-  - {name: 'command git status * allow | outside: another word first', command: git other status x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git status * allow | outside: another word before git', command: other git status x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git status * allow | outside: another word before status', command: git other status x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git status * allow | outside: a word with the same ending', command: git xstatus x, expect: allow, source: default, preapproved: false}
   - {name: 'command git status * allow | inside: by a system path', command: /usr/bin/git status x, expect: allow, source: workspace, preapproved: true}
   - {name: 'command git status * allow | outside: another program of that name', command: other/git status x, expect: allow, source: default, preapproved: false}
   - {name: 'command git status * allow | outside: with PATH set', command: PATH=other git status x, expect: allow, source: default, preapproved: false}
@@ -111,7 +123,9 @@ cases:
   - {name: 'command make lint allow | outside: one fewer word', command: make, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | outside: the sibling makex', command: makex lint, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | outside: the sibling lintx', command: make lintx, expect: allow, source: default, preapproved: false}
-  - {name: 'command make lint allow | outside: another word first', command: make other lint, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | outside: another word before make', command: other make lint, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | outside: another word before lint', command: make other lint, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | outside: a word with the same ending', command: make xlint, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | inside: by a system path', command: /usr/bin/make lint, expect: allow, source: workspace, preapproved: true}
   - {name: 'command make lint allow | outside: another program of that name', command: other/make lint, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | outside: with PATH set', command: PATH=other make lint, expect: allow, source: default, preapproved: false}
@@ -124,7 +138,9 @@ cases:
   - {name: 'command make test allow | outside: one fewer word', command: make, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling makex', command: makex test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling testx', command: make testx, expect: allow, source: default, preapproved: false}
-  - {name: 'command make test allow | outside: another word first', command: make other test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: another word before make', command: other make test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: another word before test', command: make other test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: a word with the same ending', command: make xtest, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | inside: by a system path', command: /usr/bin/make test, expect: allow, source: workspace, preapproved: true}
   - {name: 'command make test allow | outside: another program of that name', command: other/make test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: with PATH set', command: PATH=other make test, expect: allow, source: default, preapproved: false}
@@ -139,7 +155,9 @@ cases:
   - {name: 'command shipit rollout * deny | outside: one fewer word', command: shipit, expect: allow, source: default, preapproved: false}
   - {name: 'command shipit rollout * deny | outside: the sibling shipitx', command: shipitx rollout x, expect: allow, source: default, preapproved: false}
   - {name: 'command shipit rollout * deny | outside: the sibling rolloutx', command: shipit rolloutx x, expect: allow, source: default, preapproved: false}
-  - {name: 'command shipit rollout * deny | outside: another word first', command: shipit other rollout x, expect: allow, source: default, preapproved: false}
+  - {name: 'command shipit rollout * deny | outside: another word before shipit', command: other shipit rollout x, expect: allow, source: default, preapproved: false}
+  - {name: 'command shipit rollout * deny | outside: another word before rollout', command: shipit other rollout x, expect: allow, source: default, preapproved: false}
+  - {name: 'command shipit rollout * deny | outside: a word with the same ending', command: shipit xrollout x, expect: allow, source: default, preapproved: false}
   - {name: 'command shipit rollout * deny | inside: by a system path', command: /usr/bin/shipit rollout x, expect: deny, source: workspace, preapproved: false}
   - {name: 'command shipit rollout * deny | inside: another program of that name', command: other/shipit rollout x, expect: deny, source: workspace, preapproved: false}
   - {name: 'command shipit rollout * deny | inside: with PATH set', command: PATH=other shipit rollout x, expect: deny, source: workspace, preapproved: false}
@@ -183,7 +201,8 @@ cases:
   - {name: 'locked command git push --force deny | outside: the sibling gitx', command: gitx push --force, expect: allow, source: default, preapproved: false}
   - {name: 'locked command git push --force deny | outside: the sibling pushx', command: git pushx --force, expect: allow, source: default, preapproved: false}
   - {name: 'locked command git push --force deny | outside: the sibling --forcex', command: git push --forcex, expect: ask, source: workspace, preapproved: false}
-  - {name: 'locked command git push --force deny | outside: another word first', command: git other push --force, expect: allow, source: default, preapproved: false}
+  - {name: 'locked command git push --force deny | outside: another word before git', command: other git push --force, expect: allow, source: default, preapproved: false}
+  - {name: 'locked command git push --force deny | outside: another word before push', command: git other push --force, expect: allow, source: default, preapproved: false}
   - {name: 'locked command git push --force deny | inside: by a system path', command: /usr/bin/git push --force, expect: deny, source: workspace, preapproved: false}
   - {name: 'locked command git push --force deny | inside: another program of that name', command: other/git push --force, expect: deny, source: workspace, preapproved: false}
   - {name: 'locked command git push --force deny | inside: with PATH set', command: PATH=other git push --force, expect: deny, source: workspace, preapproved: false}
@@ -198,6 +217,7 @@ cases:
   - {name: 'locked write path ./db/migrations/** deny | outside: a name with the same ending', write: db/xmigrations/x, expect: allow, source: default, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | inside: odd characters', write: "db/migrations/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: deny, source: workspace, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | inside: empty wildcards', write: db/migrations, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | outside: a directory before migrations', write: db/x/migrations/x, expect: allow, source: default, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | outside: one level up', write: db/x, expect: allow, source: default, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | outside: out through ..', write: db/migrations/../x, expect: allow, source: default, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | inside: in through ..', write: x/../db/migrations/x, expect: deny, source: workspace, preapproved: false}
@@ -328,6 +348,8 @@ cases:
   - {name: 'write path ./db/migrations/README.md allow | outside: the sibling README.md2', write: db/migrations/README.md2, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | outside: a name with the same ending', write: db/migrations/xREADME.md, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | inside: one level down', write: db/migrations/README.md/x, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path ./db/migrations/README.md allow | outside: a directory before migrations', write: db/x/migrations/README.md, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | outside: a directory before README.md', write: db/migrations/x/README.md, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | outside: one level up', write: db/README.md, expect: allow, source: default, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | outside: out through ..', write: db/migrations/README.md/../x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | inside: in through ..', write: x/../db/migrations/README.md, expect: allow, source: workspace, preapproved: true}
@@ -387,6 +409,7 @@ cases:
   - {name: 'write path /tmp/** allow | outside: a name with the same ending', write: /xtmp/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path /tmp/** allow | inside: odd characters', write: "/tmp/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'write path /tmp/** allow | inside: empty wildcards', write: /tmp, expect: allow, source: workspace, preapproved: true}
+  - {name: 'write path /tmp/** allow | outside: a directory before tmp', write: /x/tmp/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path /tmp/** allow | outside: one level up', write: /x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path /tmp/** allow | outside: out through ..', write: /tmp/../x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path /tmp/** allow | outside: in the workspace', write: tmp/x, expect: allow, source: default, preapproved: false}
@@ -452,7 +475,9 @@ cases:
   - {name: 'space release: command shipit rollout * ask | outside: one fewer word', command: shipit, space: release, expect: allow, source: default, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | outside: the sibling shipitx', command: shipitx rollout x, space: release, expect: allow, source: default, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | outside: the sibling rolloutx', command: shipit rolloutx x, space: release, expect: allow, source: default, preapproved: false}
-  - {name: 'space release: command shipit rollout * ask | outside: another word first', command: shipit other rollout x, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | outside: another word before shipit', command: other shipit rollout x, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | outside: another word before rollout', command: shipit other rollout x, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | outside: a word with the same ending', command: shipit xrollout x, space: release, expect: allow, source: default, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | inside: by a system path', command: /usr/bin/shipit rollout x, space: release, expect: ask, source: space, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | inside: another program of that name', command: other/shipit rollout x, space: release, expect: ask, source: space, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | inside: with PATH set', command: PATH=other shipit rollout x, space: release, expect: ask, source: space, preapproved: false}

@@ -27,7 +27,7 @@ def is_option(word: str) -> bool:
 
 
 def command_sides(pattern: CommandPattern) -> Iterator[Side]:
-    for label, line in (*_by_words(pattern), *_by_spelling(pattern)):
+    for label, line in (*_by_words(pattern), *_by_spelling(pattern), *_by_options(pattern)):
         if line:
             yield Side(label, Request(command=line))
 
@@ -43,9 +43,14 @@ def _by_words(pattern: CommandPattern) -> Iterator[tuple[str, str]]:
     yield "one fewer word", command_line(fixed[:-1])
     for name, changed in lengthened(words, FILLER):  # `python2` is a version of `python`
         yield f"the sibling {name}", command_line(changed)
-    before, program, after = _around_program(pattern)
-    if after and after[0] != WILD:
-        yield "another word first", command_line([*before, program, "other", *after])
+    before, _, _ = _around_program(pattern)
+    for at in range(len(before), len(words)):
+        if WILD not in words[max(at - 1, 0) : at + 1] and not is_option(words[at]):
+            spaced = [*words[:at], "other", *words[at:]]
+            yield f"another word before {filled(words[at])}", command_line(spaced)
+    if fixed and not is_option(fixed[-1]):
+        prefixed = [FILLER + word if word == fixed[-1] else word for word in words]
+        yield "a word with the same ending", command_line(prefixed)
 
 
 def _by_spelling(pattern: CommandPattern) -> Iterator[tuple[str, str]]:
@@ -64,17 +69,33 @@ def _by_spelling(pattern: CommandPattern) -> Iterator[tuple[str, str]]:
     line = " ".join(filter(None, [command_line(before), quoted, command_line(after)]))
     yield "quoted, after another command", f"true && {line}"
 
+
+def _by_options(pattern: CommandPattern) -> Iterator[tuple[str, str]]:
+    words = pattern.words
+    before, program, after = _around_program(pattern)
     at = next((at for at, word in enumerate(after) if is_option(word)), None)
     if at is None:
         yield "an option in between", command_line([*before, program, "--quiet", *after])
         return
     yield "the option moved", command_line([*before, program, *after[:at], FILLER, *after[at:]])
     yield "the option first", command_line([*before, program, *after[at:], *after[:at]])
-    for option in pattern.instances[0].options:
-        if option.names[0] in words and not option.guessed:
-            for alias in option.names[1:]:
-                respelled = [alias if word == option.names[0] else word for word in words]
-                yield f"spelled {alias}", command_line(respelled)
+    options = pattern.instances[0].options
+    apart = _unclustered(words, {option.names[0] for option in options})
+    yield "the options apart", command_line(apart)
+    for name, *aliases in (option.names for option in options if not option.guessed):
+        for alias in aliases if name in apart else ():
+            yield f"spelled {alias}", command_line([alias if w == name else w for w in apart])
+    for name in filter(is_option, apart):
+        yield f"without {filled(name)}", command_line([word for word in apart if word != name])
+
+
+def _unclustered(words: Sequence[str], options: set[str]) -> list[str]:
+    """With `-rf` as `-r -f`, if those are among the options."""
+    apart = []
+    for word in words:
+        letters = [f"-{letter}" for letter in word[1:]]
+        apart += letters if is_option(word) and options.issuperset(letters) else [word]
+    return apart
 
 
 def _around_program(pattern: CommandPattern) -> tuple[Sequence[str], str, Sequence[str]]:

@@ -73,6 +73,12 @@ def _by_place(pattern: PathPattern, inside: str) -> Iterator[tuple[str, str]]:
     stem = segments[:-1] if segments[-1:] == (DEEP,) else segments
     if stem == segments:  # else the odd characters go deeper already
         yield "one level down", posixpath.join(inside, FILLER)
+    elif stem:
+        yield "the directory itself", sample(start, stem)
+    for at, segment in enumerate(stem):
+        if (at or start) and DEEP not in stem[max(at - 1, 0) : at + 1]:
+            deeper = (*segments[:at], FILLER, *segments[at:])
+            yield f"a directory before {filled(segment)}", sample(start, deeper)
     yield (
         "one level up",
         sample(start, (*segments[:-2], segments[-1]) if segments[1:] else ("..", *segments)),
@@ -86,6 +92,8 @@ def _by_place(pattern: PathPattern, inside: str) -> Iterator[tuple[str, str]]:
         yield "under another directory", sample(f"{FILLER}/", segments)
     else:
         yield "in the workspace", sample("", segments)
+    if pattern.anchor == HOME:
+        yield "in another user's home", sample(f"{SUITE_HOME}2/", segments)
     if pattern.anchor == OUTSIDE:
         yield "far away", sample(f"{ELSEWHERE}/", segments)
     if not stem and pattern.anchor in (WORKSPACE, OUTSIDE):
