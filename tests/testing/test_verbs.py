@@ -107,3 +107,24 @@ def test_a_later_format_is_refused(handrail, write):
     result = handrail("test")
     assert result.returncode == 2
     assert "a.handrail.yaml:1: this Handrail reads suites of version 1" in result.stderr
+
+
+def test_the_policy_may_be_an_argument(handrail, write):
+    write("other.handrail", "tool t deny")
+    write("a.handrail.yaml", "cases: [{tool: t, expect: deny}]")
+    assert handrail("test", "other.handrail").stdout == "1 passed, 0 failed\n"
+    assert "tool t deny | inside" in handrail("test", "--boundaries", "-v", "other.handrail").stdout
+
+
+def test_a_policy_that_no_suite_takes_gets_a_warning(handrail, write):
+    write("a.handrail.yaml", "rules: tool t deny\ncases: [{tool: t, expect: deny}]")
+    assert "none of their cases tests" in handrail("test", "-p", "policy.handrail").stderr
+
+
+def test_the_bad_lines_of_every_suite_are_reported(handrail, write):
+    cases = "cases: [{tool: t, expect: deny}]\n"
+    write("a.yaml", f"rules: tool t\n{cases}---\nrules: action t deny\n{cases}")
+    said = handrail("test", "a.yaml").stderr
+    assert "a.yaml:1:" in said and "a.yaml:4:" in said
+    write("b.yaml", f"policy: gone.handrail\n{cases}")
+    assert handrail("test", "b.yaml").stderr.startswith("error: b.yaml: cannot read")

@@ -59,7 +59,7 @@ test_cases_{first}[name] if {{
 
 def with_tests(bundle: Bundle, policy_file: Path, workspace: Path) -> Bundle:
     """The bundle, with the workspace's suites that test its policy."""
-    suites = [each for each in load_suites(find_suites(workspace)) if _tests(each, policy_file)]
+    suites = [each for each in load_suites(find_suites(workspace)) if each.tests(policy_file)]
     if not suites:
         raise InputError(
             f"no *{SUFFIXES[0]} file in {workspace} tests {policy_file}; "
@@ -72,14 +72,6 @@ def with_tests(bundle: Bundle, policy_file: Path, workspace: Path) -> Bundle:
     )
     data = json.dumps({"cases": cases}, sort_keys=True, separators=(",", ":"))
     return bundle.with_files({CASES_DATA: data.encode(), TESTS: "".join([_HEAD, *tests]).encode()})
-
-
-def _tests(suite: Suite, policy_file: Path) -> bool:
-    try:
-        source = suite.policy_source()
-    except InputError:  # no policy is near it, so it takes the one that is named
-        return True
-    return isinstance(source, Path) and os.path.realpath(source) == os.path.realpath(policy_file)
 
 
 def _cases(suites: Sequence[Suite], bundle: Bundle, workspace: Path) -> Iterator[Json]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from handrail.compiler.bundle import Bundle, compile_policy
+from handrail.language.diagnostics import PolicyError, shown_path
 from handrail.language.policy import Policy
 from handrail.model.effects import Json
 from handrail.model.errors import HandrailError, InputError
@@ -87,7 +88,16 @@ def compiled(suites: Sequence[Suite], default_policy: Path | None = None) -> lis
     groups: dict[object, list[Suite]] = {}
     for suite in suites:
         groups.setdefault(suite.policy_source(default_policy), []).append(suite)
-    policies = [group[0].load_policy(default_policy) for group in groups.values()]
+    policies, diagnostics = [], []
+    for group in groups.values():
+        try:
+            policies.append(group[0].load_policy(default_policy))
+        except PolicyError as error:
+            diagnostics += error.diagnostics
+        except InputError as error:
+            raise InputError(f"{shown_path(group[0].file)}: {error}") from None
+    if diagnostics:
+        raise PolicyError(diagnostics)
     return [
         Batch(group, policy, compile_policy(policy))
         for group, policy in zip(groups.values(), policies, strict=True)

@@ -108,6 +108,15 @@ class Suite:
         path = self.policy_file or default or find_policy(self.file.parent)
         return Path(os.path.abspath(path))
 
+    def tests(self, policy_file: Path, *, default: Path | None = None) -> bool:
+        try:
+            source = self.policy_source(default)
+        except InputError:  # no policy is near it, so it takes the one that is named
+            return True
+        return isinstance(source, Path) and os.path.realpath(source) == os.path.realpath(
+            policy_file
+        )
+
     def load_policy(self, default: Path | None = None) -> Policy:
         source = self.policy_source(default)
         if isinstance(source, Path):

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from handrail.cli.options import JsonOption, OpaUrlOption, PolicyOption, RootOption
+from handrail.cli.options import JsonOption, OpaUrlOption, PolicyOption, RootOption, policy_file
 from handrail.cli.output import coloured, print_json, print_table
 from handrail.language.diagnostics import shown_path
 from handrail.language.loader import load_policy
@@ -26,7 +26,8 @@ def command(
     paths: Annotated[
         list[Path] | None,
         Argument(
-            help="Suites, or folders of them. Default: every *.handrail.yaml in the workspace."
+            help="Suites, folders of them, or the policy. "
+            "Default: every *.handrail.yaml in the workspace."
         ),
     ] = None,
     boundaries: Annotated[
@@ -52,8 +53,11 @@ def command(
     if fail_under is not None and not 0 <= fail_under <= 100:
         raise InputError("--fail-under takes a percentage, from 0 to 100")
     coverage = coverage or fail_under is not None
+    policy, paths = _sort_out(paths or [], policy)
     project = Project.locate(policy, root, required=boundaries)
     suites = load_suites(paths or ([] if boundaries else [project.workspace]))
+    if policy and suites and not any(each.tests(policy, default=policy) for each in suites):
+        _warn(f"these suites name their own policy, so none of their cases tests {policy}")
     if boundaries and project.policy_file:
         generator = Boundaries(load_policy(project.policy_file))
         suites.append(generator.suite(tracked(generator, "Generating")))
@@ -89,6 +93,18 @@ def command(
         raise typer.Exit(1)
 
 
+def _sort_out(paths: list[Path], policy: Path | None) -> tuple[Path | None, list[Path]]:
+    """The policy, which may be an argument as it is for other verbs, and the suites."""
+    policies = [path for path in paths if path.suffix == ".handrail" and path.is_file()]
+    for argument in policies:
+        policy = policy_file(argument, policy)
+    return policy, [path for path in paths if path not in policies]
+
+
+def _warn(message: str) -> None:
+    print(printable(f"warning: {message}"), file=sys.stderr)
+
+
 def _compare_revisions(
     suites: list[Suite], opa: Opa, policy: Path | None, *, must_agree: bool
 ) -> None:
@@ -99,7 +115,7 @@ def _compare_revisions(
         differs = f"OPA serves revision {served}, which differs from {shown_path(path)}"
         if must_agree:
             raise InputError(f"{differs}; coverage needs the policy that is served")
-        print(printable(f"warning: {differs}; testing what is served"), file=sys.stderr)
+        _warn(f"{differs}; testing what is served")
 
 
 def _print_result(result: Result) -> None:
