@@ -121,7 +121,7 @@ def _rule(
     return RuleStatement(
         span=span,
         locked=_span(line, locked) if locked else None,
-        subject=Subject(fold_case(keyword.upper())),  # the grammar takes `İ` and `ı` for `i`
+        subject=Subject(fold_case(keyword.upper())),  # the grammar also takes a Turkish i
         words=tuple(_span(line, word) for word in words),
         decision=Decision(decision.casefold()),
         reason=str(reason or "").strip(),
