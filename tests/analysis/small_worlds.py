@@ -95,14 +95,14 @@ ALPHABETS = {
         ],
     ),
     "tools": Alphabet(
-        [f"tool mcp__{name}" for name in words("* a a* *b ab a*b *a*")]
+        [f"tool mcp__s__{name}" for name in words("* a a* *b ab a*b *a*")]
         + ["action git_push", "action git_commit", "opaque"],
         [
-            f"declare mcp__{name} {classes}"
+            f"declare mcp__s__{name} {classes}"
             for name in ("*", "a*", "*b", "ab")
             for classes in ("none", "git_push", "git_commit")
         ],
-        [{"tool": f"mcp__{name}"} for name in spell("abc", 3, "")],
+        [{"tool": f"mcp__s__{name}"} for name in spell("abc", 3, "")],
     ),
     "commands": Alphabet(
         [

@@ -115,7 +115,7 @@ WIDER = {
         "command * ask; command uv run pytest * allow", "command pytest * ask", "",
         {"command": "uv run pytest"},
     ),
-    "a declaration loses a class": ("", "declare mcp__a git_push", "declare mcp__a none", {"tool": "mcp__a"}),
+    "a declaration loses a class": ("", "declare mcp__s__a git_push", "declare mcp__s__a none", {"tool": "mcp__s__a"}),
     "an agent's own tool": ("tool * deny", "tool WebSearch deny", "", {"tool": "WebSearch"}),
     "an unknown path behind a catch-all": (
         "read path ./a deny", "agent a { read path {.,..}/** allow }", "agent a { read path ** allow }",
@@ -126,8 +126,8 @@ WIDER = {
         "network * allow", "network a.test:81 ask", "", {"network": "a.test:81"},
     ),
     "the dial, with no class left to ask": (
-        "action {file_delete,git_push,pr_create,pr_publish,tracker_write} deny; tool mcp__t ask",
-        "", "space s { autonomy a act_freely }", {"tool": "mcp__t", "agent": "a", "space": "s"},
+        "action {file_delete,git_push,pr_create,pr_publish,tracker_write} deny; tool mcp__s__t ask",
+        "", "space s { autonomy a act_freely }", {"tool": "mcp__s__t", "agent": "a", "space": "s"},
     ),
     "in an ignored folder": ("", "locked write path **/*.db deny", "write path **/*.db deny", {"delete": "./x"}),
 }  # fmt: skip
@@ -142,11 +142,11 @@ def test_a_widening_is_found_and_its_reverse_tightens(diff, both, tight, loose, 
 
 
 def test_each_change_names_its_own_rule_and_the_rest_are_unchanged(diff):
-    difference = diff("tool mcp__* deny; tool mcp__a deny; network a.test deny", "tool mcp__* deny")
+    difference = diff("tool mcp__* deny; tool mcp__s__a deny; network a.test deny", "tool mcp__* deny")
     [change] = difference.widened
     assert [(edit.change, edit.rule.line) for edit in change.edits] == [("removed", 3)]
     assert (change.before.decision, change.after.decision) == ("deny", "allow")
-    assert [edit.rule.text for edit in difference.unchanged] == ["tool mcp__a deny"]
+    assert [edit.rule.text for edit in difference.unchanged] == ["tool mcp__s__a deny"]
 
 
 def test_a_change_that_shows_only_in_another_layout_says_so(diff):

@@ -32,7 +32,7 @@ WARNINGS = [
     ("action git_push deny; command git push * allow", "under-action", "git push *", {"command": "git push"}),
     ("action file_delete ask; delete path ./b/** allow", "under-action", "./b/**", {"delete": "./b/x"}),
     ("action write_outside_worktree deny; write path /tmp allow", "under-action", "/tmp", {"write": "/tmp"}),
-    ("declare mcp__t git_push; action git_push deny; tool mcp__t ask", "under-action", "mcp__t", {"tool": "mcp__t"}),
+    ("declare mcp__s__t git_push; action git_push deny; tool mcp__s__t ask", "under-action", "mcp__s__t", {"tool": "mcp__s__t"}),
     ("locked write path ./d deny; agent a { write path ./d/e allow }", "under-lock", "./d/e", {"write": "./d/e", "agent": "a"}),
     ("locked action git_push deny; space s { action git_push ask }", "under-lock", "git_push", {"action": "git_push", "space": "s"}),
     ("write path ./b deny; delete path ./b/c allow", "under-write", "./b/c", {"delete": "./b/c"}),

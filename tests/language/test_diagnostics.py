@@ -54,6 +54,7 @@ def diagnostics(text):
         ("network a.com:99999 deny", "bad-host", "a.com:99999", "8443"),
         ("network 10.0.0.0/33 deny", "bad-host", "10.0.0.0/33", "10.0.0.0/8"),
         ("network a.com, b.com deny", "extra-words", "a.com, b.com", "{a,b}"),
+        ("tool mcp__forge deny", "bad-tool", "mcp__forge", "`mcp__forge__*`"),
         ("tool Bash(ls) allow", "bad-tool", "(", "`command`"),
         ("tool {a,submit_plan} ask", "pinned-verb", "{a,submit_plan}", "delete"),
         ("action git_psh deny", "unknown-class", "git_psh", "`git_push`"),

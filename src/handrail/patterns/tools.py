@@ -1,9 +1,12 @@
 """Tool patterns: a name with wildcards."""
 
+import re
 from dataclasses import dataclass
 
 from handrail.patterns import glob
-from handrail.patterns.glob import PatternError
+from handrail.patterns.glob import WILD, PatternError
+
+_MCP_TOOL = re.compile("mcp__.+__.+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,5 +29,11 @@ def parse_tool(text: str) -> ToolPattern:
             "bad-tool",
             "no tool has such a name",
             "name the tool, and leave `*` outside the quotes if it is a wildcard",
+        )
+    if text.startswith("mcp__") and WILD not in text and not _MCP_TOOL.fullmatch(text):
+        raise PatternError(
+            "bad-tool",
+            "this names an MCP server, and no tool of it",
+            f"write `{text.removesuffix('__')}__*` for all of its tools",
         )
     return ToolPattern(glob.collapse(text))
