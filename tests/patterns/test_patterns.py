@@ -25,6 +25,7 @@ from handrail.patterns.paths import parse_path
         ("network a.b.test:1 allow", "<", "network *.b.test deny"),
         ("network b.test allow", "=", "network *.b.test deny"),
         ("network 10.1.0.0/16 allow", "<", "network 10.0.0.0/8 deny"),
+        ("network 10.1.0.0/16 allow", "<", "network ::ffff:10.0.0.0/104 deny"),
         ("network ::1 allow", "=", "network 0.0.0.0/0 deny"),
         ("tool a_*_c allow", "<", "tool a_* deny"),
         ("tool a* allow", "=", "tool *b deny"),

@@ -135,9 +135,13 @@ def _network(text: str) -> Network | None:
     if not (text[:1].isdigit() or ":" in text):
         return None
     try:
-        return ipaddress.ip_network(text, strict=False)
+        network = ipaddress.ip_network(text, strict=False)
     except ValueError:
         return None
+    # Hosts in `::ffff:0:0/96` are judged as the IPv4 addresses that they stand for.
+    if mapped := getattr(network.network_address, "ipv4_mapped", None):
+        return ipaddress.IPv4Network((mapped, network.prefixlen - 96))
+    return network
 
 
 def _explain(text: str) -> PatternError:
