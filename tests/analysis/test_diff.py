@@ -142,7 +142,9 @@ def test_a_widening_is_found_and_its_reverse_tightens(diff, both, tight, loose, 
 
 
 def test_each_change_names_its_own_rule_and_the_rest_are_unchanged(diff):
-    difference = diff("tool mcp__* deny; tool mcp__s__a deny; network a.test deny", "tool mcp__* deny")
+    difference = diff(
+        "tool mcp__* deny; tool mcp__s__a deny; network a.test deny", "tool mcp__* deny"
+    )
     [change] = difference.widened
     assert [(edit.change, edit.rule.line) for edit in change.edits] == [("removed", 3)]
     assert (change.before.decision, change.after.decision) == ("deny", "allow")

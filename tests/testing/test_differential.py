@@ -78,6 +78,11 @@ ONCE_DISPUTED = {
         {"command": 'curl "$URL"', "agent": "ann"},
         {"decision": "allow"},
     ),
+    "a folder whose name ends in a tilde is not home": (
+        "command ~/bin/* deny",
+        {"command": "old~/bin/x"},
+        {"decision": "allow"},
+    ),
     "a rule for a folder of scripts raises no doubt about other programs": (
         "command ./scripts/* deny",
         {"command": 'git commit -m "$X"'},

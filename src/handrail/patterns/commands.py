@@ -127,7 +127,7 @@ def _readings(instance: Command) -> Iterator[Reading]:
     program = instance.programs[0]
     path = next((name for name in instance.programs if "/" in name), None)
     if path and WILD in program:  # `./scripts/*` is not every program
-        program = WILD + path.removeprefix(".")
+        program = path if path.startswith("~/") else WILD + path.removeprefix(".")
     options = [
         option.names[0] if option.value in (None, WILD) else f"{option.names[0]}={option.value}"
         for option in instance.options

@@ -58,7 +58,7 @@ def _literally(spelled: Command, command: Command, home: str) -> bool:
 def _generously(spelled: Command, command: Command, home: str, *, hopeful: bool) -> bool:
     program, path = spelled.programs[0], spelled.programs[-1]
     if STAR in program and "/" in path:  # under any path, but `./scripts/*` is not every program
-        program = STAR + _at_home((path,), home)[0].removeprefix(".")
+        program = home + path[1:] if path[:2] == "~/" else STAR + path.removeprefix(".")
     for name in command.programs:
         for operands, options in _demands(spelled, home) if fits(program, name) else ():
             called = _opens((program, *operands), (Operand(name), *command.operands), home, hopeful)
