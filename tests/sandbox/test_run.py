@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import shutil
 import signal
 import subprocess
@@ -99,10 +100,25 @@ def test_a_read_only_mode_has_a_read_only_workspace(run, lay_out, monkeypatch):
     assert run("--agent", "coder", "sh", "-c", script)[:2] == (0, "original coder plan\n")
 
 
-def test_the_starter_leaves_the_workspace_writable_and_home_closed(attempt, cli):
+def test_the_starter_leaves_the_workspace_writable_and_home_closed(attempt, cli, tmp_path):
     cli("init")
+    # The machine's own temporary folder changes while other tests run.
+    policy = Path("policy.handrail")
+    policy.write_text(re.sub(r"\{/tmp,.*\}", str(tmp_path), policy.read_text()))
     codes = [f"Path({name!r}).write_text('x')" for name in ("a", "../a", "policy.handrail")]
     assert attempt(*codes) == codes[:1]
+
+
+@pytest.mark.parametrize("mode", [0o700, 0o755], ids=oct)
+def test_another_users_folder_does_not_stop_the_start(attempt, lay_out, project, mode):
+    if os.geteuid() != 0:
+        pytest.skip("only root can give a folder away")
+    lay_out("read path **/.env deny", "theirs/a/.git/config", "theirs/a/.env")
+    for path in (project / "theirs", *(project / "theirs").rglob("*")):
+        os.chown(path, 65534, 65534)
+    (project / "theirs").chmod(mode)
+    codes = [f"Path({name!r}).write_text('x')" for name in ("a", "theirs/a/.git/config")]
+    assert attempt(*codes, "Path('theirs/a/.env').read_text()") == codes[:1]
 
 
 @contextmanager

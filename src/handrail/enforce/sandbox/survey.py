@@ -86,6 +86,10 @@ class Surveyor:
             entries = dict(files.entries(folder.path))
             if not entries and cursor.inside and _unlistable(folder.path):
                 self._found.shut.append(Shut(folder.path, Ruling(False), "it cannot be listed"))
+        if entries and not named and folder.ruling.open and _is_barred(folder.path, self._subject):
+            # srt could mount nothing in there, and would not start.
+            self._found.shut.append(Shut(folder.path, Ruling(False), "it is another user's"))
+            return len(entries)
         prefix = folder.path.rstrip("/") + "/"
         for name, kind in named.items():
             found = files.kind(prefix + name)
@@ -187,6 +191,19 @@ class Surveyor:
         if signature not in self._known:
             self._known[signature] = self._rulings.path(self._subject, cursor.path or "/")
         return self._known[signature]
+
+
+def _is_barred(directory: str, subject: Subject) -> bool:
+    """Whether another user keeps the sandbox out of it. There, root has no special power."""
+    wanted = os.W_OK if subject is Subject.WRITE else os.X_OK
+    try:
+        status = os.stat(directory)
+    except OSError:
+        return False
+    if status.st_uid == os.geteuid():
+        return False
+    granted = status.st_mode >> 3 if status.st_gid == os.getegid() else status.st_mode
+    return not (granted & wanted if os.geteuid() == 0 else os.access(directory, wanted))
 
 
 def _unlistable(directory: str) -> bool:
