@@ -248,3 +248,11 @@ cases:
   - {command: git clean -fd build, expect: allow}
   - {command: git clean -fd build a.ts, expect: ask, asks: [file_delete]}
   - {command: 'aws s3 sync --delete s3://a out', expect: ask, asks: [file_delete]}
+---
+# pytest empties the directory that it is given for temporary files.
+rules: delete path ./db/** deny
+files: [app/a.py, db/1.sql]
+cases:
+  - {command: pytest --basetemp=db, expect: deny, line: 1}
+  - {command: pytest --basetemp app, expect: ask, asks: [file_delete]}
+  - {command: pytest $ARGS, expect: allow}

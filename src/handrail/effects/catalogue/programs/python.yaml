@@ -24,7 +24,7 @@ programs:
       --rootdir=
     with:
       --junitxml|--junit-xml= --log-file=: write
-      --basetemp=: write-tree
+      --basetemp=: emptied
       --cov-report=: report
       -c|--config-file=: read
     operands: file...

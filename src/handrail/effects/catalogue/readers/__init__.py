@@ -86,6 +86,7 @@ VALUE_READERS: dict[str, Callable[[Use, str], None]] = {
     "crontab": values.crontab,
     "daemon": network.daemon,
     "dd-operand": values.dd_operand,
+    "emptied": values.emptied,
     "field-file": network.field_file,
     "forge-project": forges.project,
     "forward": network.forward,

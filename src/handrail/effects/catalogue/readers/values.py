@@ -144,6 +144,11 @@ def build_tag(use: Use, text: str) -> None:
         roles.image(use, text)
 
 
+def emptied(use: Use, text: str) -> None:
+    """As `delete-tree`, for an option so rare that an unknown word is not suspected of being it."""
+    use.delete(text, EVERYTHING)
+
+
 def report(use: Use, text: str) -> None:
     """`xml:coverage.xml` is written; `term:skip-covered` is printed."""
     kind, _, path = text.partition(":")
