@@ -20,6 +20,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("cases:\n- {command: true, expect: deny}", "put it in quotes"),
         ("cases:\n- {tool: a}", "`expect` is missing"),
         ("policy: a\nrules: ''\ncases: [{tool: a, expect: deny}]", "not both"),
+        ("cases:\n\t- x", ":2: "),
         ("cases:\n\t- x", "not tabs"),
         ("policy:\u00a0p.handrail\ncases: []", "no-break space"),
         ("```yaml\ncases: []\n```", "Markdown fence"),

@@ -55,6 +55,8 @@ def test_root_moves_the_workspace(handrail, project):
     for root, classes in {".": [], "sub": ["write_outside_worktree"]}.items():
         result = handrail("probe", "--write", project / "a", "--root", root, "--json")
         assert json.loads(result.stdout)["classes"] == classes
+    verdict = json.loads(handrail("probe", "--write", "../a", "--root", "sub", "--json").stdout)
+    assert verdict["classes"] == ["write_outside_worktree"]
 
 
 def test_probe_shows_an_effect_once(handrail):

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -159,7 +160,7 @@ def test_other_settings(from_claude):
     assert '# Left out: defaultMode: "acceptEdits"' in conversion.text
 
 
-def test_several_files_and_no_overwriting(cli, project):
+def test_several_files_and_no_overwriting(cli, handrail, project):
     (project / "a.json").write_text('\ufeff{"permissions": {"deny": ["Bash(aws *)"]}}')
     (project / "b.json").write_text('{"permissions": {"allow": ["Bash(aws s3 ls)", "Bash(ls)"]}}')
     policy = project / "policy.handrail"
@@ -170,14 +171,17 @@ def test_several_files_and_no_overwriting(cli, project):
 
     result = json.loads(cli("import", "a.json", "b.json", "-o", policy, "--force", "--json")[1])
     assert (result["read"], result["carried"], result["written"]) == (3, 2, ["policy.handrail"])
-    assert cli("import", "a.json", "b.json")[1].startswith(policy.read_text())
+    assert handrail("import", "a.json", "b.json").stdout == policy.read_text()
     assert cli("import", "a.json", "-o", "a.json", "--force")[0] == 2
+
+
+COMMA_LINE = 2 if sys.version_info >= (3, 13) else 3  # the comma's, or the next brace's
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{\n"permissions": {},\n}', "settings.json:[23]: this is not JSON"),
+        ('{\n"permissions": {},\n}', f"settings.json:{COMMA_LINE}: this is not JSON"),
         ("[]", "no `permissions`"),
         ('{"permissions": {"deny": "Bash"}}', "`permissions.deny` must be a list of strings"),
         ("[" * 100_000, "nested too deeply"),
