@@ -6,7 +6,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from handrail.analysis.clauses import Clause, Rulebook
 from handrail.analysis.regions.overlap import covers
@@ -29,8 +29,7 @@ class Carriers:
         ruled = (each.pattern for book in books for each in book.settings)
         asking = (name for name, about in CLASSES.items() if about.default is not Decision.ALLOW)
         self._restricted = frozenset({*ruled, *asking})
-        self._over: dict[Clause, tuple[Clause, ...]] = {}
-        """For each carrier, the rules that match wherever it does."""
+        self._over = cache(self._covering)
         self._able: dict[tuple[Subject, frozenset[str]], list[list[Clause]]] = {}
 
     def of(self, target: Target) -> Iterator[Target]:
@@ -47,18 +46,18 @@ class Carriers:
         rules = {each for book in self._books for each in book.spans}
         return sorted(each for each in rules if each.subject == Subject.COMMAND)
 
+    def _covering(self, rule: Clause) -> tuple[Clause, ...]:
+        """The rules that match wherever this one does."""
+        return tuple(each for each in self._commands if covers(each.pattern, rule.pattern))
+
     def _find(self, kind: Subject, classes: frozenset[str]) -> list[list[Clause]]:
         """The rules that can carry such an effect, grouped by what they do for it."""
         groups = defaultdict(list)
         for rule in (each for each in self._commands if each.decision is not Decision.DENY):
             named = tuple(rule in b and b.naming(rule).classes & classes for b in self._books)
             if any(named) and self._has_effect(rule, kind):
-                self._over[rule] = tuple(
-                    c for c in self._commands if covers(c.pattern, rule.pattern)
-                )
-                groups[rule.scope, rule.weight, named, frozenset(self._over[rule]) - {rule}].append(
-                    rule
-                )
+                rivals = frozenset(self._over(rule)) - {rule}
+                groups[rule.scope, rule.weight, named, rivals].append(rule)
         return [
             sorted(rules, key=lambda r: WILD not in r.pattern.words) for rules in groups.values()
         ]
@@ -83,7 +82,7 @@ class Carriers:
                     if kind in PATH_SUBJECTS and UNKNOWN not in text:
                         yield example._replace(request=replace(_through(rule, "x"), cwd=text))
 
-        return replace(target, matched=target.matched + self._over[rules[0]], examples=examples)
+        return replace(target, matched=target.matched + self._over(rules[0]), examples=examples)
 
 
 def _through(rule: Clause, argument: str) -> Request:

@@ -11,13 +11,10 @@ from typing import Any, Self
 from handrail.compiler.naming import Naming, naming
 from handrail.compiler.vocabulary import weight
 from handrail.language.imports import scope_name
-from handrail.language.policy import WORKSPACE, Declaration, Policy, Rule, Scope
+from handrail.language.policy import EVERY_TARGET, WORKSPACE, Declaration, Policy, Rule, Scope
 from handrail.language.syntax import Import, Span
 from handrail.language.words import unquote
 from handrail.model.vocabulary import Decision, Dial, Subject
-from handrail.patterns.glob import WILD
-from handrail.patterns.hosts import HostPattern
-from handrail.patterns.paths import DEEP, parse_path
 
 DECLARE, AUTONOMY = "declare", "autonomy"
 GUARD = "guard"
@@ -25,8 +22,6 @@ GUARD = "guard"
 
 SETTINGS = (Subject.ACTION, Subject.OPAQUE, AUTONOMY)
 """The subjects of the clauses that match no target, and so may bear on any."""
-
-_EVERYTHING = (parse_path(DEEP), HostPattern(WILD))
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -52,7 +47,7 @@ class Clause:
 
     @property
     def is_total(self) -> bool:
-        return self.pattern in _EVERYTHING
+        return self.pattern in EVERY_TARGET
 
     def is_looser(self, other: "Clause") -> bool:
         return self.decision.strictness < other.decision.strictness

@@ -17,11 +17,18 @@ from handrail.compiler.vocabulary import FIRM_ASK, weight
 from handrail.language.policy import WORKSPACE, Scope
 from handrail.model.request import Context
 from handrail.model.verdict import Verdict
-from handrail.model.vocabulary import CLASSES, MODES, Decision, Dial, Source, Subject
+from handrail.model.vocabulary import (
+    CLASSES,
+    MODES,
+    WRITING_SUBJECTS,
+    Decision,
+    Dial,
+    Source,
+    Subject,
+)
 
 _STEPS = {source: step for step, source in enumerate(Source)}
 _ALLOW, _ASK, _DENY = map(weight, Decision)
-_WRITES = (Subject.WRITE, Subject.DELETE)
 
 
 class Level(IntEnum):
@@ -151,7 +158,7 @@ def names_of(book: Rulebook, rule: Clause, layout: Layout | None) -> frozenset[s
     if rule.decision is Decision.DENY:
         return frozenset()
     names = book.naming(rule).classes
-    if layout and rule.subject in _WRITES and layout.only_outside(rule.pattern):
+    if layout and rule.subject in WRITING_SUBJECTS and layout.only_outside(rule.pattern):
         return names | {"write_outside_worktree"}
     return names
 
@@ -201,7 +208,7 @@ def outcome(traits: Traits, hearing: Hearing, climate: Climate) -> Level:
     declared = [v for v in hearing.voices if v.subject == DECLARE and v.scope in climate.scopes]
     classes = traits.classes.union(*(voice.names for voice in declared))
     undeclared = traits.kind is Subject.TOOL and not (declared or traits.neutral)
-    changes_things = traits.kind in _WRITES or undeclared
+    changes_things = traits.kind in WRITING_SUBJECTS or undeclared
 
     known = max(
         _weigh(winners, locks),
@@ -242,7 +249,7 @@ def _weigh_class(name: str, winners: Iterable[Voice], climate: Climate) -> int:
 def _feared(traits: Traits, hearing: Hearing, winners: list[Voice], climate: Climate) -> int:
     return max(
         (
-            FIRM_ASK if traits.kind in _WRITES else _ALLOW,
+            FIRM_ASK if traits.kind in WRITING_SUBJECTS else _ALLOW,
             *(_weigh(*deciding(each, climate.scopes)) for each in hearing.otherwise),
             *(_weigh_class(name, winners, climate) for name in traits.possible_classes),
         )

@@ -10,17 +10,24 @@ from handrail.compiler.naming import naming
 from handrail.compiler.narrowness import wider_rules
 from handrail.compiler.profile import profile_data
 from handrail.compiler.vocabulary import weight
-from handrail.language.policy import WORKSPACE, Declaration, Pattern, Policy, Rule, Scope
+from handrail.language.policy import (
+    EVERY_TARGET,
+    WORKSPACE,
+    Declaration,
+    Pattern,
+    Policy,
+    Rule,
+    Scope,
+)
 from handrail.model.effects import Json
 from handrail.model.vocabulary import FORMAT_VERSION, Decision, Subject
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.glob import WILD
 from handrail.patterns.hosts import HostPattern
-from handrail.patterns.paths import DEEP, PathPattern, parse_path
+from handrail.patterns.paths import PathPattern
 from handrail.patterns.tools import ToolPattern
 
 _COMPACT = json.JSONEncoder(separators=(",", ":"), sort_keys=True, ensure_ascii=False)
-_EVERYTHING = (parse_path(DEEP), HostPattern(WILD))
 _SUGGESTIONS = 3
 """How many allowed patterns a derived next step lists."""
 
@@ -136,7 +143,7 @@ def _summary(rules: Collection[Rule]) -> Json:
     return {
         "worst": max((weight(r.decision, firm=r.locked) for r in rules), default=0),
         "worst_lock": max((weight(r.decision, firm=True) for r in rules if r.locked), default=0),
-        "total": any(rule.pattern in _EVERYTHING for rule in rules),
+        "total": any(rule.pattern in EVERY_TARGET for rule in rules),
         "allowed": sorted(allowed, key=lambda text: (len(text), text))[:_SUGGESTIONS],
     }
 

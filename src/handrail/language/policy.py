@@ -10,11 +10,15 @@ from handrail.language.syntax import Autonomy, Module, Span
 from handrail.model.effects import Json
 from handrail.model.vocabulary import Decision, Dial, Source, Subject
 from handrail.patterns.commands import CommandPattern
+from handrail.patterns.glob import WILD
 from handrail.patterns.hosts import HostPattern
-from handrail.patterns.paths import PathPattern
+from handrail.patterns.paths import DEEP, PathPattern, parse_path
 from handrail.patterns.tools import ToolPattern
 
 Pattern = CommandPattern | PathPattern | HostPattern | ToolPattern
+
+EVERY_TARGET = (parse_path(DEEP), HostPattern(WILD))
+"""The patterns that match even a path or a host that is not known."""
 
 
 class Scope(NamedTuple):

@@ -48,7 +48,8 @@ class Subject(StrEnum):
     OPAQUE = "opaque"
 
 
-PATH_SUBJECTS = (Subject.WRITE, Subject.DELETE, Subject.READ)
+WRITING_SUBJECTS = (Subject.WRITE, Subject.DELETE)
+PATH_SUBJECTS = (*WRITING_SUBJECTS, Subject.READ)
 
 
 class Dial(StrEnum):

@@ -84,6 +84,9 @@ class PathPattern:
         return start + "/".join(map(glob.show, self.segments))
 
 
+WHOLE_WORKSPACE = PathPattern(WORKSPACE, (DEEP,))
+
+
 def parse_path(text: str, *, allow: bool = False) -> PathPattern:
     """Read a glob as a path pattern. An allow that ends in a single `*` covers no more."""
     text = composed(text)

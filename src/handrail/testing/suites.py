@@ -113,9 +113,8 @@ class Suite:
             source = self.policy_source(default)
         except InputError:  # no policy is near it, so it takes the one that is named
             return True
-        return isinstance(source, Path) and os.path.realpath(source) == os.path.realpath(
-            policy_file
-        )
+        wanted = os.path.realpath(policy_file)
+        return isinstance(source, Path) and os.path.realpath(source) == wanted
 
     def load_policy(self, default: Path | None = None) -> Policy:
         source = self.policy_source(default)

@@ -15,10 +15,10 @@ from handrail.language.diagnostics import Diagnostic, Severity
 from handrail.language.policy import WORKSPACE
 from handrail.language.subjects import pattern_call
 from handrail.model.request import Request
-from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Source, Subject
+from handrail.model.vocabulary import PATH_SUBJECTS, WRITING_SUBJECTS, Decision, Source, Subject
 from handrail.patterns import glob, wellknown
 from handrail.patterns.glob import WILD
-from handrail.patterns.paths import parse_path
+from handrail.patterns.paths import WHOLE_WORKSPACE
 
 _RUNS_ANYTHING = {
     program: arguments.split("|")
@@ -42,8 +42,6 @@ _EVERYDAY = {
     Subject.READ: ("every file that is read", "allow the folders where the agent works"),
     Subject.WRITE: ("every edit", "allow the folders where the agent works"),
 }
-_CHANGES = (Subject.WRITE, Subject.DELETE)
-_ALL_OF_WORKSPACE = parse_path(f"./{WILD}{WILD}")
 
 
 def broad_allows(study: Study) -> Iterator[Diagnostic]:
@@ -115,7 +113,7 @@ def _is_blanket(study: Study, ask: Clause) -> bool:
         covers, subject = set(ask.pattern.words) == {WILD}, Subject.COMMAND
     else:
         subject = Subject(ask.subject)
-        covers = subject in _EVERYDAY and ask.pattern.contains(_ALL_OF_WORKSPACE)
+        covers = subject in _EVERYDAY and ask.pattern.contains(WHOLE_WORKSPACE)
     if not covers:
         return False
     steps = list(Source)
@@ -130,7 +128,7 @@ def _is_blanket(study: Study, ask: Clause) -> bool:
 def guardrail_allows(study: Study) -> Iterator[Diagnostic]:
     for rule in study.own_rules:
         clause = rule.clause
-        frees = clause.decision is Decision.ALLOW and clause.subject in _CHANGES
+        frees = clause.decision is Decision.ALLOW and clause.subject in WRITING_SUBJECTS
         if frees and any(guarded.contains(clause.pattern) for guarded in wellknown.GUARDRAILS):
             message = f"{rule.name} still asks: only a person changes the guardrails"
             help = "write `ask`, which is what happens, or delete it"

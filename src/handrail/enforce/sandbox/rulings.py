@@ -14,9 +14,7 @@ from handrail.model.text import composed
 from handrail.model.verdict import Verdict
 from handrail.model.vocabulary import Decision, Source, Subject
 from handrail.opa.judge import Judge
-from handrail.patterns.paths import DEEP, WORKSPACE, PathPattern
-
-_WHOLE_WORKSPACE = PathPattern(WORKSPACE, (DEEP,))
+from handrail.patterns.paths import WHOLE_WORKSPACE, PathPattern
 
 
 class Line(NamedTuple):
@@ -89,7 +87,7 @@ def asks_before_every_delete(rule: Rule) -> bool:
         case (Subject.ACTION, "file_delete"):
             return rule.decision is Decision.ASK
         case (Subject.DELETE, PathPattern() as pattern):
-            return rule.decision is Decision.ASK and pattern.contains(_WHOLE_WORKSPACE)
+            return rule.decision is Decision.ASK and pattern.contains(WHOLE_WORKSPACE)
     return False
 
 

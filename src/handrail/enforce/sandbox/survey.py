@@ -202,8 +202,10 @@ def _is_barred(directory: str, subject: Subject) -> bool:
         return False
     if status.st_uid == os.geteuid():
         return False
+    if os.geteuid() != 0:
+        return not os.access(directory, wanted)
     granted = status.st_mode >> 3 if status.st_gid == os.getegid() else status.st_mode
-    return not (granted & wanted if os.geteuid() == 0 else os.access(directory, wanted))
+    return not granted & wanted
 
 
 def _unlistable(directory: str) -> bool:
