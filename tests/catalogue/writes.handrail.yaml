@@ -256,3 +256,10 @@ cases:
   - {command: pytest --basetemp=db, expect: deny, line: 1}
   - {command: pytest --basetemp app, expect: ask, asks: [file_delete]}
   - {command: pytest $ARGS, expect: allow}
+---
+# With no operand, cargo makes the package where it stands.
+rules: write path ./db/** deny
+files: [db/1.sql]
+cases:
+  - {command: cd db && cargo init, expect: deny, line: 1}
+  - {command: cargo init, expect: allow}

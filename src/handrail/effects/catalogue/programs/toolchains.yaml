@@ -33,6 +33,7 @@ programs:
         does: workspace_mutation
         options: --name= --vcs= --edition= --bin
         operands: write+new-directory
+        default: .
       clean: {does: delete-tree:target, with: {-n|--dry-run: dry-run}}
       watch: {does: none, with: {-s|--shell=: shell}, reader: after-dashes}
   rustup:
