@@ -2,6 +2,7 @@
 
 import json
 import os
+import pwd
 import shutil
 import signal
 import subprocess
@@ -12,12 +13,14 @@ from pathlib import Path
 
 import pytest
 from enforce.hooks import finish, installed_command, read_answer, shell, start, write
+from platformdirs.macos import MacOS
 
 from handrail.enforce import audit, relay
 from handrail.enforce.control import running_gates
 from handrail.enforce.judges import Judges
 from handrail.enforce.launcher import launcher_path
 from handrail.model.assets import ASSETS
+from handrail.model.folders import state_folder
 from handrail.model.request import Request
 from handrail.opa.project import Project
 
@@ -177,3 +180,35 @@ def test_the_hook_works_by_itself(handrail, home, project):
     payload = json.dumps(shell("gemini", DENIED, project))
     result = handrail("hook", "gemini", "-p", project / "policy.handrail", stdin=payload, cwd=home)
     assert result.returncode == 0 and "by CI" in read_answer("gemini", result.stdout).reason
+
+
+@pytest.mark.parametrize(
+    ("variables", "expected"),
+    [
+        ({"HOME": "/h"}, "/h/.local/state/handrail"),
+        ({"HOME": "/h", "XDG_STATE_HOME": "/s/"}, "/s/handrail"),
+        ({"HOME": "/h", "XDG_STATE_HOME": "relative"}, "/h/.local/state/handrail"),
+        ({"HOME": "/h", "XDG_STATE_HOME": ""}, "/h/.local/state/handrail"),
+        ({}, f"{pwd.getpwuid(os.getuid()).pw_dir}/.local/state/handrail"),
+    ],
+)
+def test_the_state_folder_that_is_used_is_the_one_that_is_guarded(monkeypatch, variables, expected):
+    for name in ("HOME", "XDG_STATE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr("platformdirs.PlatformDirs", MacOS)
+    assert state_folder() == Path(os.fsdecode(relay.state_folder())) == Path(expected)
+
+
+def test_a_warm_call_imports_only_the_relay_and_a_socket(send):
+    """Any Python module more would cost the hook its place under twice a bare interpreter."""
+
+    def imports(result):
+        return {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+
+    assert by_the_rule(send(DENIED))
+    launcher_path().write_text(launcher_path().read_text().replace(" -S ", " -S -X importtime "))
+    bare = [sys.executable, "-I", "-S", "-X", "importtime", "-c", "pass"]
+    at_start = imports(subprocess.run(bare, capture_output=True, text=True))
+    assert imports(finish(send(DENIED))) - at_start == {"relay", "_socket"}

@@ -32,7 +32,7 @@ UNJUDGED: Mapping[str, object] = {
 
 def log_files() -> tuple[Path, Path]:
     """The older, then the one that is written."""
-    folder = Path(os.fsdecode(state_folder())).expanduser()
+    folder = Path(os.fsdecode(state_folder()))
     return folder / "audit.1.jsonl", folder / "audit.jsonl"
 
 

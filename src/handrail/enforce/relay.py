@@ -69,9 +69,10 @@ def answer(client: str, decision: str, reason: str) -> str:
 
 
 def state_folder() -> bytes:
+    """As `model.folders` has it, which is too slow to import."""
     state = posix.environ.get(b"XDG_STATE_HOME", b"")
     if not state.startswith(b"/"):
-        state = posix.environ.get(b"HOME", b"~") + b"/.local/state"
+        state = _home() + b"/.local/state"
     return state + b"/handrail"
 
 
@@ -107,6 +108,14 @@ def kill(name: str) -> None:
     if name.startswith(place()) and _listening(name):
         with open(f"{name}.pid") as file:
             posix.kill(int(file.read()), _signal.SIGKILL)
+
+
+def _home() -> bytes:
+    if b"HOME" in posix.environ:
+        return posix.environ[b"HOME"]
+    import os
+
+    return os.path.expanduser(b"~")
 
 
 def _read_payload() -> bytes:

@@ -1,5 +1,6 @@
 """Where Handrail keeps things outside any repository."""
 
+import os
 from pathlib import Path
 
 import platformdirs
@@ -10,4 +11,6 @@ def cache_folder() -> Path:
 
 
 def state_folder() -> Path:
-    return platformdirs.user_state_path("handrail")
+    """By XDG's rule on every system, which the hook's relay can follow with no library."""
+    state = Path(os.environ.get("XDG_STATE_HOME", ""))
+    return (state if state.is_absolute() else Path.home() / ".local/state") / "handrail"
