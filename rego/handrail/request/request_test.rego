@@ -30,6 +30,21 @@ test_malformed_effects_are_denied if {
 	}
 }
 
+test_an_address_has_one_spelling if {
+	every host in ["127.1", "2130706433", "0x7f.0.0.1", "127.0.0.01", "1.2.3.256", "::01", "::ffff:7f00:1", "1:2"] {
+		fixtures.outcome([{"kind": "network", "host": host}], {}) == ["deny", "error"]
+	}
+	every host in ["127.0.0.1", "::", "::1", "1:0:2:3:4:5:6:7", "::ffff:1", "1.2.3.4.example.com"] {
+		fixtures.outcome([{"kind": "network", "host": host}], {})[1] != "error"
+	}
+}
+
+test_a_port_is_whole_and_in_range if {
+	every port in [0, -1, 443.5, 65536] {
+		fixtures.outcome([{"kind": "network", "host": "example.com", "port": port}], {}) == ["deny", "error"]
+	}
+}
+
 test_malformed_context_is_denied if {
 	every context in [{"agnet": "x"}, {"mode": "turbo"}, {"approver": "no"}, {"format": 2}, {"home": "dev"}] {
 		fixtures.outcome([], context) == ["deny", "error"]

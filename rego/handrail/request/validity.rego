@@ -23,7 +23,11 @@ _same_format if input.format == data.handrail.policy.format
 
 _shaped if _fits(input, "input")
 
-_placed if _normalised(array.concat([input.workspace, input.home], object.get(input, "guardrails", [])))
+_placed if {
+	_normalised(input.workspace)
+	_normalised(input.home)
+	[path | some path in input.guardrails; not _normalised(path)] == []
+}
 
 _fits(value, name) if {
 	shape := vocabulary.shapes[name]
@@ -50,12 +54,13 @@ _well_formed(effect) if {
 	words := array.concat(array.concat(spelled, effect.programs), array.concat(effect.operands, effect.options))
 	contains(concat("", words), "\u0000") == false
 	regex.match(`^(\x00[=?][^\x00]*)*$`, concat("\u0000", array.concat([""], effect.operands)))
-	_normalised([object.get(effect, "cwd", "/")])
+	_normalised(object.get(effect, "cwd", "/"))
 } else if {
-	is_string(effect.path)
-	_normalised([effect.path])
+	_normalised(effect.path)
 } else if {
-	regex.match(`^([a-z0-9_-]+(\.[a-z0-9_-]+)*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*)$`, effect.host)
+	_canonical(effect.host)
+	port := object.get(effect, "port", 1)
+	port == max([1, min([round(port), 65535])])
 } else if {
 	null in object.filter(effect, ["path", "host"])
 } else if {
@@ -64,8 +69,14 @@ _well_formed(effect) if {
 	effect.kind in {"action", "opaque"}
 }
 
-# Each starts with a slash, and has no empty, `.` or `..` segment.
-_normalised(paths) if {
-	contains(concat("", paths), "\u0000") == false
-	regex.match(`^(\x00(/|(/(\.{0,2}[^/.\x00]|\.{3})[^/\x00]*)+))+$`, concat("\u0000", array.concat([""], paths)))
-}
+# It starts with a slash, and has no empty, `.` or `..` segment.
+_normalised(path) if regex.match(`^(/|(/(\.{0,2}[^/.\x00]|\.{3})[^/\x00]*)+)$`, path)
+
+# An address has one spelling, or `127.1` would get past a rule for 127.0.0.1.
+_canonical(host) if {
+	regex.match(vocabulary.hosts.name, host)
+	not regex.match(vocabulary.hosts.numeric, host)
+} else if {
+	regex.match(vocabulary.hosts.ipv6, host)
+	not regex.match(vocabulary.hosts.mapped, host)
+} else := regex.match(vocabulary.hosts.ipv4, host)

@@ -101,7 +101,8 @@ def _ways_to_match(pattern: Pattern) -> list[list[str]]:
     if isinstance(hosts, str):
         return [[hosts]]
     if hosts.version == 6:
-        return [[str(hosts[0]) if hosts.num_addresses == 1 else WILD]]
+        groups = str(hosts[0]).split(":") if hosts.num_addresses == 1 else []
+        return [[group for group in groups if group != "0"]]  # which `::` may hide
     return [[".".join(str(hosts[0]).split(".")[: hosts.prefixlen // 8])]]
 
 

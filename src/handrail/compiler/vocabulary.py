@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from handrail.compiler.index import TOKEN
 from handrail.model import schemas
 from handrail.model.effects import UNKNOWN, Json
-from handrail.model.vocabulary import CLASSES, MODES, Decision, Source
+from handrail.model.vocabulary import CLASSES, HOST_SPELLINGS, MODES, Decision, Source
 from handrail.patterns import wellknown
 from handrail.patterns.paths import PathPattern
 
@@ -27,6 +27,7 @@ def vocabulary() -> Json:
         "firm_ask": FIRM_ASK,
         "unknown": UNKNOWN,
         "token": TOKEN,
+        "hosts": HOST_SPELLINGS,
         "credentials": _any_of(wellknown.CREDENTIALS),
         "not_credentials": _any_of(wellknown.NOT_CREDENTIALS),
         "guardrails": _any_of(wellknown.GUARDRAILS),

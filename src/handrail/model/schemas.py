@@ -6,6 +6,7 @@ from handrail.model.effects import Json
 from handrail.model.vocabulary import (
     CLASSES,
     FORMAT_VERSION,
+    HOST_SPELLINGS,
     MODES,
     PATH_SUBJECTS,
     Decision,
@@ -72,9 +73,14 @@ REQUEST = published("Handrail request", {**record({}, ACTION_KEYS | CONTEXT_KEYS
 _PATH: Json = {"type": "string", "pattern": r"^/$|^(/(?!\.{1,2}(/|$))[^/\u0000]+)+$"}
 _WORD: Json = {"type": "string", "pattern": r"^[^\u0000]*$"}
 _WORDS = list_of(_WORD, at_least=1)
+_PORT: Json = {"type": "integer", "minimum": 1, "maximum": 65535}
 _HOST: Json = {
     "type": "string",
-    "pattern": r"^([a-z0-9_-]+(\.[a-z0-9_-]+)*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*)$",
+    "anyOf": [
+        {"pattern": HOST_SPELLINGS["ipv4"]},
+        {"pattern": HOST_SPELLINGS["ipv6"], "not": {"pattern": HOST_SPELLINGS["mapped"]}},
+        {"pattern": HOST_SPELLINGS["name"], "not": {"pattern": HOST_SPELLINGS["numeric"]}},
+    ],
 }
 
 EFFECTS: dict[str, Json] = {
@@ -107,7 +113,7 @@ EFFECTS: dict[str, Json] = {
             )
             for kind in PATH_SUBJECTS
         ),
-        ("network", {"host": _or_null(_HOST)}, {"port": COUNT, "cause": COUNT}),
+        ("network", {"host": _or_null(_HOST)}, {"port": _PORT, "cause": COUNT}),
         ("tool", {"tool": NAME}, {"plumbing": FLAG}),
         ("action", {"classes": CLASS_LIST}, {}),
         ("opaque", {"reason": NAME}, {}),

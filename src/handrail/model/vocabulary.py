@@ -100,3 +100,15 @@ MODES = {
 }
 DEFAULT_MODE = "chat"
 PINNED_VERBS = frozenset(mode.pinned_verb for mode in MODES.values() if mode.pinned_verb)
+
+_OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
+_GROUP = "(0|[1-9a-f][0-9a-f]{0,3})"
+_NUMBER = "(0x[0-9a-f]+|[0-9]+)"
+HOST_SPELLINGS = {
+    "name": r"^[a-z0-9_-]+(\.[a-z0-9_-]+)*$",
+    "ipv4": rf"^{_OCTET}(\.{_OCTET}){{3}}$",
+    "ipv6": rf"^({_GROUP}(:{_GROUP}){{7}}|({_GROUP}(:{_GROUP})*)?::({_GROUP}(:{_GROUP})*)?)$",
+    "numeric": rf"^{_NUMBER}(\.{_NUMBER}){{0,3}}$",
+    "mapped": "^(0:|:){2,}ffff:[^:]+:[^:]+$",
+}
+"""The last two are other ways to write an IPv4 address, which OPA's input may not use."""

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 import idna
 
 from handrail.model.effects import UNKNOWN
+from handrail.model.vocabulary import HOST_SPELLINGS
 from handrail.patterns import glob
 from handrail.patterns.glob import WILD, PatternError
 
@@ -30,8 +31,8 @@ DEFAULT_PORTS = {
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*)://|(https?|wss?|ftp):[/\\]+|//", re.IGNORECASE)
 _HOST_AND_PORT = re.compile(r"(\[[^\]]*\]|[^:]*)(?::([^:]*))?")
-_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
-_NUMERIC = re.compile(r"(0x[0-9a-f]+|[0-9]+)(\.(0x[0-9a-f]+|[0-9]+)){0,3}")
+_NAME = re.compile(HOST_SPELLINGS["name"])
+_NUMERIC = re.compile(HOST_SPELLINGS["numeric"])
 _MAX_NAME = 253
 
 
