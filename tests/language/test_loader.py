@@ -118,6 +118,14 @@ def test_a_policy_has_at_most_200000_rules(text):
         parse_policy(text)
 
 
+def test_the_limit_counts_rules_across_imports_before_parsing_them(tmp_path, monkeypatch):
+    monkeypatch.setattr(imports, "MAX_RULES", 3)
+    main = write(tmp_path, policy='import "a.handrail"\nimport "b.handrail"', a="tool a deny\n" * 2)
+    write(tmp_path, b="tool b deny\n" * 2)
+    with pytest.raises(PolicyError, match=r"b.handrail:2:1: error\[limit\]"):
+        load_policy(main)
+
+
 def test_a_dangling_policy_is_not_passed_over(tmp_path):
     write(tmp_path, policy="")
     (tmp_path / "sub").mkdir()

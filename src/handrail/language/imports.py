@@ -73,10 +73,11 @@ class Gathering:
         self._join(self._parse(file), WORKSPACE, (_identity(file.path),))
 
     def _parse(self, file: SourceFile) -> Module:
-        if len(file.lines) > MAX_RULES:  # refuse before the slow part
+        room = max(0, MAX_RULES - len(self.statements))
+        if len(file.lines) > room:  # refuse before the slow part
             rules = [n for n, line in enumerate(file.lines, 1) if _LOOKS_LIKE_A_RULE.match(line)]
-            if len(rules) > MAX_RULES:
-                line = rules[MAX_RULES]
+            if len(rules) > room:
+                line = rules[room]
                 raise too_many_rules(Span(file, line, 0, len(file.lines[line - 1])))
         module = self.modules[_identity(file.path)] = parse(file, self.diagnostics)
         return module
