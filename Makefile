@@ -14,7 +14,7 @@ demo: $(READY)  ## Compile the founding example and run its boundary cases on a 
 
 test: $(READY)
 	"$(OPA)" test rego
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check
