@@ -82,6 +82,10 @@ cases:
   - {expect: deny, command: "trap 'touch x' EXIT; cd db"}
   - {expect: deny, command: "cd db && sh -c 'touch x'"}
   - {expect: deny, command: 'ln -s db alias; touch alias/x'}
+  - {expect: deny, command: 'mv app lib; touch lib/data/x'}
+  - {expect: deny, command: 'cp -r app lib; cp -a lib src; touch src/dat*/1.sql'}
+  - {expect: deny, command: 'rsync -a app/ lib; touch lib/data/x'}
+  - {expect: allow, command: 'cp -r docs docs/old; mv docs lib; mv lib docs; grep -r x docs'}
   - {expect: deny, command: 't=$(mktemp -p db); ls > $t'}
   - {expect: deny, command: 't=$(mktemp -d); ls > $t/../../etc/x'}
   - {expect: deny, command: 'cat < .env'}

@@ -4,11 +4,13 @@ import os
 import posixpath
 import re
 import stat
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum, auto
 from typing import Protocol
 
 MAX_LINK_HOPS = 40
+_MAX_ORIGINS = 16
+"""Of one path, through copies of copies. A directory can be copied into itself."""
 
 _PER_PROCESS = re.compile(r"/proc/[^/]+/(task/[^/]+/)?(cwd|root|exe|(fd|map_files)/[^/]+)")
 _ALWAYS_LINKS = {
@@ -204,6 +206,7 @@ class PlannedFiles:
         self._entries: dict[str, dict[str, Kind]] = {}
         self._kinds: dict[str, Kind] = {}
         self._links: dict[str, str] = {}
+        self._copies: dict[str, list[tuple[str, bool]]] = {}
 
     def create(self, path: str, kind: Kind, link_target: str | None = None) -> None:
         path = resolve(self, path, follow_last=False) or path
@@ -215,23 +218,49 @@ class PlannedFiles:
             self._kinds[folded(self, path)] = kind
             path, kind = parent, Kind.DIRECTORY
 
+    def copy(self, origin: str, path: str, *, whole: bool) -> None:
+        """What is at `origin` is now at `path` too. Of a partial copy, only the links are known."""
+        if kind := self.kind(origin):
+            self.create(path, kind, self.link_target(origin))
+        if kind is Kind.DIRECTORY:
+            self._copies.setdefault(folded(self, path), []).append((origin, whole))
+
     def kind(self, path: str) -> Kind | None:
-        if not self._entries:
+        if not (self._entries or self._copies):
             return self._base.kind(path)
-        path = resolve(self, path, follow_last=False) or path
-        return self._kinds.get(folded(self, path)) or self._base.kind(path)
+        places = self._origins(resolve(self, path, follow_last=False) or path)
+        kinds = (self._kinds.get(folded(self, each)) or self._base.kind(each) for each in places)
+        return next(filter(None, kinds), None)
 
     def link_target(self, path: str) -> str | None:
-        return self._links.get(folded(self, path)) or self._base.link_target(path)
+        for place in self._origins(path, partial=True):
+            if target := self._links.get(folded(self, place)) or self._base.link_target(place):
+                return target
+        return None
 
     def entries(self, directory: str) -> Mapping[str, Kind]:
-        if not self._entries:
+        if not (self._entries or self._copies):
             return self._base.entries(directory)
-        directory = resolve(self, directory) or directory
-        return {**self._base.entries(directory), **self._entries.get(folded(self, directory), {})}
+        found: dict[str, Kind] = {}
+        for place in self._origins(resolve(self, directory) or directory):
+            planned = self._entries.get(folded(self, place), {})
+            found = {**self._base.entries(place), **planned, **found}
+        return found
 
     def text(self, path: str, limit: int) -> str | None:
         return self._base.text(resolve(self, path) or path, limit)
+
+    def _origins(self, path: str, *, partial: bool = False) -> Iterator[str]:
+        """The path, then each place from which a copy may have brought something to it."""
+        places = [path]
+        for place in places:
+            yield place
+            above = place
+            while above and self._copies:
+                for origin, whole in self._copies.get(folded(self, above), [])[-_MAX_ORIGINS:]:
+                    if (whole or partial) and len(places) < _MAX_ORIGINS:
+                        places.append(origin + place[len(above) :])
+                above = above.rpartition("/")[0]
 
 
 def _kind(*, link: bool, directory: bool) -> Kind:

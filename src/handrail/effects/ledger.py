@@ -8,7 +8,7 @@ from itertools import islice
 
 from handrail.effects.files import Kind, PlannedFiles, folded, normalise, resolve
 from handrail.effects.ignore import IgnoreRules
-from handrail.effects.walk import MAX_ENTRIES, Overrun, Reach, Walker
+from handrail.effects.walk import EVERYTHING, MAX_ENTRIES, Overrun, Reach, Walker
 from handrail.effects.watch import Cursor, Stake
 from handrail.effects.world import World
 from handrail.model.effects import UNKNOWN, Effect, HostAccess, Opaque, PathAccess
@@ -106,8 +106,8 @@ class Ledger:
         origin = views[-1][1]
         if reach:
             self._walk(origin, views + [(Subject.WRITE, place) for place in targets], reach, cause)
-        if targets and (kind := self.files.kind(origin)):
-            self.files.create(targets[-1], kind, self.files.link_target(origin))
+        if targets:
+            self.files.copy(origin, targets[-1], whole=reach == EVERYTHING)
 
     def absolute(self, text: str, cwd: str | None) -> str | None:
         """The path from the root, with nothing folded. None when it cannot be known."""
@@ -205,7 +205,7 @@ class Ledger:
         subject = views[0][0]
         ignored = (
             subject is Subject.DELETE
-            and reach == Reach()
+            and reach == EVERYTHING
             and IgnoreRules(self.files, self.world.workspace).hides(directory)
         )
         self._walker = self._walker or Walker(self.files, self.world.watchlist)
