@@ -26,6 +26,10 @@ cp a https://dev:SECRET@api.example.com/a?key=SECRET
 curl -O https://api.example.com/SECRET; rsync --made-up SECRET a b; tee --made-up SECRET
 echo 'SECRET
 yarn SECRET; npx SECRET; echo SECRET | sh; T='SECRET x'; "$T"
+mysql -ppass;SECRET; mysql -ppass&SECRET; TOKEN= SECRET make; ./SECRET
+curl https://SECRET#x@api.example.com https://dev:a@SECRET/b@api.example.com
+curl --made-up dev:a@SECRET https://api.example.com
+wget api.example.com/SECRET; git clone git@git.example.com:SECRET
 """
 
 
@@ -65,6 +69,8 @@ def test_planted_secrets_reach_neither_the_log_nor_the_state_folder(hook, home, 
         *(shell("claude", line, project) for line in lines),
         call("claude", "Write", {"file_path": "db/b", "content": SECRET}, project),
         call("claude", "WebFetch", {"url": f"https://{SECRET}@web.example.com?{SECRET}"}, project),
+        call("claude", "WebFetch", {"url": f"https://dev:a@{SECRET}/b@web.example.com"}, project),
+        {"tool_name": "write_bash", "tool_input": {"input": f"{SECRET}\n"}, "timestamp": 1},
         call("claude", "WebSearch", {"query": SECRET}, project),
         call("claude", "Grep", {"pattern": SECRET, "glob": SECRET}, project),
         call("claude", "mcp__vault__put", {"value": SECRET}, project),
@@ -79,6 +85,25 @@ def test_planted_secrets_reach_neither_the_log_nor_the_state_folder(hook, home, 
     assert len(entries) == len(payloads)
     kept = {target["name"] for entry in entries for target in entry["targets"]}
     assert kept >= {"curl", "api.example.com", "web.example.com", "git commit", f"{project}/db/b"}
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("cd app && ./run.sh", "run.sh"),
+        ("terraform apply", "terraform apply"),
+        ("in-house ship", "in-house"),
+        ("curl https://registry.example.com/@scope/name", "registry.example.com"),
+        ("curl http://dev:word@db:8080/a", "db"),
+        ("curl http://[::1]:8080", "::1"),
+        ("ssh dev@bastion", "bastion"),
+    ],
+)
+def test_what_is_surely_a_program_or_a_host_is_kept(hook, project, line, expected):
+    write(project, {"policy.handrail": "command in-house ship ask", "app/run.sh": ""})
+    hook("claude", shell("claude", line, project))
+    (entry,) = audit.entries()
+    assert expected in [target["name"] for target in entry["targets"]]
 
 
 @pytest.mark.parametrize("spoil", [os.mkdir, os.mkfifo, lambda path: os.symlink("/dev/full", path)])
@@ -101,10 +126,10 @@ def test_the_log_is_bounded_and_whole_under_concurrent_writers(home, monkeypatch
     assert sum(path.stat().st_size for path in logfile.log_files()) < 150_000
 
 
-def test_a_torn_line_costs_only_itself(hook, project):
+def test_a_torn_or_foreign_line_costs_only_itself(hook, project):
     hook("codex", shell("codex", "ls", project))
     with logfile.log_files()[1].open("a") as log:
-        log.write('{"version":1,"ti')
+        log.write(json.dumps({**next(audit.entries()), "version": 2}) + '\n{"version":1,"ti')
     hook("codex", shell("codex", "git push", project))
     assert [entry["decision"] for entry in audit.entries()] == ["allow", "deny"]
 
@@ -123,7 +148,8 @@ def test_audit_lists_filters_and_sums_up(hook, cli, project):
     assert (listed("--rule", "policy.handrail:3"), listed("--rule", "default")) == (2, 2)
     assert (listed("--since", "1h"), listed("--since", "2999-01-01")) == (6, 0)
     assert (listed("--root", "."), listed("--root", "..")) == (6, 0)
-    assert cli("audit", "--since", "soon")[0] == 2
+    for mistake in ("--since=soon", "--class=git-push", "--mode=planning"):
+        assert cli("audit", mistake)[0] == 2
     assert "db/\\x1b[2J" in cli("audit")[1]
     assert cli("audit", "--summary")[1].splitlines() == [
         "6 decisions: 1 allow, 2 ask, 3 deny",
@@ -132,3 +158,16 @@ def test_audit_lists_filters_and_sums_up(hook, cli, project):
         "2       0      policy.handrail:3  write path ./db/** deny",
         "0       1      default            file_delete",
     ]
+
+
+def test_several_workspaces_are_told_apart(hook, cli, home, project):
+    write(home, {"other/policy.handrail": POLICY})
+    for folder in (project, home / "other"):
+        hook(
+            "codex",
+            shell("codex", "git push", project),
+            f"--root={folder}",
+            f"--policy={folder}/policy.handrail",
+        )
+    lines = [line for line in cli("audit")[1].splitlines() if "policy.handrail:2" in line]
+    assert [line.split()[-1] for line in lines] == [str(project), str(home / "other")] * 2

@@ -10,13 +10,14 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from handrail.enforce.logfile import UNJUDGED, log_files, stamp
+from handrail.enforce.logfile import VERSION, log_files, stamp
 from handrail.model.effects import Json
 from handrail.model.errors import InputError
 from handrail.model.request import Context
 from handrail.model.verdict import Verdict
-from handrail.model.vocabulary import Decision
+from handrail.model.vocabulary import CLASSES, MODES, Decision
 
+_CLOSED_SETS = {"class": list(CLASSES), "mode": list(MODES)}
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
@@ -50,17 +51,22 @@ def entry(
 
 
 def entries() -> Iterator[Json]:
-    """Oldest first. A line that a crash or a full disk cut short is passed over."""
+    """Oldest first. A line that was cut short, or that is of another version, is passed over."""
     for path in filter(Path.is_file, log_files()):
         for line in path.read_bytes().split(b"\n"):
             with suppress(ValueError):
                 found = json.loads(line)
-                if isinstance(found, dict) and found.keys() >= {"time", *UNJUDGED}:
+                if isinstance(found, dict) and found.get("version") == VERSION:
                     yield found
 
 
 def select(wanted: dict[str, str | None], since: str | None = None) -> list[Json]:
     """The entries that have each wanted value that is not None."""
+    for key, choices in _CLOSED_SETS.items():
+        if wanted.get(key) not in (None, *choices):
+            raise InputError(
+                f"there is no {key} `{wanted[key]}`; the choices are {', '.join(choices)}"
+            )
     earliest = stamp(_moment(since)) if since else ""
     return [
         each

@@ -41,13 +41,15 @@ def command(
     if as_json:
         print_json({"entries": listed, "rules": [each._asdict() for each in rules]})
         return
-    print_table(map(_row, listed))
+    # One log serves all of a user's projects, whose rules have the same file names.
+    columns = None if len({each["workspace"] for each in entries} - {None}) > 1 else -1
+    print_table(_row(entry)[:columns] for entry in listed)
     totals = (f"{sum(each['decision'] == d for each in entries):,} {d}" for d in Decision)
     print("\n" * bool(listed) + f"{count(len(entries), 'decision')}: {', '.join(totals)}")
     if rules:
         shown = rules if summary else rules[:_RULES_SHOWN]
-        rows = [(str(each.denied), str(each.asked), each.rule, each.text) for each in shown]
-        print_table([("denied", "asked", "by", ""), *rows])
+        rows = [("denied", "asked", "by", "", ""), *map(_tally_row, shown)]
+        print_table(row[:columns] for row in rows)
 
 
 def _row(entry: Json) -> tuple[str, ...]:
@@ -55,4 +57,9 @@ def _row(entry: Json) -> tuple[str, ...]:
     target = entry["targets"][0]["name"] if entry["targets"] else ""
     target = target.removeprefix(f"{entry['workspace']}/")
     when = entry["time"][:19] + "Z"
-    return when, entry["decision"], who, entry["tool"] or "", target, audit.deciding(entry)
+    tool, workspace = entry["tool"] or "", entry["workspace"] or ""
+    return when, entry["decision"], who, tool, target, audit.deciding(entry), workspace
+
+
+def _tally_row(tally: audit.Tally) -> tuple[str, ...]:
+    return str(tally.denied), str(tally.asked), tally.rule, tally.text, tally.workspace or ""
