@@ -71,6 +71,9 @@ def test_path_containment_agrees_with_brute_force():
         (f"https://a.test/{WILD}", [("a.test", 443)]),
         (f"https://{WILD}@a.test/", [(None, None)]),
         ("not a host", [(None, None)]),
+        ("git@a.test:team/repo.git", [("a.test", 22)]),
+        ("dev@a.test:/x", [("a.test", None)]),
+        ("postgres://dev:x@a.test/db", [("a.test", 5432)]),
     ],
 )
 def test_hosts_have_one_spelling(target, expected):

@@ -1,6 +1,6 @@
 # METADATA
 # description: >-
-#   What cannot be known before it runs. An unknown word, path or host makes an effect opaque only
+#   What cannot be known before it runs. An unknown word, path, host or port makes an effect opaque only
 #   if it could bring in something stricter than the known parts do.
 package handrail.doubt
 
@@ -46,26 +46,38 @@ _finding(rule, why) := object.union_n([
 
 _unknown_part(effect) := "path" if effect.path == null
 
-_unknown_part(effect) := "host" if effect.host == null
+_unknown_part(effect) := "host" if {
+	effect.host == null
+} else := "port" if {
+	effect.port == null
+}
 
 _unknown_part(effect) := "word" if {
 	arguments := concat("", array.concat(effect.operands, effect.options))
 	contains(arguments, vocabulary.unknown)
 }
 
-_by_rules(i, effect) := {findings.weight(findings.from_rule(rule, null)) |
+_by_rules(i, effect) := {weight |
 	command := commands.view(effect)
 	matched := match.rules[i].command
 	some candidate in index.filed("doubt", array.concat(effect.programs, [""]))
 	not candidate in matched
 	commands.could_match(candidate, command)
-	rules := matched | {candidate}
-	some rule in (precedence.winners(rules) | precedence.locks(rules))
+	some weight in _weights(matched | {candidate})
 } if {
 	effect.kind == "command"
+} else := {weight |
+	some candidate in index.candidates("network", effect.host)
+	some weight in _weights(match.host_rules(effect.host, candidate.port))
+} if {
+	is_string(effect.host)
 } else := {findings.weight(floors.protection) | floors.writes(effect)} | {_worst(scope, subject) |
 	some scope in _scopes
 	some subject in match.subjects[effect.kind]
+}
+
+_weights(rules) := {findings.weight(findings.from_rule(rule, null)) |
+	some rule in (precedence.winners(rules) | precedence.locks(rules))
 }
 
 # Behind a scope that has a rule for every target, only locks can apply.

@@ -19,3 +19,10 @@ test_unknown_paths_and_hosts_are_opaque if {
 }
 
 test_so_is_a_tool_that_nothing_describes if fixtures.outcome([{"kind": "tool", "tool": "x"}], {}) == ["ask", "default"]
+
+test_an_unknown_port_is_opaque_where_a_rule_names_one if {
+	effect := {"kind": "network", "host": "db.example.com", "port": null}
+	fixtures.outcome([effect], {}) == ["allow", "workspace"]
+	fixtures.outcome([effect], {"space": "lab"}) == ["deny", "space"]
+	fixtures.outcome([object.remove(effect, ["port"])], {"space": "lab"}) == ["allow", "workspace"]
+}

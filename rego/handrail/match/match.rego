@@ -14,11 +14,19 @@ rules := {i: _by_subject(i, effect) | some i, effect in input.effects}
 # description: The declarations in play that match a tool.
 declarations(effect) := _named("declare", effect)
 
+# METADATA
+# description: The rules in play that match a host on a port, which may be null.
+host_rules(host, port) := {rule |
+	some rule in index.candidates("network", host)
+	object.get(rule, "port", port) == port
+	_covers(rule, host)
+}
+
 _by_subject(i, effect) := {"command": union({_own[i], _from_runners(i)})} if {
 	effect.kind == "command"
 } else := {subject: _path_rules(subject, effect) | some subject in subjects[effect.kind]} if {
 	is_string(effect.path)
-} else := {"network": _host_rules(effect)} if {
+} else := {"network": host_rules(effect.host, object.get(effect, "port", null))} if {
 	is_string(effect.host)
 } else := {"tool": _named("tool", effect)} if {
 	effect.kind == "tool"
@@ -63,13 +71,6 @@ _kept_out(rule, effect) if {
 	rule.anchor == "**"
 	rule.decision != "allow"
 	not rule.locked
-}
-
-_host_rules(effect) := {rule |
-	port := object.get(effect, "port", null)
-	some rule in index.candidates("network", effect.host)
-	object.get(rule, "port", port) == port
-	_covers(rule, effect.host)
 }
 
 _covers(rule, host) if regex.match(rule.regex, host)

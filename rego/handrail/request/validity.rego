@@ -59,8 +59,9 @@ _well_formed(effect) if {
 	_normalised(effect.path)
 } else if {
 	_canonical(effect.host)
-	port := object.get(effect, "port", 1)
-	port == max([1, min([round(port), 65535])])
+	port := object.get(effect, "port", null)
+	regex.match(`^(null|[1-9][0-9]*)$`, json.marshal(port))
+	port < 65536 # as null is
 } else if {
 	null in object.filter(effect, ["path", "host"])
 } else if {

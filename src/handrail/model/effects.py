@@ -108,9 +108,12 @@ class HostAccess:
     """Lower case, in IDNA form; None when unknown."""
     port: int | None = None
     cause: int | None = None
+    any_port: bool = False
+    """A port is reached, and which one is only known at run time."""
 
     def to_json(self) -> Json:
-        return {"kind": "network", "host": self.host, **_present(port=self.port, cause=self.cause)}
+        port = {"port": None} if self.any_port else _present(port=self.port)
+        return {"kind": "network", "host": self.host, **port, **_present(cause=self.cause)}
 
 
 @dataclass(frozen=True, slots=True)

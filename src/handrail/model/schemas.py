@@ -113,7 +113,7 @@ EFFECTS: dict[str, Json] = {
             )
             for kind in PATH_SUBJECTS
         ),
-        ("network", {"host": _or_null(_HOST)}, {"port": _PORT, "cause": COUNT}),
+        ("network", {"host": _or_null(_HOST)}, {"port": _or_null(_PORT), "cause": COUNT}),
         ("tool", {"tool": NAME}, {"plumbing": FLAG}),
         ("action", {"classes": CLASS_LIST}, {}),
         ("opaque", {"reason": NAME}, {}),

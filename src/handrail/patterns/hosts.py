@@ -27,10 +27,26 @@ DEFAULT_PORTS = {
     "scp": 22,
     "git": 9418,
     "rsync": 873,
+    "ftps": 990,
+    "telnet": 23,
+    "smtp": 25,
+    "smtps": 465,
+    "ldap": 389,
+    "ldaps": 636,
+    "postgres": 5432,
+    "postgresql": 5432,
+    "mysql": 3306,
+    "redis": 6379,
+    "rediss": 6379,
+    "mongodb": 27017,
+    "amqp": 5672,
+    "amqps": 5671,
 }
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*)://|(https?|wss?|ftp):[/\\]+|//", re.IGNORECASE)
 _HOST_AND_PORT = re.compile(r"(\[[^\]]*\]|[^:]*)(?::([^:]*))?")
+_LOGIN = re.compile(r"[\w.-]+@([\w.-]+):[A-Za-z~][\w./~-]*")
+"""git's `user@host:path`."""
 _NAME = re.compile(HOST_SPELLINGS["name"])
 _NUMERIC = re.compile(HOST_SPELLINGS["numeric"])
 _MAX_NAME = 253
@@ -73,6 +89,8 @@ def endpoints(target: str) -> list[Endpoint]:
     prefix = _SCHEME.match(target)
     scheme = (prefix[1] or prefix[2] or "").lower().rpartition("+")[2] if prefix else ""
     rest = target[prefix.end() :].lstrip("/") if prefix else target
+    if login := _LOGIN.fullmatch(target):
+        return [_endpoint(login[1], DEFAULT_PORTS["ssh"])]
     # Browsers end the authority at a backslash; curl and Python read on.
     authorities = dict.fromkeys(
         re.split(ends, rest, maxsplit=1)[0] for ends in (r"[/?#]", r"[/?#\\]")
@@ -83,8 +101,8 @@ def endpoints(target: str) -> list[Endpoint]:
 def parse_host(text: str) -> HostPattern:
     name, port = _split_port(text)
     hosts = _hosts(name)
-    if hosts is not None and (port is None or _port(port)):
-        return HostPattern(hosts, _port(port) if port else None)
+    if hosts is not None and (port is None or port_number(port)):
+        return HostPattern(hosts, port_number(port) if port else None)
     raise _explain(text)
 
 
@@ -103,21 +121,21 @@ def canonical_host(name: str) -> str | None:
     return name if len(name) <= _MAX_NAME and _NAME.fullmatch(name) else None
 
 
+def port_number(text: str) -> int | None:
+    return int(text) if re.fullmatch("[0-9]{1,9}", text) and 0 < int(text) < 65536 else None
+
+
 def _endpoint(authority: str, default_port: int | None) -> Endpoint:
     name, port = _split_port(authority.rpartition("@")[2])
     # Unknown text anywhere in the authority could hold a `/` or an `@`, and so move the host.
-    if UNKNOWN in authority or (port and not _port(port)):
+    if UNKNOWN in authority or (port and not port_number(port)):
         return Endpoint(None)
-    return Endpoint(canonical_host(name), _port(port) if port else default_port)
+    return Endpoint(canonical_host(name), port_number(port) if port else default_port)
 
 
 def _split_port(text: str) -> tuple[str, str | None]:
     parts = _HOST_AND_PORT.fullmatch(text)
     return (parts[1].removeprefix("[").removesuffix("]"), parts[2]) if parts else (text, None)
-
-
-def _port(text: str) -> int | None:
-    return int(text) if re.fullmatch("[0-9]{1,9}", text) and 0 < int(text) < 65536 else None
 
 
 def _hosts(name: str) -> str | Network | None:

@@ -1,7 +1,7 @@
 """Every target and every class of an action, resolved alone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from handrail.analysis.reference import commands, rules
 from handrail.analysis.reference.findings import LADDER, NOTHING_AGAINST, Finding, strictest
@@ -17,6 +17,7 @@ from handrail.model.effects import (
 )
 from handrail.model.vocabulary import CLASSES, Decision, Mode, Source, Subject
 from handrail.patterns.commands import CommandPattern
+from handrail.patterns.hosts import HostPattern
 
 _PROTECTED = Finding(Decision.ASK, Source.PROTECTED, firm=True)
 
@@ -146,6 +147,8 @@ class Resolution:
                 ]
             case PathAccess(path=None) | HostAccess(host=None):
                 found = [r for each in rules.subjects_of(effect) for r in self._book.about(each)]
+            case HostAccess(any_port=True):
+                found = self._book.about(Subject.NETWORK)
         self.consulted += found
         return found
 
@@ -156,6 +159,12 @@ class Resolution:
             if not commands.could_match(rule.pattern, effect, book.world.home):
                 return False
             sure = self._matching(rule.subject, effect)
+        elif (
+            isinstance(rule.pattern, HostPattern) and isinstance(effect, HostAccess) and effect.host
+        ):
+            sure = self._matching(rule.subject, replace(effect, port=rule.pattern.port))
+            if rule not in sure:
+                return False
         else:
             sure = list(filter(rules.matches_everything, book.about(rule.subject)))
         winners, locks = book.resolve([*sure, rule])
