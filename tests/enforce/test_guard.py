@@ -180,6 +180,52 @@ def test_hooks_that_other_repositories_share_are_left_alone(cli, git, home):
     assert (code, "all your repositories" in said, (home / "hooks").exists()) == (2, True, False)
 
 
+def test_hooks_that_are_switched_off_are_pointed_out(cli, git):
+    git("config", "core.hooksPath", os.devnull)
+    assert "git runs no hooks here" in cli("install", "git")[1]
+
+
+def test_one_workspace_does_not_take_anothers_guard_unawares(cli, git, project, monkeypatch):
+    write(project, {"a/policy.handrail": "", "b/policy.handrail": ""})
+    assert cli("install", "git", "-p", "a/policy.handrail")[0] == 0
+    monkeypatch.chdir(project / "b")
+    assert "checked by a/policy.handrail" in cli("install", "git")[1]
+    assert f"checked for another workspace, {project}/a" in cli("doctor")[1]
+    (project / "a").rename(project / "moved")
+    code, said = cli("doctor")
+    assert code == 1 and "stops every commit: the workspace a is not a directory" in said
+    assert cli("install", "git")[0] == 0
+
+
+def test_a_repository_inside_the_workspace_is_guarded_from_within(cli, git, project, monkeypatch):
+    git("init", "db/inner")
+    monkeypatch.chdir(inner := project / "db/inner")
+    assert cli("install", "git") == (0, "Installed in .git/hooks/pre-commit\n")
+    write(inner, {"a": ""})
+    git("add", "a", cwd=inner)
+    assert "deny  write a\n" in git("commit", "-m", "First", cwd=inner, check=False).stderr
+
+
+def test_a_branch_with_no_policy_is_told_the_way_on(cli, git):
+    git("switch", "--orphan", "pages")
+    code, said = cli("guard", "--staged", "-p", "policy.handrail")
+    assert code == 2 and "--no-verify" in said
+
+
+def test_only_a_policy_that_no_branch_can_reach_is_read_as_it_is(guard, cli, git, home, project):
+    write(home, {"central/policy.handrail": "write path ./app/** deny"})
+    (home / "alias").symlink_to(project)
+    (project / "policy.handrail").unlink()
+    (project / "policy.handrail").symlink_to(home / "central/policy.handrail")
+    write(project, {"app/a.py": "changed", "db/1.sql": "changed"})
+    git("commit", "-am", "Change")
+    for folder, denied in (("central", "app/a.py"), ("alias", "db/1.sql")):
+        options = ("--base", "HEAD~", "--root", ".", "-p", home / folder / "policy.handrail")
+        assert [each[2] for each in guard(*options)[1] if each[0] == "deny"] == [denied]
+    code, said = cli("guard", "--base", "HEAD~", "-p", home / "central/policy.handrail")
+    assert code == 2 and "name one with --root" in said
+
+
 STOPS = {"claude": "_Stop", "codex": "_Stop", "gemini": "_AfterAgent", "copilot": "_agentStop"}
 
 
@@ -223,3 +269,29 @@ def test_a_stop_does_not_raise_an_ask_that_a_person_has_seen(cli, stop, hook, pr
     assert "ask   write api/a.yaml" in stop("claude")["reason"]
     assert hook("claude", shell("claude", "touch api/a.yaml", project)).decision == "ask"
     assert stop("claude") == {}
+
+
+def test_a_stop_does_not_raise_a_delete_that_a_rule_on_its_command_allowed(
+    cli, stop, hook, project
+):
+    cli("install", "claude", "--stop")
+    write(project, {"policy.handrail": "command rm * allow\ncommand make deny"})
+    assert hook("claude", shell("claude", "rm app/a.py; make", project)).decision == "deny"
+    assert (
+        hook("claude", shell("claude", "rm build/out; touch app/a.py", project)).decision != "deny"
+    )
+    for name in ("app/a.py", "build/out"):
+        (project / name).unlink()
+    assert "delete app/a.py" in (reason := stop("claude")["reason"]) and "build/out" not in reason
+
+
+def test_a_stop_sees_a_move_that_git_was_not_told_of(cli, stop, git, project):
+    cli("install", "claude", "--stop")
+    git("init", "nested")
+    (project / "app/a.py").unlink()
+    write(project, {"app/-b,é.py": FILES["app/a.py"] + "and an edit\n"})
+    before = {path: path.read_bytes() for path in project.glob(".git/**/*") if path.is_file()}
+    assert stop("claude") == {}
+    assert {p: p.read_bytes() for p in project.glob(".git/**/*") if p.is_file()} == before
+    (project / "db/1.sql").rename(project / "app/1.sql")
+    assert "deny  move db/1.sql -> app/1.sql" in stop("claude")["reason"]

@@ -1,8 +1,11 @@
 """What git says has changed."""
 
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +13,7 @@ from handrail.model.errors import InputError
 from handrail.model.git import run_git
 
 _LISTING = ("-z", "--name-status", "--find-renames", "--ignore-submodules=dirty")
+_PATHS_A_CALL = 1000
 
 
 class Change(NamedTuple):
@@ -22,6 +26,8 @@ class Change(NamedTuple):
 @dataclass(frozen=True)
 class Repository:
     top: Path
+    index: Path | None = None
+    """In place of its own."""
 
     @classmethod
     def around(cls, folder: Path) -> "Repository":
@@ -30,8 +36,19 @@ class Repository:
         top = run_git(folder, "rev-parse", "--show-toplevel", environment=environment)
         return cls(Path(os.path.realpath(os.fsdecode(top).removesuffix("\n"))))
 
+    @classmethod
+    def at_hand(cls, workspace: Path) -> "Repository":
+        """A workspace may hold several, such as submodules. Then it is the one that we are in."""
+        here = Path.cwd()
+        return cls.around(here if here.is_relative_to(workspace.resolve()) else workspace)
+
     def git(self, *arguments: str) -> str:
-        return os.fsdecode(run_git(self.top, *arguments))
+        environment = {**os.environ, "GIT_INDEX_FILE": str(self.index)} if self.index else None
+        return os.fsdecode(run_git(self.top, *arguments, environment=environment))
+
+    def own_path(self, name: str) -> Path:
+        """Of something in `.git`, wherever a worktree or a setting has put it."""
+        return self.top / self.git("rev-parse", "--git-path", name).removesuffix("\n")
 
     def commit(self, ref: str) -> str | None:
         try:
@@ -45,10 +62,14 @@ class Repository:
 
     def uncommitted(self) -> list[Change]:
         """Staged or not, and new files that are not ignored."""
-        # Unlike `diff-index`, this looks into a file whose time alone has changed.
-        tracked = self._since_head("-c", "diff.autoRefreshIndex=true", "diff", "--no-relative")
+        tracked = self._in_worktree()
         untracked = self.git("ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
-        new = [Change("write", (path.rstrip("/"),)) for path in untracked]
+        files = [path for path in untracked if not path.endswith("/")]  # else it is a repository
+        if files and any(change.verb == "delete" for change in tracked):
+            with self._tracking(files) as repository:  # git sees a move only to a file it tracks
+                tracked = repository._in_worktree()
+        moved = {change.paths[1] for change in tracked if change.verb == "move"}
+        new = [Change("write", (path.rstrip("/"),)) for path in untracked if path not in moved]
         return list(dict.fromkeys([*tracked, *self.staged(), *new]))
 
     def since(self, base: str) -> list[Change]:
@@ -60,6 +81,24 @@ class Repository:
                 "HEAD shares no commit with the base; in a shallow clone, fetch the whole history"
             ) from None
         return list(_parse(self.git("diff-tree", "-r", *_LISTING, fork, "HEAD", "--")))
+
+    def _in_worktree(self) -> list[Change]:
+        # Unlike `diff-index`, this looks into a file whose time alone has changed.
+        return self._since_head("-c", "diff.autoRefreshIndex=true", "diff", "--no-relative")
+
+    @contextmanager
+    def _tracking(self, paths: list[str]) -> Iterator["Repository"]:
+        """As after `git add --intent-to-add`, but with nothing written in the repository."""
+        empty = self.git("hash-object", os.devnull).strip()
+        with tempfile.TemporaryDirectory(prefix="handrail-") as scratch:
+            index = Path(scratch, "index")
+            shutil.copy2(self.own_path("index"), index)
+            copy = replace(self, index=index)
+            for start in range(0, len(paths), _PATHS_A_CALL):
+                batch = paths[start : start + _PATHS_A_CALL]
+                words = (word for p in batch for word in ("--cacheinfo", f"100644,{empty},{p}"))
+                copy.git("update-index", "--no-split-index", "--add", "--replace", *words)
+            yield copy
 
     def _since_head(self, *command: str) -> list[Change]:
         head = self.commit("HEAD") or self.git("hash-object", "-t", "tree", os.devnull).strip()

@@ -155,15 +155,21 @@ def _state() -> Iterator[Check]:
 
 def _commit_guard(workspace: Path) -> Iterator[Check]:
     try:
-        repository = Repository.around(workspace)
+        repository = Repository.at_hand(workspace)
     except InputError:
         return
-    path = githook.hook_file(repository)
+    path, hook = githook.hook_file(repository), githook.installed_hook(repository)
     if not githook.is_installed(repository):
         yield Check("note", "git", "commits are not checked: `handrail install git`")
     elif not os.access(path, os.X_OK):
         yield Check("FAIL", "git", f"git skips {shown_path(path)}, which is not executable")
-    elif failure := githook.launch_failure():
-        yield Check("FAIL", "git", f"the guard cannot start: {failure}")
+    elif not hook:
+        yield Check(
+            "FAIL", "git", "the guard is not as installed: run `handrail install git` again"
+        )
+    elif (failure := githook.failure_of(hook, repository)) is not None:
+        yield Check("FAIL", "git", f"the guard stops every commit: {failure}")
+    elif (guarded := (repository.top / hook.root).resolve()) != workspace:
+        yield Check("note", "git", f"commits are checked for another workspace, {guarded}")
     else:
         yield Check("ok", "git", f"{shown_path(path)} runs the guard")

@@ -13,7 +13,7 @@ from handrail.effects.catalogue import Catalogue
 from handrail.effects.ledger import Ledger
 from handrail.effects.world import World
 from handrail.enforce.changes import Change, Repository
-from handrail.language.loader import POLICY_FILE
+from handrail.language.loader import POLICY_FILE, load_policy
 from handrail.model.effects import Json, PathAccess
 from handrail.model.errors import InputError
 from handrail.model.request import Context
@@ -62,6 +62,9 @@ class Guard:
 
     def _objections(self, judge: Judge, changes: Sequence[Change]) -> Iterator[Objection]:
         """Most changes are allowed, and pass in bulk."""
+        workspace, top = Path(judge.world.workspace), self.repository.top
+        if not (workspace.is_relative_to(top) or top.is_relative_to(workspace)):
+            raise InputError(f"the workspace {workspace} is apart from {top}; name one with --root")
         for start in range(0, len(changes), _AT_ONCE):
             batch = changes[start : start + _AT_ONCE]
             if self._verdict(judge, batch).decision is Decision.ALLOW:
@@ -90,13 +93,16 @@ def base_commit(repository: Repository, ref: str) -> str:
 def judge_at(
     ref: str, repository: Repository, policy: Path | None, root: Path | None, opa: Opa
 ) -> Judge:
-    """By the nearest policy that `ref` has, so that a branch can neither edit, add nor drop one."""
+    """By the nearest policy that `ref` has, so that a branch can neither edit, add nor drop one.
+
+    One outside the repository is beyond a branch's reach, and is read as it is now.
+    """
     here = Path.cwd()
     folders = [each for each in (here, *here.parents) if each.is_relative_to(repository.top)]
     folders += [root] if root else []
     for path in [policy] if policy else [folder / POLICY_FILE for folder in folders]:
         try:
-            loaded = load_policy_at(path, ref)
+            loaded = load_policy_at(path, ref) if _lies_in(path, repository) else load_policy(path)
         except NoPolicyAtRef:
             continue
         workspace = _unresolved(root or path.parent, repository.top)
@@ -117,7 +123,12 @@ def judges_of_staged(
     with suppress(InputError):  # HEAD may have none, or a broken one that is being mended
         committed = judge_at("HEAD", repository, policy, root, opa)
     project = Project.locate(policy, root, required=not committed)
-    if committed and not (project.policy_file and project.policy_file.exists()):
+    if not (project.policy_file and project.policy_file.exists()):
+        if not committed:
+            raise InputError(
+                f"neither the working tree nor HEAD has a sound {policy or POLICY_FILE}; on a "
+                "branch that has no policy, a person can commit with --no-verify"
+            )
         return [committed]
     on_disk = project.judge(opa)
     staged = {str(repository.top / path) for change in changes for path in change.paths}
@@ -128,6 +139,13 @@ def judges_of_staged(
 
 def _revision(judge: Judge) -> str | None:
     return judge.bundle.revision if judge.bundle else None
+
+
+def _lies_in(path: Path, repository: Repository) -> bool:
+    """At any step of the way to it, since a branch can put a link that leads out."""
+    written = Path(os.path.abspath(path))
+    steps = (path, written, *written.parents)
+    return any(Path(os.path.realpath(step)).is_relative_to(repository.top) for step in steps)
 
 
 def _unresolved(folder: Path, top: Path) -> str:

@@ -30,12 +30,10 @@ def install(hook: Hook, project: Project) -> tuple[Path, bool]:
     else:
         OpaClient(hook.opa_url or "").close()
     if hook.agent == GIT:
-        repository = Repository.around(workspace)
-        options = [f"--root={_from(repository.top, workspace)}"]
-        options.append(
-            f"--policy={_from(repository.top, policy)}" if policy else f"--opa-url={hook.opa_url}"
-        )
-        return githook.hook_file(repository), githook.install(repository, options)
+        repository = Repository.at_hand(workspace)
+        named = _from(repository.top, policy) if policy else None
+        guard = githook.GitHook(_from(repository.top, workspace), named, hook.opa_url)
+        return githook.hook_file(repository), githook.install(repository, guard)
     if hook.stop:
         Repository.around(workspace)
     hook = replace(hook, policy=_from(workspace, policy) if policy else None)
@@ -45,7 +43,7 @@ def install(hook: Hook, project: Project) -> tuple[Path, bool]:
 def uninstall(target: str, project: Project) -> tuple[Path, bool]:
     """The file that would hold the hook, and whether it did."""
     if _known(target) == GIT:
-        repository = Repository.around(project.workspace)
+        repository = Repository.at_hand(project.workspace)
         return githook.hook_file(repository), githook.uninstall(repository)
     client, workspace = client_named(target), settings.as_installed(project)[0].workspace
     return workspace / client.settings, settings.uninstall(client, workspace)

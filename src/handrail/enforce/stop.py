@@ -28,6 +28,8 @@ CLIENT_STOP_SECONDS = 600
 _COMMANDS_SECONDS = 540
 _OBJECTIONS_SHOWN = 20
 _OUTPUT_SHOWN = 3000
+_SETTLING = {("write", "ask"), ("delete", "ask"), ("delete", "allow")}
+"""A rule on a command can allow its delete, which the guard sees without the command."""
 
 
 def answer_stop(hook: Hook, content: bytes) -> str:
@@ -73,26 +75,26 @@ def _objections(hook: Hook, project: Project, payload: Json) -> list[Objection]:
         guard = Guard(repository, [project.judge(opa)], context)
         objections = guard.objections(repository.uncommitted())
     asks = any(each.verdict.decision is Decision.ASK for each in objections)
-    asked = _put_to_a_person(project.workspace.resolve()) if asks else set()
-    return [each for each in objections if not _has_approval(each, repository.top, asked)]
+    settled = _settled_by_hooks(project.workspace.resolve()) if asks else set()
+    return [each for each in objections if not _is_settled(each, repository.top, settled)]
 
 
-def _has_approval(objection: Objection, top: Path, asked: set[Path]) -> bool:
-    """An ask that a person has seen is not raised again, nor is their edit of the guardrails."""
+def _is_settled(objection: Objection, top: Path, settled: set[Path]) -> bool:
+    """An ask that a hook has dealt with is not raised again, nor is an edit of the guardrails."""
     if objection.verdict.decision is Decision.DENY:
         return False
     paths = [top / path for path in objection.change.paths]
-    seen = any(not asked.isdisjoint((path, *path.parents)) for path in paths)
+    seen = any(not settled.isdisjoint((path, *path.parents)) for path in paths)
     return seen or objection.verdict.source is Source.PROTECTED
 
 
-def _put_to_a_person(workspace: Path) -> set[Path]:
-    prompts = audit.select({"decision": Decision.ASK, "workspace": str(workspace)}, since="7d")
+def _settled_by_hooks(workspace: Path) -> set[Path]:
     return {
         Path(target["name"])
-        for prompt in prompts
-        for target in prompt["targets"]
-        if target["kind"] in ("write", "delete") and target["decision"] == Decision.ASK
+        for call in audit.select({"workspace": str(workspace)}, since="7d")
+        if call["decision"] != Decision.DENY
+        for target in call["targets"]
+        if (target["kind"], target["decision"]) in _SETTLING
     }
 
 

@@ -47,7 +47,10 @@ def command(
     """Check changed files against the write and delete rules."""
     if staged == (base is not None):
         raise InputError("give either --staged or --base REF")
-    repository = Repository.around(root or Path.cwd())
+    if root and not root.is_dir():
+        moved = "; if it has moved, run `handrail install git` there" * staged
+        raise InputError(f"the workspace {root} is not a directory{moved}")
+    repository = Repository.at_hand(root or Path.cwd())
     changes = (
         repository.staged() if base is None else repository.since(base_commit(repository, base))
     )
