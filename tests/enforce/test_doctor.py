@@ -56,6 +56,17 @@ def test_a_hook_that_was_edited_is_reported_and_not_run(cli, project, old, new):
     assert not (project / "ran").exists()
 
 
+@pytest.mark.parametrize(("client", "works"), [("gemini", True), ("claude", False)])
+def test_a_comment_in_the_settings_is_a_fault_where_the_client_takes_it_for_one(
+    cli, project, monkeypatch, client, works
+):
+    monkeypatch.setenv("GEMINI_CLI_TRUST_WORKSPACE", "true")
+    cli("install", client)
+    file = project / f".{client}/settings.json"
+    file.write_text("// Ask the platform team.\n" + file.read_text())
+    assert (failures(cli) == "") is works
+
+
 def test_a_policy_of_another_name_is_found_through_its_hook(cli, project, monkeypatch):
     (project / "policy.handrail").rename(project / "team.handrail")
     cli("install", "claude", "-p", "team.handrail")
@@ -87,7 +98,9 @@ HOOKS_OFF = '{"hooksConfig": {"enabled": false}}'
         ("gemini", {".gemini/trustedFolders.json": '{"PROJECT": "DO_NOT_TRUST"}'}, "untrusted"),
         ("gemini", GEMINI_TRUST, ""),
         ("gemini", {**GEMINI_TRUST, ".gemini/settings.json": HOOKS_OFF}, "`hooksConfig.enabled`"),
+        ("gemini", {".gemini/settings.json": '{"hooksConfig": {"disabled": true}}'}, "untrusted"),
         ("copilot", {}, "untrusted"),
+        ("copilot", {".copilot/config.json": '{"trustedFolders": "/elsewhere"}'}, "untrusted"),
         ("copilot", {".copilot/config.json": '// managed\n{"trustedFolders": ["PROJECT"]}'}, ""),
     ],
 )

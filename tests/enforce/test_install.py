@@ -75,6 +75,15 @@ def test_a_file_that_cannot_be_parsed_is_refused_and_left(cli, project, text, wh
     assert (project / ".claude/settings.json").read_text() == text
 
 
+def test_linked_settings_stay_linked_and_keep_their_indent(cli, home, project):
+    write(home, {"dotfiles/claude.json": '{\n \n    "model": "opus"\n}\n'})
+    (project / ".claude").mkdir()
+    (link := project / ".claude/settings.json").symlink_to(home / "dotfiles/claude.json")
+    assert f"a link to {home}/dotfiles/claude.json" in cli("install", "claude")[1]
+    cli("uninstall", "claude")
+    assert link.is_symlink() and link.read_text() == '{\n    "model": "opus"\n}\n'
+
+
 @pytest.mark.parametrize(
     "arguments", ["cursor", "git --stop", "codex --interactive", "claude -p none.handrail"]
 )

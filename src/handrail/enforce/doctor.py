@@ -15,7 +15,6 @@ from handrail.enforce.adapters.client import Client
 from handrail.enforce.answers import DOCTOR_SESSION
 from handrail.enforce.changes import Repository
 from handrail.enforce.hook import Hook, hook_in
-from handrail.enforce.jsonfiles import JsonFile
 from handrail.enforce.launcher import launcher_is_current, launcher_path
 from handrail.enforce.sandbox.backend import missing_backend
 from handrail.enforce.trust import REASONS_TO_SKIP
@@ -28,7 +27,6 @@ from handrail.opa.binary import find_opa
 from handrail.opa.project import Project
 from handrail.opa.servers import open_opa
 
-_SHELL_TOOLS = {"claude": "Bash", "codex": "Bash", "gemini": "run_shell_command", "copilot": "bash"}
 _TRIAL = "touch policy.handrail"
 """Never run. No policy can allow it, so a working hook always has something to say."""
 
@@ -70,7 +68,7 @@ def _policy(project: Project, opa_url: str | None) -> Iterator[Check]:
 def _hooks(client: Client, workspace: Path) -> Iterator[Check]:
     path = workspace / client.settings
     try:
-        file = JsonFile.open(path)
+        file = settings.as_the_client_reads(client, workspace)
         commands = settings.installed_commands(client, file)
     except InputError as error:
         ours = path.is_file() and b"--installation=" in path.read_bytes()
@@ -123,10 +121,8 @@ def _trial(hook: Hook, workspace: Path) -> Check:
 
 
 def _payload(hook: Hook, workspace: Path) -> Json:
-    tool, arguments = _SHELL_TOOLS[hook.agent], {"command": _TRIAL}
-    call = {"tool_name": tool, "tool_input": arguments}
-    if hook.agent == "copilot":
-        call = {"toolName": tool, "toolArgs": arguments}
+    tool, arguments = hook.client.call_keys
+    call = {tool: hook.client.shell_tool, arguments: {"command": _TRIAL}}
     common = {"session_id": DOCTOR_SESSION, "cwd": str(workspace)}
     return {**common, **({"stop_hook_active": True} if hook.stop else call)}
 

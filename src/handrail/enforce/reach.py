@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
+from handrail.enforce.adapters import CLIENTS
 from handrail.enforce.sandbox.backend import missing_backend
 from handrail.model.vocabulary import CLASSES
-
-_AGENTS = ("claude", "codex", "gemini", "copilot")
 
 _UNSEEN = {
     ("secret_access", "claude"): "@file",
@@ -42,10 +41,10 @@ def enforcement_table() -> Table:
         if missing
         else "This host has a sandbox: start the agent with `handrail run` to use it."
     )
-    return Table(("class", *_AGENTS, "inside a script"), tuple(map(_row, CLASSES)), (*_NOTES, host))
+    return Table(("class", *CLIENTS, "inside a script"), tuple(map(_row, CLASSES)), (*_NOTES, host))
 
 
 def _row(name: str) -> tuple[str, ...]:
-    unseen = (_UNSEEN.get((name, agent)) for agent in _AGENTS)
+    unseen = (_UNSEEN.get((name, agent)) for agent in CLIENTS)
     cells = (f"gate, except {gap}" if gap else "gate" for gap in unseen)
     return name, *cells, "sandbox only" if name in _SANDBOXED else "not enforced"

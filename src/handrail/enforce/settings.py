@@ -82,13 +82,17 @@ def installed_commands(client: Client, file: JsonFile) -> dict[str, str]:
     }
 
 
+def as_the_client_reads(client: Client, workspace: Path) -> JsonFile:
+    return JsonFile.open(workspace / client.settings, drop_comments=client.takes_comments)
+
+
 def as_installed(project: Project) -> tuple[Project, str | None]:
     """The project and the OPA that its hooks use, for when they name another policy or none."""
     start = project.workspace.resolve()
     for workspace in [start] if project.policy_file else [start, *start.parents]:
         for client in CLIENTS.values():
             with suppress(InputError, OSError):
-                commands = installed_commands(client, JsonFile.open(workspace / client.settings))
+                commands = installed_commands(client, as_the_client_reads(client, workspace))
                 if hook := next(filter(None, map(hook_in, commands.values())), None):
                     named = workspace / hook.policy if hook.policy else None
                     return Project(project.policy_file or named, workspace), hook.opa_url

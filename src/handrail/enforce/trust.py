@@ -13,6 +13,7 @@ from typing import Any
 
 from handrail.enforce.adapters.claude import settings_files
 from handrail.enforce.adapters.codex import CODEX
+from handrail.enforce.adapters.copilot import COPILOT
 from handrail.enforce.adapters.gemini import GEMINI
 from handrail.enforce.hook import is_installed_command
 from handrail.enforce.jsonfiles import JsonFile, peek
@@ -26,12 +27,6 @@ _CLAUDE_MANAGED = (
 _CODEX_EVENTS = {"PreToolUse": "pre_tool_use", "Stop": "stop"}
 _CODEX_SECONDS = 10
 
-TRUST_STEPS = {
-    "codex": "start Codex in this project, and trust the hook under /hooks",
-    "gemini": "start Gemini in this project, and trust the folder",
-    "copilot": "start Copilot in this project and trust the folder, or pass --trust-folder",
-}
-
 
 def _claude(project: Path) -> Iterator[str]:
     files = [*_CLAUDE_MANAGED, *settings_files(project, _own("CLAUDE_CONFIG_DIR", ".claude"))]
@@ -44,11 +39,11 @@ def _codex(project: Path) -> Iterator[str]:
     if hooks is None:
         yield from _codex_by_config(project)
     elif not hooks:
-        yield f"the project is untrusted, or its hooks do not load: {TRUST_STEPS['codex']}"
+        yield f"the project is untrusted, or its hooks do not load: {CODEX.trust_step}"
     for hook in hooks or ():
-        if hook["trustStatus"] not in ("trusted", "managed") or not hook["enabled"]:
-            state = "untrusted" if hook["enabled"] else "disabled"
-            yield f"its {hook['eventName']} hook is {state}: {TRUST_STEPS['codex']}"
+        if hook.get("trustStatus") not in ("trusted", "managed") or not hook.get("enabled"):
+            state = "untrusted" if hook.get("enabled") else "disabled"
+            yield f"its {hook.get('eventName')} hook is {state}: {CODEX.trust_step}"
 
 
 def _hooks_by_codex(project: Path) -> list[Json] | None:
@@ -91,7 +86,7 @@ def _codex_by_config(project: Path) -> Iterator[str]:
             if is_installed_command(_at(entry, "hooks", 0, "command")):
                 state = _at(config, "hooks", "state", f"{file.path}:{label}:{position}:0")
                 if not _at(state, "trusted_hash") or _at(state, "enabled") is False:
-                    yield f"its {event} hook is untrusted or disabled: {TRUST_STEPS['codex']}"
+                    yield f"its {event} hook is untrusted or disabled: {CODEX.trust_step}"
 
 
 def _gemini(project: Path) -> Iterator[str]:
@@ -99,7 +94,7 @@ def _gemini(project: Path) -> Iterator[str]:
     files = [project / GEMINI.settings, own / "settings.json"]
     yield from _switch(files, "hooksConfig", "enabled", off=False)
     for file in files:
-        if any(map(is_installed_command, _at(peek(file), "hooksConfig", "disabled") or ())):
+        if any(map(is_installed_command, _listed(file, "hooksConfig", "disabled"))):
             yield f"`hooksConfig.disabled` in {file} lists it"
     rules = {
         Path(folder).parent if level == "TRUST_PARENT" else Path(folder): level
@@ -111,7 +106,7 @@ def _gemini(project: Path) -> Iterator[str]:
         and os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") != "true"
         and _at(peek(files[1]), "security", "folderTrust", "enabled") is not False
     ):
-        yield f"the folder is untrusted: {TRUST_STEPS['gemini']}"
+        yield f"the folder is untrusted: {GEMINI.trust_step}"
 
 
 def _copilot(project: Path) -> Iterator[str]:
@@ -121,11 +116,11 @@ def _copilot(project: Path) -> Iterator[str]:
     in_project = [shared / "settings.local.json", shared / "settings.json"]
     yield from _switch(in_project + files, "disableAllHooks", off=True)
     keys = ("trustedFolders", "trusted_folders")
-    trusted = [folder for file in files for key in keys for folder in peek(file).get(key) or ()]
+    trusted = [folder for file in files for key in keys for folder in _listed(file, key)]
     if os.environ.get("COPILOT_ALLOW_ALL") != "true" and not any(
-        project.is_relative_to(os.path.realpath(str(folder))) for folder in trusted
+        project.is_relative_to(os.path.realpath(folder)) for folder in trusted
     ):
-        yield f"the folder is untrusted: {TRUST_STEPS['copilot']}"
+        yield f"the folder is untrusted: {COPILOT.trust_step}"
 
 
 REASONS_TO_SKIP: dict[str, Callable[[Path], Iterator[str]]] = {
@@ -143,6 +138,11 @@ def _switch(files: list[Path], *keys: str, off: bool) -> Iterator[str]:
             if value is off:
                 yield f"`{'.'.join(keys)}` is {json.dumps(off)} in {file}"
             return
+
+
+def _listed(file: Path, *keys: str) -> list[str]:
+    value = _at(peek(file), *keys)
+    return [each for each in value if isinstance(each, str)] if isinstance(value, list) else []
 
 
 def _own(variable: str, name: str) -> Path:

@@ -4,14 +4,12 @@ from typer import Argument, Option
 
 from handrail.cli.options import JsonOption, OpaUrlOption, PolicyOption, RootOption
 from handrail.cli.output import print_json
+from handrail.enforce.adapters import CLIENTS
 from handrail.enforce.hook import Hook
 from handrail.enforce.installation import TARGETS, install
-from handrail.enforce.trust import TRUST_STEPS
 from handrail.language.diagnostics import shown_path
 from handrail.model.text import printable
 from handrail.opa.project import Project
-
-_STARTED_AT_THE_TOP = ("claude", "gemini", "copilot")
 
 Target = Annotated[
     str, Argument(help=f"One of {', '.join(TARGETS)}.", autocompletion=lambda: [*TARGETS])
@@ -49,7 +47,10 @@ def command(
     done = "Installed" if changed else "Already installed"
     stopping = ", with a stop hook" if hook.stop else ""
     print(printable(f"{done} in {shown_path(file)}{stopping}"))
-    if changed and hook.agent in _STARTED_AT_THE_TOP:
-        print("The client reads it only when it is started in the workspace itself, not below")
-    if changed and hook.agent in TRUST_STEPS:
-        print(f"It runs only once it is trusted: {TRUST_STEPS[hook.agent]}")
+    if changed and file.resolve() != file:
+        print(printable(f"That is a link to {file.resolve()}; whatever shares it has the hook too"))
+    if changed and hook.agent in CLIENTS:
+        if not hook.client.looks_upward:
+            print("The client reads it only when it is started in the workspace itself, not below")
+        if hook.client.trust_step:
+            print(f"It runs only once it is trusted: {hook.client.trust_step}")

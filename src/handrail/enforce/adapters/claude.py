@@ -87,6 +87,7 @@ CLAUDE = Client(
     blocks_on_failure=True,
     read=_read,
     plan_files=_plan_files,
+    shell_tool="Bash",
     tools={
         "Bash": tools.shell,
         "Monitor": _monitor,

@@ -71,6 +71,12 @@ class Client:
     name: str
     settings: str
     """The file, from the project, in which its hooks are set."""
+    takes_comments: bool = False
+    """In that file."""
+    looks_upward: bool = False
+    """It finds that file from a folder below the project."""
+    trust_step: str | None = None
+    """What a person must do before it runs a project's hooks."""
     tool_event: str
     stop_event: str
     project_variable: str | None
@@ -82,6 +88,9 @@ class Client:
     blocks_on_failure: bool = False
     """It honours `onFailure`."""
     stop_refusal: str = "block"
+    shell_tool: str
+    call_keys: tuple[str, str] = ("tool_name", "tool_input")
+    """Of a tool's name and its arguments, in a payload."""
     tools: Mapping[str, Recorder]
     read: Callable[[Json, Environment, str], ToolUse]
     """From a payload, the hook's environment and its directory."""

@@ -20,6 +20,8 @@ def _read(payload: Json, environment: Environment, cwd: str) -> ToolUse:
 CODEX = Client(
     name="codex",
     settings=".codex/hooks.json",
+    looks_upward=True,
+    trust_step="start Codex in this project, and trust the hook under /hooks",
     tool_event="PreToolUse",
     stop_event="Stop",
     project_variable=None,  # it runs hooks in the folder where the session began
@@ -27,6 +29,7 @@ CODEX = Client(
     handler=command_handler,
     blocks_on_failure=True,
     read=_read,
+    shell_tool="Bash",
     tools={
         "Bash": tools.shell,
         "apply_patch": tools.patch,

@@ -70,6 +70,7 @@ def _plan_files(use: ToolUse) -> list[PlanFiles]:
 COPILOT = Client(
     name="copilot",
     settings=".github/hooks/handrail.json",
+    trust_step="start Copilot in this project and trust the folder, or pass --trust-folder",
     tool_event="preToolUse",
     stop_event="agentStop",
     project_variable="COPILOT_PROJECT_DIR",
@@ -79,6 +80,8 @@ COPILOT = Client(
     read=_read,
     foreign_names=_foreign_names,
     plan_files=_plan_files,
+    shell_tool="bash",
+    call_keys=_KEYS[:2],
     tools={
         **tools.all_of("bash Bash", tools.shell),
         "write_bash": _type_into_shell,

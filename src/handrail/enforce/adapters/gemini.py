@@ -119,6 +119,8 @@ def _plan_files(use: ToolUse) -> list[PlanFiles]:
 GEMINI: Client = Client(
     name="gemini",
     settings=".gemini/settings.json",
+    takes_comments=True,
+    trust_step="start Gemini in this project, and trust the folder",
     tool_event="BeforeTool",
     stop_event="AfterAgent",
     project_variable="GEMINI_PROJECT_DIR",
@@ -128,6 +130,7 @@ GEMINI: Client = Client(
     read=lambda payload, environment, cwd: read_use(GEMINI, payload, environment, cwd),
     foreign_names=_foreign_names,
     plan_files=_plan_files,
+    shell_tool="run_shell_command",
     tools={
         "run_shell_command": _shell,
         "read_file": _read,
