@@ -259,3 +259,49 @@ cases:
   - {command: docker-compose -f dev.yml down -v, expect: deny, line: 3}
   - {command: docker-compose up -d, expect: allow, preapproved: true}
   - {command: docker compose up -d, expect: ask}
+---
+# A rule against a script holds when an interpreter runs it.
+rules: |
+  command ./deploy.sh * deny
+  command tool.py wipe deny
+  command ./ops/* deny
+  command python manage.py flush deny
+  command bash deploy.sh staging allow
+  command chmod 777 deny
+cases:
+  - {command: bash deploy.sh, expect: deny, line: 1}
+  - {command: sh -ex ./deploy.sh prod, expect: deny, line: 1}
+  - {command: source deploy.sh, expect: deny, line: 1}
+  - {command: . ../project/deploy.sh, expect: deny, line: 1}
+  - {command: python3 -u tool.py wipe, expect: deny, line: 2}
+  - {command: uv run python ./tool.py wipe --all, expect: deny, line: 2}
+  - {command: python --newflag x tool.py wipe, expect: deny, line: 2}
+  - {command: node ops/a.js, expect: deny, line: 3}
+  - {command: perl -w ops/a.pl, expect: deny, line: 3}
+  - {command: ruby ./ops/a.rb, expect: deny, line: 3}
+  - {command: python ./manage.py flush, expect: deny, line: 4}
+  - {command: chmod 0777 a, expect: deny, line: 6}
+  - {command: chmod -R a+rwx a, expect: deny, line: 6}
+  - {command: python tool.py "$VERB", expect: ask}
+  - {command: bash deploy.sh staging, expect: allow, preapproved: true}
+  - {command: python tool.py show wipe, expect: allow}
+  - {command: python lint.py manage.py flush, expect: allow}
+  - {command: bash -n deploy.sh, expect: allow}
+  - {command: bash lint.sh deploy.sh, expect: allow}
+  - {command: bash -c true deploy.sh, expect: allow}
+  - {command: perl -ne print ops/a.pl, expect: allow}
+  - {command: chmod 1777 a, expect: allow}
+---
+# An allow of a script is no allow of an interpreter, and an allowed interpreter needs no other.
+rules: |
+  command * deny
+  command ./check.sh * allow
+  command {bash,python} lint.* * allow
+  command uv run python * allow
+  command node ask
+cases:
+  - {command: bash check.sh app, expect: deny}
+  - {command: bash lint.sh app, expect: allow, preapproved: true}
+  - {command: python lint.py app, mode: plan, expect: allow}
+  - {command: uv run python a.py app, expect: allow, preapproved: true}
+  - {command: node a.js app, expect: ask}

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from handrail.effects.call import Call
 from handrail.effects.catalogue.parsed import Parsed
-from handrail.effects.catalogue.respell import RESPELLINGS, View
+from handrail.effects.catalogue.respell import RESPELLINGS, plain
 from handrail.effects.catalogue.variables import is_harmless
 from handrail.model.effects import UNKNOWN, Command, Option
 
 SYSTEM_DIRECTORIES = frozenset(
     {"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"}
 )
+_UNNAMED = f"./{UNKNOWN}"
 MAX_KEPT = 8
 """Harmless variables that each get a spelling of their own."""
 
@@ -37,6 +38,11 @@ class Program(NamedTuple):
         system = posixpath.normpath(directory) in SYSTEM_DIRECTORIES and ".." not in directory
         return Program(folded, name, system)
 
+    @staticmethod
+    def of_script(word: str) -> "Program":
+        """`bash a.sh` runs `./a.sh`."""
+        return Program.of(word if "/" in word else f"./{word}", tilde_is_home=True)
+
 
 class Traits(NamedTuple):
     """The fields of a `Command` that come from what it does, not from how it is spelled."""
@@ -55,12 +61,16 @@ def commands(
     variables = {**call.exported, **dict(call.assignments)}
     dressing = [name for name, value in variables.items() if not is_harmless(name, value)]
     dressing += [given.spec.names[0] for given in parsed.given if "dressing" in given.spec.does]
-    respell = RESPELLINGS.get(parsed.entry.respell or "")
-    views = respell(parsed) if respell else [View(parsed.words, parsed.operands, parsed.options)]
+    views = RESPELLINGS.get(parsed.entry.respell or "", plain)(parsed)
+    programs = (*names, program.word) if "/" in program.word else tuple(names)
+    if parsed.script and UNKNOWN not in program.name:
+        # Only the generous reading looks at these, so an allow of the script gains nothing.
+        script = Program.of_script(parsed.script[0])
+        programs += tuple(each for each in (script.name, script.word) if each.strip(_UNNAMED))
     return tuple(
         Command(
             _spellings(call, program, view.words, parsed.harmless),
-            (*names, program.word) if "/" in program.word else tuple(names),
+            programs,
             tuple(view.operands),
             (*view.options, *(Option((name,), value) for name, value in variables.items())),
             tuple(dict.fromkeys(dressing)),

@@ -35,20 +35,24 @@ class Catalogue:
 
     def describe(self, call: Call) -> tuple[Command, ...]:
         """The command alone: no file is looked at and nothing is unwrapped."""
-        words = call.words or ("",)
-        program = Program.of(words[0], tilde_is_home=True)  # only a pattern still has one
-        entry, names = self._library.find(program.name)
-        parsed = parse(words, entry or UNLISTED)
-        does = traits_of(parsed)
-        classes, possible = classes_of(parsed, does)
-        plumbing = program.genuine and "plumbing" in does
-        traits = Traits(*_sorted(classes, possible), call.cwd, plumbing, "protected" in does)
-        return commands(call, program, names, parsed, traits)
+        return _describe(self._library, call)
 
     def run(self, call: Call, ledger: Ledger, shell: Shell) -> None:
         """Add the command, all that it does, and all that it runs."""
         if call.words:
             _Run(self._library, ledger, shell).judge(call, None, wrapped=False)
+
+
+def _describe(library: Library, call: Call) -> tuple[Command, ...]:
+    words = call.words or ("",)
+    program = Program.of(words[0], tilde_is_home=True)  # only a pattern still has one
+    entry, names = library.find(program.name)
+    parsed = parse(words, entry or UNLISTED)
+    does = traits_of(parsed)
+    classes, possible = classes_of(parsed, does)
+    plumbing = program.genuine and "plumbing" in does
+    traits = Traits(*_sorted(classes, possible), call.cwd, plumbing, "protected" in does)
+    return commands(call, program, names, parsed, traits)
 
 
 class _Run:
@@ -75,9 +79,7 @@ class _Run:
             self._read_otherwise(use, entry, program)
         self._read_as_subcommand(use, program)
         if UNKNOWN in program.word:
-            found.steps.append(
-                lambda _: self._ledger.opaque("the program to run is only known at run time")
-            )
+            use.later(lambda _: self._ledger.opaque("the program to run is only known at run time"))
         if found.names_host:  # the host then carries the class
             found.classes.discard("network_egress")
         plumbing = program.genuine and _is_plumbing(use, wrapped=wrapped)
@@ -93,12 +95,25 @@ class _Run:
         causes = [self._ledger.add(command) for command in described]
         for step in found.steps:
             step(causes[0])
+        for words in found.scripts:
+            self._add_script(words, described[0], causes[0])
+
+    def _add_script(self, words: tuple[str, ...], interpreter: Command, runner: int) -> None:
+        """`bash a.sh prod` is also `./a.sh prod`, for rules that speak of the script's operands.
+
+        As plumbing, it needs no allow of its own.
+        """
+        path = Program.of_script(words[0]).word
+        for script in _describe(self._library, Call((path, *words[1:]), interpreter.cwd)):
+            if script.operands or path not in interpreter.programs:
+                self._ledger.add(replace(script, name="", plumbing=True, runner=runner))
 
     def _read(self, call: Call, parsed: Parsed, found: Findings, runner: int | None) -> Use:
         traits = traits_of(parsed)
         classes, possible = classes_of(parsed, traits)
         found.classes |= classes
         found.possible |= possible
+        found.scripts += [parsed.script] if parsed.script else []
         use = Use(
             call, parsed, self._ledger, found, self._launch, self._shell, call.cwd, traits, runner
         )
@@ -115,7 +130,7 @@ class _Run:
         """Add what the command does if the first reading of it is the wrong one."""
         call, parsed, found = use.call, use.parsed, use.found
         if not program.genuine and use.traits & {"plumbing", "transparent", "none"}:
-            roles.REST["rest"](use, call.words[1:])  # `./ls` may be any program
+            roles.mention_all(use, call.words[1:])  # `./ls` may be any program
         built_in, _ = BUILT_IN.find(program.name) if self._library is not BUILT_IN else (None, ())
         if built_in and built_in.layers != entry.layers:
             self._read(call, parse(call.words, built_in), found, use.runner)

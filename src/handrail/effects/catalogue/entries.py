@@ -12,6 +12,9 @@ from handrail.model.effects import Json
 REST_ROLES = frozenset({"command", "launch", "package-command", "task", "line", "rest", "remote"})
 """These take all the remaining words, so the program's own options end where they start."""
 
+SCRIPT_ROLES = frozenset({"script", "shell-script", "interpreted"})
+"""As the first operand, these are a program in its own right."""
+
 _NOT_INHERITED = frozenset({"private", "ordered", "short-commands"})
 
 UP_TO_SEMICOLON, UP_TO_OPTION = -1, -2

@@ -31,7 +31,9 @@ class Findings:
     runs: bool = False
     names_host: bool = False
     synonyms: list[tuple[str, ...]] = field(default_factory=list)
-    """Other words that mean the same, given the files as they are."""
+    """Other words for all or a part of what it does, which `ask` and `deny` rules must see."""
+    scripts: list[tuple[str, ...]] = field(default_factory=list)
+    """For each reading in which it interprets a file, that file and its arguments."""
     steps: list[Callable[[int], object]] = field(default_factory=list)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from handrail.effects.catalogue.entries import Entry, OptionSpec, Shape
+from handrail.effects.catalogue.entries import SCRIPT_ROLES, Entry, OptionSpec, Shape
 from handrail.model.effects import Operand, Option
 
 
@@ -49,6 +49,13 @@ class Parsed:
         self.given.append(given)
         for name in given.spec.names:
             self.by_name.setdefault(name, []).append(given)
+
+    @property
+    def script(self) -> tuple[str, ...]:
+        """The file that an interpreter is to run, and the words after it."""
+        named = self.arguments[:1] not in ([], ["-"], [""])
+        runs = named and not SCRIPT_ROLES.isdisjoint(self.shape.first[:1])
+        return self.words[self.places[0] :] if runs else ()
 
     def has(self, *names: str) -> bool:
         return not self.by_name.keys().isdisjoint(names)

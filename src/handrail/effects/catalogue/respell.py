@@ -1,5 +1,6 @@
 """Operands that have several spellings, brought to the one that rules are matched against."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ _KINDS = """
     poddisruptionbudget|poddisruptionbudgets|pdb replicationcontroller|replicationcontrollers|rc
 """
 _RESOURCES = {name: names.split("|")[0] for names in _KINDS.split() for name in names.split("|")}
+_OPEN_TO_ALL = re.compile("^(a|ugo)[+=]rwx$")
 _TOP_LEVEL_VERBS = {"container ls": "ps", "image ls": "images", "image rm": "rmi"}
 
 
@@ -33,11 +35,20 @@ class View(NamedTuple):
     options: Sequence[Option]
 
 
+def plain(parsed: Parsed) -> list[View]:
+    """As written, except that the script in `python ./a.py` is `a.py`."""
+    operands = parsed.operands
+    for script in parsed.script[:1]:
+        bare = script.removeprefix("./")
+        operands = [each._replace(text=bare) if each.text == script else each for each in operands]
+    return [View(parsed.words, operands, parsed.options)]
+
+
 def refspecs(parsed: Parsed) -> list[View]:
     """`git push`: each refspec alone, as its destination."""
     places = parsed.places[1:]
     if not places:
-        return [View(parsed.words, parsed.operands, parsed.options)]
+        return plain(parsed)
     leading, every = parsed.operands[: -len(places)], set(places)
     others = [(at, word) for at, word in enumerate(parsed.words) if at not in every]
     if len(places) * len(others) > MAX_WORDS:
@@ -86,7 +97,7 @@ def resources(parsed: Parsed) -> list[View]:
 
 def management(parsed: Parsed) -> list[View]:
     """`docker container rm` is also `docker rm`."""
-    views = [View(parsed.words, parsed.operands, parsed.options)]
+    views = plain(parsed)
     _, *path = parsed.entry.title.split()
     if len(path) == 2:
         verb = _TOP_LEVEL_VERBS.get(" ".join(path), path[1])
@@ -116,6 +127,15 @@ def assignments(parsed: Parsed) -> list[View]:
     return [View(parsed.words, operands, [*parsed.options, *variables])]
 
 
+def mode(parsed: Parsed) -> list[View]:
+    """`chmod 0777` and `chmod a+rwx` are `chmod 777`."""
+    first = [
+        each._replace(text=re.sub(r"^0+(?=[0-7]{3})", "", _OPEN_TO_ALL.sub("777", each.text)))
+        for each in parsed.operands[:1]
+    ]
+    return [View(parsed.words, first + parsed.operands[1:], parsed.options)]
+
+
 def _kind(text: str) -> str:
     return _RESOURCES.get(text.lower().partition(".")[0], text)
 
@@ -124,6 +144,7 @@ RESPELLINGS: dict[str, Callable[[Parsed], list[View]]] = {
     "assignments": assignments,
     "destroy": destroy,
     "management": management,
+    "mode": mode,
     "qualifier": qualifier,
     "refspecs": refspecs,
     "resources": resources,

@@ -221,6 +221,7 @@ def _scripts(use: Use) -> Collection[str]:
 
 ROLES: dict[str, Callable[[Use, str], None]] = {
     "text": lambda use, text: None,
+    "interpreted": lambda use, text: None,  # a script that the entry's reader deals with
     "read": read,
     "write": write,
     "delete": lambda use, text: use.delete(text, _reach(use)),

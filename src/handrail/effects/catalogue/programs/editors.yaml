@@ -20,13 +20,19 @@ programs:
     reader: awk
   perl:
     syntax: ordered
-    options: -e= -E= -n -p -a -l -0 -w -W -T -t -s -c -g -v -V=~ -F=~ -C=~ -I= -M=~ -m=~ -x=~
-    with: {-i=~: in-place, -d=~: opaque}
+    options: -n -p -a -l -0 -w -W -T -t -s -g -v -V=~ -F=~ -C=~ -I= -M=~ -m=~ -x=~
+    with: {-i=~: in-place, -d=~: opaque, -e= -E= -c: {operands: text...}}
+    operands: interpreted
     reader: perl
   ruby:
     syntax: ordered
-    options: -n -p -a -l -0 -w -c -v -W=~ -F=~ -I= -r=
-    with: {-e=: code, -i=~: in-place, -C=: directory}
+    options: -n -p -a -l -0 -w -v -W=~ -F=~ -I= -r=
+    with:
+      -e=: {does: code, operands: text...}
+      -c: {operands: text...}
+      -i=~: in-place
+      -C=: directory
+    operands: interpreted
     reader: stream-editor
   sd:
     options: -F|-s|--fixed-strings -f|--flags= -n|--max-replacements=

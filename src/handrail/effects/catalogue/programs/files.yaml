@@ -85,6 +85,7 @@ programs:
       # A mode such as `-x` looks like an option.
       --reference= -r=~ -w=~ -x=~ -X=~ -s=~ -t=~ -u=~ -g=~ -o=~ -a=~: {operands: write...}
     operands: text write...
+    respell: mode
   chown chgrp:
     syntax: abbreviations
     options: >-

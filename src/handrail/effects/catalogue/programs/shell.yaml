@@ -21,9 +21,10 @@ programs:
     does: transparent
     syntax: ordered plus
     options: >-
-      -c -s -i -n -l|--login -r|--restricted -v|--verbose -a -b -e -f -h -k -m -p -t -u -x -B -C -E
+      -i -l|--login -r|--restricted -v|--verbose -a -b -e -f -h -k -m -p -t -u -x -B -C -E
       -H -P -T -o= -O= +o= +O= +a +e +f +h +m +n +u +v +x +H --noprofile --norc --posix --noediting
-    with: {--rcfile|--init-file=: read, $BASH_ENV: read}
+    with: {--rcfile|--init-file= $BASH_ENV: read, -c -s -n: {operands: text...}}
+    operands: interpreted
     reader: shell
   fish csh tcsh nu pwsh:
     with: {-c|--command|-Command=: {does: opaque last, operands: text...}}

@@ -57,7 +57,7 @@ def stream_editor(use: Use) -> None:
     if parsed.has("-n", "-p", "-i", "-a"):
         edit_in_place(use, _inputs(use), parsed.value("-i") or "")
     else:
-        roles.REST["rest"](use, _inputs(use))
+        roles.mention_all(use, _inputs(use))
 
 
 def _inputs(use: Use) -> list[str]:
