@@ -115,6 +115,13 @@ def test_matrix_says_where_each_decision_comes_from(handrail):
     assert found["git_push"] == ("ask", "built-in default")
 
 
+def test_a_misspelt_scope_is_pointed_out(handrail):
+    notes = handrail("probe", "--read", "a", "--agent", "Reviewer", "--space", "relase").stderr
+    assert "did you mean `reviewer`?" in notes and "did you mean `release`?" in notes
+    assert "`intern`" in handrail("matrix", "--agent", "intren").stderr
+    assert handrail("matrix", "--agent", "claude", "--space", "release").stderr == ""
+
+
 def test_version_and_completion(handrail):
     assert handrail("--version").stdout.startswith("handrail 0.")
     words = {"_HANDRAIL_COMPLETE": "complete_bash", "COMP_WORDS": "handrail mat", "COMP_CWORD": "1"}

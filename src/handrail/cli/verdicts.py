@@ -1,8 +1,13 @@
 """A verdict, for people."""
 
+import sys
+
 from handrail.cli.output import coloured, print_table
+from handrail.model.documents import closest
 from handrail.model.text import printable
 from handrail.model.verdict import EffectVerdict, Loss, Verdict
+from handrail.model.vocabulary import Source
+from handrail.opa.judge import Judge
 
 _WHY_LOST = {
     "scope": "an earlier scope decides",
@@ -12,6 +17,15 @@ _WHY_LOST = {
     "set_aside": "a rule from an earlier scope names the class",
 }
 _LONGEST_TARGET = 100
+
+
+def note_misspelt_scopes(judge: Judge, agent: str | None, space: str | None) -> None:
+    """Any name is valid, so a slip would quietly give the workspace's answer."""
+    for kind, name in ((Source.AGENT, agent), (Source.SPACE, space)):
+        known = judge.profile.names(kind)
+        if name and name not in known and (guess := closest(name, known)):
+            note = f"note: the policy has no {kind} `{name}`; did you mean `{guess}`?"
+            print(printable(note), file=sys.stderr)
 
 
 def print_verdict(verdict: Verdict) -> None:

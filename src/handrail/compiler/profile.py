@@ -1,16 +1,17 @@
-"""What a client needs of a policy to work out effects. It travels in the bundle."""
+"""What a client needs of a policy, chiefly to work out effects. It travels in the bundle."""
 
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from handrail.effects.catalogue import Catalogue
 from handrail.effects.watch import Stake, Watched
 from handrail.language.policy import Policy
 from handrail.model.effects import Json
 from handrail.model.errors import OpaError
-from handrail.model.vocabulary import FORMAT_VERSION, Decision, Subject
+from handrail.model.vocabulary import FORMAT_VERSION, Decision, Source, Subject
 from handrail.patterns import wellknown
 from handrail.patterns.paths import ANYWHERE, PathPattern
 
@@ -21,8 +22,14 @@ def profile_data(policy: Policy) -> Json:
         [subject, pattern.anchor, pattern.segments, pattern.covers, stake]
         for subject, pattern, stake in dict.fromkeys(_watched(policy))
     ]
+    names = {
+        kind: {scope.name for scope in policy.scopes if scope.kind is kind}
+        for kind in (Source.AGENT, Source.SPACE)
+    }
+    names[Source.AGENT].update(agent for _, agent in policy.dials)
     return {
         "format": FORMAT_VERSION,
+        "names": json.dumps({kind: sorted(each) for kind, each in names.items()}),
         "catalogue": json.dumps(policy.catalogue_additions),
         "watched": json.dumps(watched, separators=(",", ":"), ensure_ascii=False),
     }
@@ -33,6 +40,7 @@ class Profile:
     revision: str
     _catalogue: str
     _watched: str
+    _names: str
 
     @classmethod
     def from_json(cls, data: Json) -> "Profile":
@@ -41,12 +49,14 @@ class Profile:
                 f"the bundle has format {data.get('format')}, and this Handrail reads format "
                 f"{FORMAT_VERSION}; upgrade Handrail, or rebuild the bundle with this version"
             )
-        revision, catalogue, watched = (data.get(k) for k in ("revision", "catalogue", "watched"))
-        if not (
-            isinstance(revision, str) and isinstance(catalogue, str) and isinstance(watched, str)
-        ):
+        parts: list[Any] = [data.get(key) for key in ("revision", "catalogue", "watched", "names")]
+        if not all(isinstance(part, str) for part in parts):
             raise OpaError("what OPA holds is not a Handrail bundle")
-        return cls(revision, catalogue, watched)
+        return cls(*parts)
+
+    def names(self, kind: Source) -> list[str]:
+        """The agents, or the spaces, that the policy mentions."""
+        return list(json.loads(self._names)[kind])
 
     @cached_property
     def catalogue(self) -> Catalogue:

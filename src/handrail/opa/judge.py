@@ -33,6 +33,11 @@ class Judge:
         self.opa, self.bundle, self.world = opa, bundle, world or World()
         self._watching: tuple[Profile, World] | None = None
 
+    @property
+    def profile(self) -> Profile:
+        """Of the policy, starting no OPA for it."""
+        return self.bundle.profile if self.bundle else self.opa.serve(None)
+
     def decide(self, request: Request, *, explain: bool = False) -> Verdict:
         return self.judge(_as_action(request), request, explain=explain)
 
@@ -74,7 +79,7 @@ class Judge:
 
     def input_for(self, request: Request) -> Json:
         """What `decide` would send to OPA."""
-        return self._input(request, self.bundle.profile if self.bundle else self.opa.serve(None))
+        return self._input(request, self.profile)
 
     def _input(self, request: Request, profile: Profile, *, explain: bool = False) -> Json:
         effects = self._effects(_as_action(request), profile)

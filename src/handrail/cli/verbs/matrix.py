@@ -8,6 +8,7 @@ from handrail.cli.options import (
     SpaceOption,
 )
 from handrail.cli.output import print_json, print_table
+from handrail.cli.verdicts import note_misspelt_scopes
 from handrail.opa.project import open_judge
 
 
@@ -21,6 +22,7 @@ def command(
 ) -> None:
     """Show each class's decision, and where it comes from."""
     with open_judge(policy, root, opa_url) as judge:
+        note_misspelt_scopes(judge, agent, space)
         rows = matrix(judge, agent=agent, space=space)
     if as_json:
         print_json([row.to_json() for row in rows])

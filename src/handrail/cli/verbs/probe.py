@@ -15,7 +15,7 @@ from handrail.cli.options import (
     SpaceOption,
 )
 from handrail.cli.output import print_json
-from handrail.cli.verdicts import print_verdict
+from handrail.cli.verdicts import note_misspelt_scopes, print_verdict
 from handrail.model.errors import InputError
 from handrail.model.request import Request
 from handrail.model.schemas import ACTION_KEYS
@@ -69,6 +69,7 @@ def command(
     given = {key: value for key, value in given.items() if value is not None}
     request = None if batch else Request.parse(given)
     with open_judge(policy, root, opa_url) as judge:
+        note_misspelt_scopes(judge, agent, space)
         if request is None:
             _answer_lines(judge, given, explain=explain)
         elif show_input:
