@@ -6,6 +6,7 @@ import pytest
 from handrail.analysis import regions
 from handrail.analysis.layouts import IN_HOME, OUT_OF_HOME
 from handrail.analysis.lint import lint
+from handrail.analysis.lint.reports import check_file
 from handrail.language.imports import PACKS
 from handrail.language.loader import load_policy, parse_policy
 
@@ -38,6 +39,13 @@ WARNINGS = [
     ("write path ./b deny; delete path ./b/c allow", "under-write", "./b/c", {"delete": "./b/c"}),
     ("write path ../** ask; agent a { delete path /tmp allow }", "under-write", "/tmp", {"delete": "/tmp", "agent": "a"}),
     ("write path ./.git/hooks/** allow", "protected-path", "./.git/hooks/**", {"write": "./.git/hooks/x"}),
+    ("command handrail uninstall allow", "protected-path", "handrail uninstall", {"command": "handrail uninstall"}),
+    ("action git_push ask; command git push origin f/* allow", "under-action", "git push origin f/*", {"command": "git push origin f/x"}),
+    ("action secret_access deny; read path ./.env allow", "under-action", "./.env", {"read": "./.env"}),
+    ("read path ./**/.env* deny; read path **/.env.x allow", "not-narrower", "**/.env.x", {"read": "./.env.x"}),
+    ("delete path ./** ask; command rm -rf build allow", "effect-stopped", "rm -rf build", {"command": "rm -rf build"}),
+    ("command * --version allow", "whole-shell", "* --version", {"command": "bash anything --version"}),
+    ("command uv run python * allow", "whole-shell", "uv run python *", {"command": "uv run python anything"}),
     ("write path ./** deny; write path **/*.md allow", "not-narrower", "**/*.md", {"write": "./x.md"}),
     ("read path ~/** deny; read path **/*.md allow", "not-narrower", "**/*.md", {"read": "./x.md"}),
     ("read path **/.env deny; agent a { read path ./d allow }", "lifts-deny", "./d", {"read": "./d/.env", "agent": "a"}),
@@ -81,6 +89,14 @@ def test_a_warning(text, code, underlined, example):
         "command {pip,pip3} install ask",
         "command python -m pytest * allow; command bash ./ci.sh * allow",
         "declare mcp__a__* none; tool mcp__a__read* allow",
+        "command uv run python -m pytest * allow; command bash -c * allow",
+        "action git_push ask; command git push * allow; space s { action git_push allow }",
+        "network * deny; command {curl,ssh} * allow; command curl https://*.a.test/* allow",
+        "network * deny; command curl https://a.test allow; agent a { network a.test allow }",
+        "write path ./** deny; command unzip * allow",
+        "write path ./package.json ask; write path **/*.md allow",
+        "write path ../** deny; write path ~/bin/*.sh allow; command cp * ~/bin allow",
+        "read path ~/.ssh/** deny; read path **/*.md allow",
         "tool WebSearch allow",
         "command * ask; use safe-commands",
         "use safe-commands; command git status * ask; command cat * deny",
@@ -109,6 +125,38 @@ def test_the_fix_for_an_exception_is_offered_and_works(decide):
 
 
 @pytest.mark.parametrize(
+    ("text", "mend"),
+    [
+        ("read path ./**/.env* deny; read path **/.env.x allow", "read path {} allow"),
+        ("read path ~/.ssh/** deny; read path **/.ssh/*.pub allow", "read path {} allow"),
+        ("delete path ./** ask; command rm -rf build allow", "{}"),
+        ("write path ./** deny; command rm -rf build allow", "{}"),
+        ("network * deny; command curl https://a.test/* allow", "{}"),
+    ],
+)
+def test_adding_what_is_offered_ends_the_warning_and_allows_the_example(decide, text, mend):
+    [finding] = findings(text)
+    mended = f"{text}; {mend.format(finding.help.split('`')[1])}"
+    assert findings(mended) == []
+    assert decide(mended.replace("; ", "\n"), **finding.example).preapproved
+
+
+def test_a_pack_whose_deny_is_lifted_is_offered_for_the_block():
+    [finding] = findings("use secrets; agent a { read path ./d allow }")
+    assert finding.help == "add `use secrets` to this block"
+    assert findings("use secrets; agent a { read path ./d allow; use secrets }") == []
+
+
+def test_many_like_notes_do_not_bury_a_warning(tmp_path):
+    file = tmp_path / "policy.handrail"
+    file.write_text("".join(f"command p{n} deny\n" for n in range(9)) + "command sudo * allow")
+    text = check_file(file, tmp_path, {}).as_text()
+    assert text.count("this deny gives no reason") == 3
+    assert "warning[whole-shell]" in text
+    assert "note[no-reason]: and 6 more" in text
+
+
+@pytest.mark.parametrize(
     ("text", "code"),
     [
         ("command p deny", "no-reason"),
@@ -123,7 +171,7 @@ def test_a_note(text, code):
 
 def test_a_rule_that_still_decides_a_command_without_the_class_is_not_called_dead():
     [finding] = findings("action git_push deny; command git push * allow")
-    assert "never decides a command of the class git_push" in finding.message
+    assert "never decides an action of the class git_push" in finding.message
 
 
 def test_an_exception_must_be_in_its_locks_file(tmp_path):

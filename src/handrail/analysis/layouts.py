@@ -57,6 +57,9 @@ class Layout(NamedTuple):
     def stem(self, pattern: PathPattern) -> Names:
         return self.directory(pattern.anchor) + pattern.fixed
 
+    def starts_in(self, pattern: PathPattern, folder: PathPattern) -> bool:
+        return _within(self.stem(pattern), self.stem(folder))
+
     def only_outside(self, pattern: PathPattern) -> bool:
         if pattern.anchor.startswith(".."):
             return True
@@ -70,7 +73,7 @@ class Layout(NamedTuple):
         stem = self.stem(narrow)
         if wide.is_tree:
             same = narrow.is_tree and stem == self.stem(wide)
-            return _within(stem, self.stem(wide)) and not same
+            return self.starts_in(narrow, wide) and not same
         return wide.anchor == ANYWHERE and self.only_outside(narrow) and wide.matches(stem)
 
     def leans_on_ancestors(self, wide: PathPattern, narrow: PathPattern) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from handrail.analysis.layouts import Layout
 from handrail.analysis.lint.dead import dead_rules
+from handrail.analysis.lint.effects import stopped_commands
 from handrail.analysis.lint.habits import (
     blanket_asks,
     broad_allows,
@@ -21,6 +22,7 @@ _CHECKS = (
     dead_rules,
     failed_exceptions,
     lifted_denies,
+    stopped_commands,
     broad_allows,
     blanket_asks,
     guardrail_allows,

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from handrail.analysis.clauses import SETTINGS, Clause
 from handrail.analysis.lint.study import Study, Written
-from handrail.analysis.outcomes import names_of, proven_narrower
+from handrail.analysis.outcomes import Level, names_of, proven_narrower
 from handrail.analysis.regions.unify import TooIntricate
 from handrail.analysis.regions.untargeted import classes_and_opaque, unknown_places
-from handrail.analysis.targets import Target
+from handrail.analysis.shifts import Shift
 from handrail.language.diagnostics import Diagnostic, Severity
 from handrail.language.policy import WORKSPACE
 from handrail.model.request import Request
-from handrail.model.vocabulary import Subject
+from handrail.model.vocabulary import CLASSES, Subject
 
 _TEXTS = {
     "duplicate-rule": ("{rule} repeats {other}", "delete one of the two"),
@@ -31,10 +31,14 @@ _TEXTS = {
         "make the same exception for `write path`, or delete it",
     ),
     "under-action": (
-        "{rule} never decides{where}: {other} overrules it",
+        "{rule} never decides: {other} overrules it",
         "move it into an agent or a space, which may lift an unlocked `action` rule, or delete one",
     ),
 }
+_OVERRULED = "{rule} never decides an action of the class {name}: {other} overrules it"
+_INSTEAD_OF_THE_DEFAULT = (
+    "delete the `action` rule: the class asks by default, and a default gives way to this rule"
+)
 
 
 class _Cause(NamedTuple):
@@ -62,16 +66,18 @@ def dead_rules(study: Study) -> Iterator[Diagnostic]:
 def _diagnoses(study: Study, rule: Written) -> Iterator[Diagnostic]:
     for code, other in _causes(study, rule):
         shown = iter(()) if _is_plainly_idle(study, rule, code) else _where_it_shows(study, rule)
-        first = list(itertools.islice(shown, 1))
-        # `git push --dry-run` has no class for `action git_push deny` to rule on.
-        classless = (_lacks(each, other.clause.pattern) for each in itertools.chain(first, shown))
-        if not first or (code == "under-action" and all(classless)):
-            message, help = _TEXTS[code]
-            where = f" a command of the class {other.clause.pattern}" * len(first)
-            message = message.format(rule=rule.name, other=rule.cite(other), where=where)
-            harmless = code == "duplicate-rule" and other.in_pack
-            severity = Severity.NOTE if harmless else Severity.WARNING
-            yield study.warning(rule, code, message, help, _example(study, rule), severity)
+        message, help = _TEXTS[code]
+        if first := next(shown, None):
+            shifts = itertools.chain([first], shown)
+            if code != "under-action" or any(_escapes(each, other.clause) for each in shifts):
+                continue
+            message = _OVERRULED
+        if code == "under-action" and _is_default(other.clause):
+            help = _INSTEAD_OF_THE_DEFAULT
+        message = message.format(rule=rule.name, other=rule.cite(other), name=other.clause.pattern)
+        harmless = code == "duplicate-rule" and other.pack
+        severity = Severity.NOTE if harmless else Severity.WARNING
+        yield study.warning(rule, code, message, help, _example(study, rule), severity)
 
 
 def _causes(study: Study, rule: Written) -> Iterator[_Cause]:
@@ -110,7 +116,7 @@ def _seniority(study: Study, rule: Written) -> tuple[object, ...]:
     """Of two that say the same, the lock stays, then the shared one, then the first."""
     main = rule.span.file is study.book.policy.modules[0].file
     place = rule.span.file.name, rule.span.line
-    return not rule.clause.locked, not rule.in_pack, main, place
+    return not rule.clause.locked, not rule.pack, main, place
 
 
 def _actions_over(study: Study, clause: Clause) -> Iterator[Clause]:
@@ -131,8 +137,8 @@ def _is_plainly_idle(study: Study, rule: Written, code: str) -> bool:
     return (is_copy or has_twin) and (clause.scope, clause.subject) not in study.locked
 
 
-def _where_it_shows(study: Study, rule: Written) -> Iterator[Target]:
-    """The targets whose verdict would change if the rule were deleted."""
+def _where_it_shows(study: Study, rule: Written) -> Iterator[Shift]:
+    """The verdicts that would change if the rule were deleted."""
     clause = rule.clause
     less, comparison = study.adding(rule)
     books = less, study.book
@@ -143,12 +149,21 @@ def _where_it_shows(study: Study, rule: Written) -> Iterator[Target]:
     )
     # Nobody keeps a rule for its say in a git-ignored folder, where the one over it has none.
     real = (t for t in targets if not (t.speculative and t.traits.kind is Subject.DELETE))
-    return (target for target in real if any(comparison.shifts(target)))
+    return itertools.chain.from_iterable(map(comparison.shifts, real))
 
 
-def _lacks(target: Target, name: str) -> bool:
-    traits = target.traits
-    return traits.kind is Subject.COMMAND and not traits.neutral and name not in traits.classes
+def _escapes(shift: Shift, action: Clause) -> bool:
+    """Whether an action of the class goes ahead more freely than the class's rule lets it.
+
+    `git push --dry-run` has no class to rule on, and a dial is no doing of the rule's.
+    """
+    traits = shift.target.traits
+    classed = action.pattern in traits.classes or traits.kind is Subject.TOOL
+    return classed and shift.after > Level[action.decision.name] and not shift.dialled
+
+
+def _is_default(action: Clause) -> bool:
+    return action.decision is CLASSES[action.pattern].default and not action.locked
 
 
 def _example(study: Study, rule: Written) -> Request | None:

@@ -17,21 +17,28 @@ from handrail.language.subjects import pattern_call
 from handrail.model.request import Request
 from handrail.model.vocabulary import PATH_SUBJECTS, WRITING_SUBJECTS, Decision, Source, Subject
 from handrail.patterns import glob, wellknown
+from handrail.patterns.commands import CommandPattern
 from handrail.patterns.glob import WILD
 from handrail.patterns.paths import WHOLE_WORKSPACE
 
+_ANY_CODE = "pre-approves any code at all, by way of `{}`"
+_ANY_USER = "lets `{}` run whatever else is allowed, as any user"
+_ANY_PACKAGE = "lets `{}` run whatever else is allowed, with the code of any package"
 _RUNS_ANYTHING = {
-    program: arguments.split("|")
-    for programs, arguments in {
-        "bash sh zsh dash ksh fish pwsh": "*|-c *",
-        "python pypy": "*|-c *|-m *",
-        "node bun perl ruby lua Rscript osascript": "*|-e *",
-        "php": "*|-r *",
-        "deno": "eval *|run *",
-        "sudo doas su pkexec npx bunx uvx": "*",
-        "npm pnpm": "exec *",
-        "uv pipx poetry": "run *",
-    }.items()
+    program: (arguments.split("|"), danger)
+    for programs, arguments, danger in [
+        ("bash sh zsh dash ksh source .", "*", _ANY_CODE),
+        ("fish pwsh", "*|-c *", _ANY_CODE),
+        ("python pypy", "*|-c *|-m *", _ANY_CODE),
+        ("node bun", "*|-e *|-p *|--eval *", _ANY_CODE),
+        ("perl ruby lua Rscript osascript", "*|-e *", _ANY_CODE),
+        ("php", "*|-r *", _ANY_CODE),
+        ("deno", "eval *|run *", _ANY_CODE),
+        ("sudo doas su pkexec", "*", _ANY_USER),
+        ("npx bunx uvx", "*", _ANY_PACKAGE),
+        ("npm pnpm yarn", "exec *|dlx *", _ANY_PACKAGE),
+        ("uv pipx poetry", "run *", _ANY_PACKAGE),
+    ]
     for program in programs.split()
 }
 """With these arguments, `*` is the name or the text of any code."""
@@ -55,25 +62,33 @@ def broad_allows(study: Study) -> Iterator[Diagnostic]:
 
 def _whole_shell(study: Study, rule: Written) -> Iterator[Diagnostic]:
     pattern, catalogue = rule.clause.pattern, study.book.policy.catalogue
-    written = pattern_call(pattern.words).words[0]
-    folder, name = posixpath.split(written)
-    start = pattern.words[: pattern.words.index(written)]
-    unversioned = re.sub(r"[0-9.]+$", "", name)
-    for program in (each for each in _RUNS_ANYTHING if glob.matches(unversioned, each)):
-        for arguments in _RUNS_ANYTHING[program]:
+    for program, words in _running_anything(pattern, study.book.naming(rule.clause).runs):
+        if any(map(pattern.matches, catalogue.describe(pattern_call(words)))):
+            line = shell_line([word.replace(WILD, "anything") for word in words])
+            example = Example(Request(command=line)).by(context_of(rule.clause.scope))
+            message = f"{rule.name} {_RUNS_ANYTHING[program][1].format(program)}"
+            help = "allow the commands that the agent needs, such as `python -m pytest *`"
+            yield study.warning(rule, "whole-shell", message, help, example.request)
+            return
+
+
+def _running_anything(
+    pattern: CommandPattern, launched: frozenset[str]
+) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Commands that run any code, with as many of the pattern's own words as leave that so."""
+    words = pattern.words
+    first = words.index(pattern_call(words).words[0])
+    after_gap = words[words.index(WILD) :] if WILD in words else ()
+    ending = [word for word in after_gap if word != WILD]
+    for at, word in enumerate(words):
+        folder, name = posixpath.split(word)
+        if at != first and name not in launched:
+            continue
+        unversioned = re.sub(r"[0-9][0-9.]*$", "", name)
+        for program in (each for each in _RUNS_ANYTHING if glob.matches(unversioned, each)):
             called = posixpath.join(folder, program if WILD in name else name)
-            words = (*start, called, *arguments.replace("*", WILD).split())
-            if any(map(pattern.matches, catalogue.describe(pattern_call(words)))):
-                line = shell_line([word.replace(WILD, "anything") for word in words])
-                example = Example(Request(command=line)).by(context_of(rule.clause.scope))
-                yield study.warning(
-                    rule,
-                    "whole-shell",
-                    f"{rule.name} pre-approves any code at all, by way of `{program}`",
-                    "allow the commands that the agent needs, such as `python -m pytest *`",
-                    example.request,
-                )
-                return
+            for arguments in _RUNS_ANYTHING[program][0]:
+                yield program, (*words[:at], called, *arguments.replace("*", WILD).split(), *ending)
 
 
 def _broad_tool(study: Study, rule: Written) -> Iterator[Diagnostic]:
@@ -128,11 +143,18 @@ def _is_blanket(study: Study, ask: Clause) -> bool:
 def guardrail_allows(study: Study) -> Iterator[Diagnostic]:
     for rule in study.own_rules:
         clause = rule.clause
-        frees = clause.decision is Decision.ALLOW and clause.subject in WRITING_SUBJECTS
-        if frees and any(guarded.contains(clause.pattern) for guarded in wellknown.GUARDRAILS):
+        if clause.decision is Decision.ALLOW and _changes_guardrails(clause):
             message = f"{rule.name} still asks: only a person changes the guardrails"
             help = "write `ask`, which is what happens, or delete it"
             yield study.warning(rule, "protected-path", message, help, study.example(rule))
+
+
+def _changes_guardrails(rule: Clause) -> bool:
+    if rule.subject == Subject.COMMAND:
+        exact = WILD not in "".join(rule.pattern.words)  # `git config *` could, and need not
+        return exact and all(each.protected for each in rule.pattern.instances)
+    writes = rule.subject in WRITING_SUBJECTS
+    return writes and any(guarded.contains(rule.pattern) for guarded in wellknown.GUARDRAILS)
 
 
 def literal_stars(study: Study) -> Iterator[Diagnostic]:

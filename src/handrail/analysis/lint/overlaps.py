@@ -1,16 +1,20 @@
 """Rules that overlap, where the one that wins is probably not the one that was meant to."""
 
+import itertools
+import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from handrail.analysis.clauses import SETTINGS, Clause
+from handrail.analysis.layouts import Layout
 from handrail.analysis.lint.study import Study, Written
 from handrail.analysis.outcomes import Level, narrower, speakers, voices
 from handrail.analysis.regions.domain import Domain
-from handrail.analysis.regions.paths import Paths
 from handrail.analysis.regions.unify import TooIntricate
 from handrail.analysis.targets import Target, context_of
+from handrail.compiler.narrowness import is_narrower
 from handrail.language.diagnostics import Diagnostic, Severity
 from handrail.language.policy import WORKSPACE
 from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Subject
@@ -48,12 +52,12 @@ def _lifts(study: Study, rule: Written, denies: list[Clause]) -> Iterator[tuple[
 
 def _lifted(study: Study, rule: Written, deny: Clause, target: Target) -> Diagnostic:
     other = study.first(deny)
-    fix = "repeat that rule at the top level with" if other.in_pack else "start that rule with"
+    fix = "start that rule with `locked`, so that no scope lifts it, or repeat it in this block"
     return study.warning(
         rule,
         "lifts-deny",
         f"in {rule.clause.scope}, {rule.name} lifts {rule.cite(other)} without mentioning it",
-        f"{fix} `locked`, so that no scope lifts it, or repeat it in this block",
+        f"add `use {other.pack}` to this block" if other.pack else fix,
         study.example(rule, target),
     )
 
@@ -62,40 +66,62 @@ def failed_exceptions(study: Study) -> Iterator[Diagnostic]:
     """`**/*.md allow` reaches outside `./** deny`, so it is not narrower, and loses inside it."""
     for rule in study.own_rules:
         clause = rule.clause
-        if clause.subject in PATH_SUBJECTS and clause.pattern.anchor == ANYWHERE:
+        floats = clause.subject in PATH_SUBJECTS and clause.pattern.anchor == ANYWHERE
+        if floats and clause.pattern.segments != (DEEP,):
             beside = study.book.filed(clause.scope, clause.subject)
-            trees = [each for each in beside if clause.is_looser(each) and each.pattern.is_tree]
-            trees.sort(key=lambda each: len(study.layouts[0].stem(each.pattern)))
-            if clause.pattern.segments != (DEEP,):
-                with suppress(TooIntricate):
-                    if found := next(_defeats(study, rule, trees), None):
-                        yield found
+            stricter = [c for c in beside if clause.is_looser(c) and not c.pattern.floats]
+            stricter.sort(key=lambda each: len(study.layouts[0].stem(each.pattern)))
+            with suppress(TooIntricate):
+                found = (each for other in stricter for each in _defeats(study, rule, other))
+                yield from itertools.islice(found, 1)
 
 
-def _defeats(study: Study, rule: Written, trees: list[Clause]) -> Iterator[Diagnostic]:
-    clause = rule.clause
+def _defeats(study: Study, rule: Written, other: Clause) -> Iterator[Diagnostic]:
+    clause, layout = rule.clause, study.layouts[0]
+    offer = _anchored(clause.pattern, other, layout)
+    if offer is None:
+        return
     domain = study.atlas.domains(Subject(clause.subject))[0]
-    assert isinstance(domain, Paths)
-    for tree, target in _overlaps(domain, clause, trees):
-        everywhere = domain.layout.matches(tree.pattern, domain.layout.workspace)
-        # Elsewhere the stricter rule may well be the exception, as `./vendor/** deny` would be.
-        if not everywhere and (tree.locked or tree.pattern.anchor != IN_WORKSPACE):
-            continue
-        winners = speakers(voices(study.book, target), (clause.scope,))
-        example = study.example(rule, target)
-        in_workspace = example and getattr(example, clause.subject).startswith("./")
-        if in_workspace and tree in winners and not narrower(tree, clause, target.layout):
-            stem = () if everywhere else tree.pattern.fixed
-            offer = PathPattern(IN_WORKSPACE, stem + clause.pattern.segments)
+    for target in _targets(domain, replace(clause, pattern=offer.pattern)):
+        loses = other in speakers(voices(study.book, target), (clause.scope,))
+        if loses and clause in target.matched and not narrower(other, clause, layout):
             yield study.warning(
                 rule,
                 "not-narrower",
-                f"{rule.name} is no exception to {rule.cite(study.first(tree))}: "
+                f"{rule.name} is no exception to {rule.cite(study.first(other))}: "
                 "it also matches paths outside that one, so neither is narrower",
-                f"write `{offer}`" if everywhere else f"if it should be, add a rule for `{offer}`",
-                example,
-                Severity.WARNING if everywhere else Severity.NOTE,
+                offer.help.format(offer.pattern),
+                study.example(rule, target),
+                offer.severity,
             )
+
+
+class _Offer(NamedTuple):
+    pattern: PathPattern
+    help: str
+    severity: Severity = Severity.WARNING
+
+
+def _anchored(floating: PathPattern, other: Clause, layout: Layout) -> _Offer | None:
+    """The pattern as an exception to the other rule, if that seems to be what is meant."""
+    wide: PathPattern = other.pattern
+    if wide.is_tree and layout.matches(wide, layout.workspace):
+        return _Offer(replace(floating, anchor=IN_WORKSPACE), "write `{}`")
+    for segments in (floating.segments, floating.segments[1:]):
+        same_anchor = replace(floating, anchor=wide.anchor, segments=segments)
+        if wide.segments != (DEEP,) and is_narrower(same_anchor, wide):
+            return _Offer(same_anchor, "add a rule for `{}`")
+    # Here the stricter rule may well be the exception, as `./vendor/** deny` would be.
+    is_folder = wide.is_tree and not posixpath.splitext("/".join(wide.segments))[1]
+    if is_folder and wide.anchor == IN_WORKSPACE and not other.locked:
+        within = replace(floating, anchor=IN_WORKSPACE, segments=wide.fixed + floating.segments)
+        return _Offer(within, "if it should be, add a rule for `{}`", Severity.NOTE)
+    return None
+
+
+def _targets(domain: Domain[Any], clause: Clause) -> Iterator[Target]:
+    targets = (target for region in domain.regions(clause) for target in domain.targets(region))
+    return (target for target in targets if not target.minor)
 
 
 def _overlaps(

@@ -1,7 +1,7 @@
 """Checking policy files, and the result for a terminal, a program, code scanning and CI."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -18,6 +18,7 @@ from handrail.model.effects import Json
 from handrail.model.request import Request
 from handrail.model.text import count, printable
 
+_NOTES_SHOWN = 3
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
@@ -37,7 +38,7 @@ class Report:
         return int(any(each.severity in failing for each in self.diagnostics))
 
     def as_text(self) -> str:
-        blocks = [_render(each) for each in self.diagnostics]
+        blocks = list(_blocks(self.diagnostics))
         if self.rules is not None:
             counts = Counter(each.severity for each in self.diagnostics)
             found = [count(counts[each], each) for each in Severity if counts[each]]
@@ -109,6 +110,18 @@ def _all(reports: Sequence[Report]) -> list[Diagnostic]:
     """Two policies may import one file."""
     found = (each for report in reports for each in report.diagnostics)
     return list({(d.file, d.line, d.span.start, d.message): d for d in found}.values())
+
+
+def _blocks(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
+    """A run of like notes, as an imported policy has, would bury the warnings."""
+    notes: Counter[str] = Counter()
+    for each in diagnostics:
+        notes[each.code] += each.severity is Severity.NOTE
+        if each.severity is not Severity.NOTE or notes[each.code] <= _NOTES_SHOWN:
+            yield _render(each)
+    for code, number in notes.items():
+        if number > _NOTES_SHOWN:
+            yield f"note[{code}]: and {number - _NOTES_SHOWN:,} more, which --format json lists"
 
 
 def _render(diagnostic: Diagnostic) -> str:

@@ -12,6 +12,7 @@ from handrail.analysis.shifts import Comparison
 from handrail.analysis.targets import Target, context_of
 from handrail.compiler.index import instance_text
 from handrail.language.diagnostics import Diagnostic, Severity
+from handrail.language.imports import PACKS
 from handrail.language.policy import Policy
 from handrail.language.syntax import RuleStatement, Span
 from handrail.model.request import Request
@@ -25,8 +26,9 @@ class Written(NamedTuple):
     span: Span
 
     @property
-    def in_pack(self) -> bool:
-        return self.span.file.name.startswith("pack:")
+    def pack(self) -> str | None:
+        file = self.span.file.path
+        return file.stem if file.parent == PACKS else None
 
     @property
     def name(self) -> str:
@@ -56,7 +58,7 @@ class Study:
         }
         written = (Written(c, span) for c, spans in self.book.spans.items() for span in spans)
         self.rules = [each for each in dict.fromkeys(written) if each.span in self.statements]
-        self.own_rules = [each for each in self.rules if not each.in_pack]
+        self.own_rules = [each for each in self.rules if not each.pack]
         """A pack is not its user's to fix."""
         self.locked = {(each.scope, each.subject) for each in self.book.spans if each.locked}
         self._carriers = Carriers([self.book])

@@ -56,8 +56,8 @@ class Commands(Domain[tuple[Form, ...]]):
 
         # Working out a rule's forms is slow, and a later word must name any program that it runs.
         programs = region[0].pattern.instances[0].programs
-        later = map(posixpath.basename, clause.pattern.words[1:])
-        may_launch = WILD in programs[0] or any(word.startswith(programs) for word in later)
+        later = " ".join(clause.pattern.words[1:])
+        may_launch = WILD in programs[0] or any(program in later for program in programs)
         if not may_launch and not fits(clause.pattern):
             return []
         return [(*region, form) for form in self._forms_of(clause) if fits(form.pattern)]

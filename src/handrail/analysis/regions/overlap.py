@@ -5,7 +5,7 @@ containment only when it is certain, and overlap whenever it cannot be ruled out
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 
 from handrail.analysis.regions.unify import Parts, unify, unify_globs
@@ -17,13 +17,9 @@ from handrail.patterns.commands import MAX_DOUBTFUL_OPERANDS, CommandPattern, Re
 from handrail.patterns.glob import WILD
 
 
-def unify_words(ours: Sequence[str], theirs: Sequence[str]) -> list[Parts]:
-    for mine, other in zip(ours, theirs, strict=False):
-        if WILD in (mine, other):
-            break
-        if not unify_globs(mine, other):
-            return []
-    return unify(ours, theirs, WILD, unify_globs)
+@lru_cache(maxsize=1 << 14)
+def unify_words(ours: Parts, theirs: Parts) -> tuple[Parts, ...]:
+    return tuple(unify(ours, theirs, WILD, unify_globs))
 
 
 def covers(wide: CommandPattern, narrow: CommandPattern) -> bool:

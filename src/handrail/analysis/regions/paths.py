@@ -62,11 +62,6 @@ class Paths(Domain[PathRegion]):
             return []
         is_folder = pattern.segments[-1:] == (DEEP,)
         segments = self.layout.directory(pattern.anchor, inside=region.inside) + pattern.segments
-        for mine, theirs in zip(region.segments, segments, strict=False):
-            if DEEP in (mine, theirs):
-                break
-            if mine != theirs and not _unify_names(mine, theirs):
-                return []
         segments += (DEEP,) if pattern.covers and not is_folder else ()
         return [
             PathRegion(each, region.inside, region.is_folder and is_folder)

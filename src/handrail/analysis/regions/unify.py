@@ -5,7 +5,7 @@ that no rule mentions, and the result matches only the rules that all its instan
 """
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from handrail.patterns import glob
@@ -17,19 +17,34 @@ MAX_LENGTH = 300
 _FILLERS = ("x", "y", "z", "q", "other", "x0", "q9z", "0", "_")
 
 Parts = tuple[str, ...]
+Meet = Callable[[str, str], Sequence[str]]
 
 
 class TooIntricate(Exception):
     """The question has passed its budget."""
 
 
-def unify(
-    ours: Sequence[str], theirs: Sequence[str], gap: str, meet: Callable[[str, str], Iterable[str]]
-) -> list[Parts]:
+def unify(ours: Sequence[str], theirs: Sequence[str], gap: str, meet: Meet) -> list[Parts]:
     """For sequences in which `gap` is any number of parts, and `meet` unifies two other parts."""
+    if _ends_clash(ours, theirs, gap, meet):
+        return []
     if len(ours) + len(theirs) > MAX_LENGTH:
         raise TooIntricate
+    return _unify(ours, theirs, gap, meet)
 
+
+def _ends_clash(ours: Sequence[str], theirs: Sequence[str], gap: str, meet: Meet) -> bool:
+    """Most pairs differ before the first gap or after the last, which is quick to see."""
+    for step in (1, -1):
+        for mine, other in zip(ours[::step], theirs[::step], strict=False):
+            if gap in (mine, other):
+                break
+            if mine != other and not meet(mine, other):
+                return True
+    return False
+
+
+def _unify(ours: Sequence[str], theirs: Sequence[str], gap: str, meet: Meet) -> list[Parts]:
     def before(part: str, rests: list[Parts]) -> list[Parts]:
         return [rest if (part, *rest[:1]) == (gap, gap) else (part, *rest) for rest in rests]
 
@@ -59,17 +74,13 @@ def unify_globs(ours: str, theirs: str) -> Parts:
         return (theirs,)
     if glob.matches(theirs, ours):
         return (ours,)
-    if WILD not in ours or WILD not in theirs or not starts_agree(ours, theirs):
+    if WILD not in ours or WILD not in theirs:
         return ()
     head = min(ours.partition(WILD)[0], theirs.partition(WILD)[0], key=len)
+    if not (ours.startswith(head) and theirs.startswith(head)):
+        return ()
     found = unify(ours[len(head) :], theirs[len(head) :], WILD, lambda a, b: a if a == b else "")
     return tuple(sorted((head + "".join(each) for each in found), key=len, reverse=True))
-
-
-def starts_agree(ours: str, theirs: str) -> bool:
-    """A quick test that two globs must pass to overlap."""
-    mine, other = ours.partition(WILD)[0], theirs.partition(WILD)[0]
-    return mine.startswith(other) or other.startswith(mine)
 
 
 def filled(text: str, matching: Callable[[str], object]) -> Iterator[str]:
