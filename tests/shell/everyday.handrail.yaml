@@ -94,3 +94,14 @@ cases:
   - {command: 'n=$(jq -r .name a.json); [[ $n -gt 3 ]]', expect: ask}
   - {command: "c=$(curl -s -w '%{http_code}' example.com); [[ $c -eq 200 ]]", expect: ask}
   - {command: 'n=$(cat a | xargs); echo $((n + 1))', expect: ask}
+  - {command: 'n=$(grep -n ''def main'' a.py | head -1 | cut -d: -f1); sed -n "$n,$((n + 20))p" a.py', expect: allow}
+  - {command: "n=$(wc -l a.py | awk '{print $1}'); echo $((n + 1))", expect: allow}
+  - {command: "c=$(curl -so /dev/null -m 2 -w '%{http_code}' example.com -H 'a: b'); (( c == 200 ))", expect: allow}
+  - {command: 'n=$(echo "$?:$(cat README.md)" | cut -d: -f1); echo $((n))', expect: ask}
+  - {command: 'n=$(grep -n a README.md docs/a.md | cut -d: -f1); echo $((n))', expect: ask}
+  - {command: 'n=$(grep -n a README.md | cut -d: -f2); echo $((n))', expect: ask}
+  - {command: 'n=$(grep -n a README.md); echo $((n))', expect: ask}
+  - {command: 'n=$(wc -l README.md); echo $((n))', expect: ask}
+  - {command: 'n=$(wc -l < README.md); sed "w f$n" README.md', expect: ask}
+  - {command: 'n=$(grep -c "$(cat a)" b); echo $((n))', expect: ask}
+  - {command: "c=$(curl -o /dev/null -w '%{http_code}' example.com example.com/b); (( c ))", expect: ask}

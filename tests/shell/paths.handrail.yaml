@@ -157,6 +157,8 @@ cases:
   - {expect: allow, command: 't=$(mktemp); ls > "$t"; cat "$t"; rm "$t"'}
   - {expect: allow, command: 't=$(mktemp -d); trap ''rm -rf "$t"'' EXIT; cd "$t"; touch x'}
   - {expect: allow, command: 't=$(mktemp -d /tmp/run.XXXXXX) && ls > $t/out'}
+  - {expect: allow, command: 't=$(mktemp --suffix=.py); u=$(mktemp --tmpdir a.XXX); touch $t $u'}
+  - {expect: allow, command: 'r=$(git rev-parse --show-toplevel 2> /dev/null || pwd); touch "$r/x"'}
   - {expect: allow, command: 'ls & ls > /tmp/out.$!'}
   - {expect: allow, command: 'ls > /tmp/out.$$ 2> /tmp/err.$RANDOM'}
   - {expect: allow, command: 'ls > "app/run-$(date +%Y%m%d_%H%M%S).log"'}
@@ -165,3 +167,30 @@ cases:
   - {expect: allow, command: 'echo x > /dev/tcp/docs.example.com/443'}
   - {expect: allow, command: 'diff <(sort docs/a.md) <(sort docs/b.md)'}
   - {expect: allow, command: 'ls | tee >(wc -l) > app/x'}
+---
+# A `cd` into a directory that the line has surely made does not fail.
+rules: |
+  write path ./db/migrations/** deny
+  write path ../** deny
+  action file_delete allow
+files: [README.md, app/main.py, docs/a.md]
+cases:
+  - {expect: allow, command: 'mkdir -p a/b && cd a/b && make; cd ../..; touch x'}
+  - {expect: allow, command: 'mkdir b; cd b; touch db/migrations/x'}
+  - {expect: allow, command: 'rm -r docs; mkdir docs; cd docs; touch ../x'}
+  - {expect: allow, command: 'while make; do mkdir -p o; done; touch x'}
+  - {expect: allow, command: 'for d in a b c; do mkdir -p $d; cd $d; touch f; cd ..; done; touch x'}
+  - {expect: deny, command: 'false && mkdir b; cd b; touch db/migrations/x'}
+  - {expect: deny, command: 'mkdir b; rmdir b; cd b; touch db/migrations/x'}
+  - {expect: deny, command: 'mkdir b; chmod 0 b; cd b; touch db/migrations/x'}
+  - {expect: deny, command: 'mkdir -m 0 b; cd b; touch db/migrations/x'}
+  - {expect: deny, command: 'mkdir b -m 0; cd b; touch db/migrations/x'}
+  - {expect: deny, command: 'umask 777; mkdir b; cd b; touch db/migrations/x'}
+  - {expect: deny, command: 'mkdir a/b; cd a/b; touch db/migrations/x'}
+  - {expect: deny, command: 'mkdir -p README.md/b; cd README.md/b; touch db/migrations/x'}
+  - {expect: deny, command: 'touch b; mkdir -p b; cd b; touch db/migrations/x'}
+  - {expect: deny, command: 'mkdir b & cd b; touch db/migrations/x'}
+  - {expect: deny, command: 'mkdir b 2> nowhere/x; cd b; touch db/migrations/x'}
+  - {expect: deny, command: 'mkdir app || touch db/migrations/x'}
+  - {expect: deny, command: 'mkdir b; mv b c; cd b; touch db/migrations/x'}
+  - {expect: deny, command: 'mkdir b; cd b; cd ..; touch db/migrations/x'}

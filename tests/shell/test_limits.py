@@ -88,6 +88,13 @@ def test_past_a_limit(text, reason):
     assert reason in reasons(text)
 
 
+def test_a_long_loop_hides_nothing_after_it():
+    loop = "for a in {1..200}; do for b in {1..200}; do x=1; done; done"
+    found = programs(loop + "; f() { called; }; f; g() { uncalled; }; bash -c 'eval nested'")
+    assert {"called", "uncalled", "nested"} <= set(found)
+    assert "last" in programs("for a in {1..5001}; do touch $a; done; last")
+
+
 @pytest.mark.parametrize("text", ["echo 'a", "if a; then", "a" * (2 << 20), "a\0b"], ids=len)
 def test_unreadable_text_may_run_anything(text):
     assert UNKNOWN in programs(text)

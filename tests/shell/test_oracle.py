@@ -58,6 +58,9 @@ COMPUTED = [
     'w() { touch "$1/new"; }; w DIR',
     "d=sub; for i in 1 2; do touch $d/new; d=DIR; done",
     'touch "$(ls -d DIR)/new"',
+    "printf '%s\\n' sub DIR | while read -r d; do touch $d/new; done",
+    "mkdir -p made/deep; cd made/deep; cd ..; touch ../DIR/new",
+    "mkdir made; ln -s ../DIR made/to; mv made moved; touch moved/to/new",
 ]
 WRAPPERS = [
     "",

@@ -4,14 +4,16 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from handrail.effects.files import Kind, PlannedFiles, folded, normalise, resolve
 from handrail.effects.ignore import IgnoreRules
+from handrail.effects.listing import Listed, Listing
 from handrail.effects.walk import EVERYTHING, MAX_ENTRIES, Overrun, Reach, Walker
 from handrail.effects.watch import Cursor, Stake
 from handrail.effects.world import World
-from handrail.model.effects import UNKNOWN, Effect, HostAccess, Opaque, PathAccess
+from handrail.model.effects import UNKNOWN, Command, Effect, HostAccess, Opaque, PathAccess
 from handrail.model.vocabulary import Subject
 from handrail.patterns.hosts import endpoints
 
@@ -25,6 +27,7 @@ _LISTED_IN_FULL = 32
 _NOT_A_FILE = re.compile(
     r"/dev/(null|zero|full|u?random|tty|std(in|out|err))|/(dev|proc/self)/fd/[0-9]+"
 )
+_CHANGES = (Subject.WRITE, Subject.DELETE)
 _STREAMS = {"stdin": 0, "stdout": 1, "stderr": 2}
 _FIRST_CHOSEN_DESCRIPTOR = 10
 
@@ -41,7 +44,10 @@ class Ledger:
         self._listed: Counter[int | None] = Counter()
         self._signatures: set[object] = set()
         self._walker: Walker | None = None
-        self._changed: set[str] = set()
+        self.clock = 0
+        """Moves on with each write or delete."""
+        self._changed: dict[tuple[Subject, str], int] = {}
+        self._read: set[object] = set()
         self._descriptors: dict[int | None, set[str]] = {}
 
     @property
@@ -49,7 +55,14 @@ class Ledger:
         if len(self._positions) <= MAX_EFFECTS:
             return list(self._positions)
         excess = Opaque(f"it has over {MAX_EFFECTS:,} different commands, paths and hosts")
-        return [*islice(self._positions, _KEPT_PAST_LIMIT), excess]
+        # A long loop must not hide what follows it. These lose their place, and so their runner.
+        others = {
+            (each.name, each.programs, each.options): replace(each, runner=None)
+            for each in islice(self._positions, _KEPT_PAST_LIMIT, None)
+            if isinstance(each, Command)
+        }
+        kept = islice(self._positions, _KEPT_PAST_LIMIT)
+        return [*kept, *list(others.values())[-_KEPT_PAST_LIMIT:], excess]
 
     def add(self, effect: Effect) -> int:
         return self._positions.setdefault(effect, len(self._positions))
@@ -77,6 +90,9 @@ class Ledger:
         `follow` says whether a link in the last segment is followed: by default, except to delete.
         """
         follow = subject is not Subject.DELETE if follow is None else follow
+        if subject is Subject.READ and isinstance(text, Listed) and not reach:
+            self._read_each(text.listing, cwd, cause)
+            return
         places = self._access(subject, text, cwd, cause, follow=follow)
         if reach and places:
             self._walk(places[-1], [(subject, place) for place in places], reach, cause)
@@ -126,11 +142,12 @@ class Ledger:
         """How many paths have been written or deleted so far."""
         return len(self._changed)
 
-    def changed(self, path: str) -> bool:
+    def changed(self, path: str, *, since: int = 0, by: Sequence[Subject] = _CHANGES) -> bool:
         """Whether an earlier step may have written or deleted this path or a directory above it."""
         for place in {normalise(path), resolve(self.files, path) or "/"}:
             while place:
-                if folded(self.files, place) in self._changed:
+                key = folded(self.files, place)
+                if any(self._changed.get((subject, key), 0) > since for subject in by):
                     return True
                 place = place.rpartition("/")[0]
         return False
@@ -179,7 +196,8 @@ class Ledger:
         if follow and _NOT_A_FILE.fullmatch(resolved):
             self._reopen(subject, places.pop(), cause)
         if subject is not Subject.READ:
-            self._changed.update(folded(self.files, place) for place in places)
+            self.clock += 1
+            self._changed |= {(subject, folded(self.files, place)): self.clock for place in places}
         for place in dict.fromkeys(places):
             self._listed[cause] += 1
             if self._listed[cause] <= _LISTED_IN_FULL:
@@ -187,6 +205,15 @@ class Ledger:
             else:
                 self._sample(subject, self.world.watchlist.at(subject, place), cause)
         return list(dict.fromkeys(places))
+
+    def _read_each(self, listing: Listing, cwd: str | None, cause: int | None) -> None:
+        if (listing, cwd, cause, self.clock) in self._read:
+            return
+        self._read.add((listing, cwd, cause, self.clock))
+        names = listing.names
+        self.visits += len(names or ())
+        for name in [UNKNOWN] if names is None or self.visits > MAX_ENTRIES else names:
+            self._access(Subject.READ, name, cwd, cause, follow=True)
 
     def _unalias(self, path: str) -> str:
         """Respell a path that comes to the workspace, or else to home, by way of a link."""

@@ -11,7 +11,7 @@ from handrail.effects.shell.limits import MAX_DEPTH, MAX_RECURSION, TOO_DEEP
 from handrail.effects.shell.outputs import output
 from handrail.effects.shell.state import Outcome, State
 from handrail.effects.shell.syntax import Function
-from handrail.effects.shell.values import MANY, is_known
+from handrail.effects.shell.values import MANY, is_known, render
 from handrail.model.effects import UNKNOWN
 
 SPECIAL = frozenset(
@@ -45,7 +45,7 @@ def call(command: Invocation, function: Function) -> Outcome:
     walk, state = command.walk, command.state
     if walk.calls.count(function) >= MAX_RECURSION:
         return walk.give_up("a function calls itself", state)
-    if not walk.affords_more():
+    if not (walk.affords_more() or walk.definitions.get(function)):  # each is judged at least once
         return Outcome.any(state)
     walk.definitions[function] = None
     arguments = (state.arguments[0].replace(MANY, UNKNOWN), *command.words[1:])
@@ -71,6 +71,9 @@ def _builtin_or_program(command: Invocation) -> Outcome:
         command._replace(words=[name[1:], *command.words[1:]]).launch()
     if name in ("source", "."):
         return _source(command)
+    command.walk.masked |= name == "umask"
+    if name == "mkdir":
+        return directories.mkdir(command)
     if name in _REWIRING_OPTIONS or name == "fc":
         given = "".join(word[1:] for word in command.words if word.startswith("-"))
         if name == "fc" or set(given) & set(_REWIRING_OPTIONS[name]):
@@ -79,9 +82,11 @@ def _builtin_or_program(command: Invocation) -> Outcome:
         words = [name, _STANDARD_INPUT[0], *command.words[2:]]
         command = command._replace(words=words, state=state._replace(stdin=command.piped[0]))
     command.launch()
-    return Outcome.any(
-        (state if state.output is None else state.printed(output(command))).drained()
-    )
+    if state.output is None:
+        return Outcome.any(state.drained())
+    ended = state.printed(text := output(command)).drained()
+    # Output is only worked out for a command that is trusted to succeed.
+    return Outcome([ended]) if is_known(render(text)) else Outcome.any(ended)
 
 
 def _wrapper(command: Invocation) -> Outcome:
@@ -90,8 +95,8 @@ def _wrapper(command: Invocation) -> Outcome:
     for _ in range(MAX_DEPTH):
         options, inner = command._replace(words=words).options("a")
         if not inner or (words[0] == "command" and options.keys() & set("vV")):
-            state = command.state.printed(UNKNOWN)
-            return Outcome.any(state)
+            command.walk.stray_reads += words[0] == "exec"  # it may change standard input
+            return Outcome.any(command.state.printed(UNKNOWN))
         if words[0] == "exec":
             command._replace(words=inner).launch()
             return Outcome.any(command.state.printed(UNKNOWN).drained())

@@ -9,6 +9,7 @@ from handrail.effects.call import Call
 from handrail.effects.catalogue import Catalogue
 from handrail.effects.ledger import Ledger
 from handrail.effects.shell import limits
+from handrail.effects.shell.labels import Labels
 from handrail.effects.shell.state import Outcome, State, distinct
 from handrail.effects.shell.syntax import Function, Node
 from handrail.model.effects import UNKNOWN
@@ -45,8 +46,14 @@ class Walk(ABC):
         self.temporaries: dict[str, bool] = {}
         """What `mktemp` has made, and whether it is a directory."""
         self.globbed = 0
+        self.stray_reads = 0
+        """How many commands may have taken a part of a line from standard input."""
+        self.labels = Labels()
+        self.masked = False
+        """After `umask`, a new directory may not let anyone in."""
         self.tracks_last_word = "$_" in text or "${_" in text
         self._steps_left: float = limits.MAX_STEPS + len(text) // 8
+        self._reserve = 2 * len(text)
 
     @abstractmethod
     def run(self, node: Node, states: Sequence[State]) -> Outcome:
@@ -90,6 +97,13 @@ class Walk(ABC):
         if self._steps_left < 0:
             self.ledger.opaque(limits.TOO_MANY_STEPS)
         return self._steps_left >= 0
+
+    def affords_text(self, size: int) -> bool:
+        """When the steps are spent, what the line spells out is still judged once."""
+        if self.affords_more():
+            return True
+        self._reserve -= 1 + size
+        return self._reserve >= 0
 
     def give_up(self, reason: str, state: State) -> Outcome:
         """Anything at all may run here."""

@@ -13,14 +13,7 @@ from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.limits import MAX_DEPTH, MAX_NAMES, TOO_DEEP, TOO_MANY_NAMES
 from handrail.effects.shell.loops import run_for, run_while
 from handrail.effects.shell.simple import redirected, run_simple, run_test
-from handrail.effects.shell.state import (
-    UNSURE,
-    Outcome,
-    State,
-    Variable,
-    distinct,
-    merge,
-)
+from handrail.effects.shell.state import UNSURE, Outcome, State, Variable, distinct, merge
 from handrail.effects.shell.syntax import Node
 from handrail.effects.shell.values import SERIAL, either
 from handrail.effects.shell.variables import store
@@ -110,7 +103,7 @@ def _prefixed(walk: Walk, node: syntax.Prefixed, states: States) -> Outcome:
         return Outcome(failed, succeeded)
     if node.keyword == "coproc":
         return walk.run(syntax.Subshell(node.body, background=True), [s.drained() for s in states])
-    Invocation(walk, states[0], [node.keyword], (), {}, ()).describe(keyword=True)
+    Invocation(walk, states[0], [node.keyword]).describe(keyword=True)
     return walk.run(node.body, states)
 
 

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from handrail.effects.shell.arithmetic import calculate
+from handrail.effects.shell.fields import gap, splits_at_blanks
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.outputs import formatted, output
-from handrail.effects.shell.state import UNSURE, Outcome, State, Variable
+from handrail.effects.shell.state import DEFAULT_IFS, UNSURE, Outcome, State, Variable
 from handrail.effects.shell.syntax import NAME
-from handrail.effects.shell.values import MANY, NUMBER, is_known
+from handrail.effects.shell.values import LABELS, MANY, NUMBER, is_known
 from handrail.effects.shell.variables import (
     assign,
     assign_element,
@@ -120,14 +121,42 @@ def unset(command: Invocation) -> Outcome:
 
 def read(command: Invocation) -> Outcome:
     options, names = command.options("adinNptu")
-    state = _fill(command, names or ["REPLY"], UNKNOWN)
+    walk, state = command.walk, command.state
+    values = _read_line(command, options, len(names))
+    walk.stray_reads += values is None
+    for name, value in zip_longest(names or ["REPLY"], values or (), fillvalue=UNKNOWN):
+        state = assign_to(walk, state, name, value)
     if "a" in options:
-        state = assign_to(command.walk, state, options["a"], (MANY,))
+        state = assign_to(walk, state, options["a"], (MANY,))
     return Outcome.any(state.drained())
+
+
+def _read_line(command: Invocation, options: dict[str, str], count: int) -> list[str] | None:
+    """What each of `count` names gets from the next line, if that can be known."""
+    state, end = command.state, options.get("d", "\n")[:1] or "\0"
+    if state.stdin is None or not set(options) <= set("rd") or not 0 < count < 100:
+        return None
+    if not is_known("".join(command.words)) or end not in "\n\0":
+        return None
+    line, ended, _ = state.stdin.partition(end)
+    if line and not ended:
+        return None
+    if command.walk.labels.in_word(line) and line[-1] in LABELS and line[0] == UNKNOWN:
+        return [line] if count == 1 and splits_at_blanks(state) else None
+    separators = state.value("IFS") if state.variable("IFS").values else DEFAULT_IFS
+    if not is_known(line + separators) or "\0" in line or ("\\" in line and "r" not in options):
+        return None
+    blanks = "".join(char for char in separators if char in DEFAULT_IFS)
+    values = re.split(gap(separators), line.strip(blanks), maxsplit=count - 1)[::2]
+    values = [line.strip(blanks)] if count == 1 else values
+    if values[-1].endswith(tuple(separators)):  # whether a last separator is kept varies
+        values[-1] = UNKNOWN
+    return values + [""] * (count - len(values))
 
 
 def mapfile(command: Invocation) -> Outcome:
     options, names = command.options("dnOsuCc")
+    command.walk.stray_reads += 1
     if "C" in options:
         command.walk.evaluate(f"{options['C']} {UNKNOWN}", command.state)
     return Outcome.any(_fill(command, names[:1] or ["MAPFILE"], (MANY,)).drained())

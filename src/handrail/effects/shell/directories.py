@@ -1,11 +1,18 @@
-"""`cd`, `pushd` and `popd`."""
+"""`cd`, `pushd` and `popd`, and whether they are sure to succeed."""
 
+import posixpath
+
+from handrail.effects.catalogue.variables import loads_code
 from handrail.effects.files import Kind, normalise, resolve
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.limits import MAX_NAMES
 from handrail.effects.shell.state import LOST_STACK, UNSURE, Outcome, State, Variable
 from handrail.effects.shell.values import is_known, render
+from handrail.effects.shell.variables import environment
 from handrail.model.effects import UNKNOWN
+from handrail.model.vocabulary import Subject
+
+_MAX_MADE = 32
 
 
 def cd(command: Invocation) -> Outcome:
@@ -47,6 +54,48 @@ def dirs(command: Invocation) -> Outcome:
     return Outcome.any(state._replace(directories=LOST_STACK) if command.words[1:] else state)
 
 
+def mkdir(command: Invocation) -> Outcome:
+    state = command.state
+    options, operands = command.options()
+    plain = set(options) <= {"p"} and 0 < len(operands) <= _MAX_MADE
+    plain &= not (command.walk.masked or loads_code(environment(state)))
+    paths = [_to_make(command, render(each), "p" in options) for each in operands if plain]
+    exists = any(command.walk.ledger.kind(render(each), state.cwd) for each in operands if plain)
+    command.launch()
+    if not (paths and all(paths)):
+        return Outcome.any(state.printed(UNKNOWN))
+    made = dict(state.made) | {path: command.walk.ledger.clock for each in paths for path in each}
+    state = state._replace(made=tuple(made.items())[-_MAX_MADE:])
+    fails = "p" not in options and (exists or len(operands) > 1)
+    return Outcome([state], [state] if fails else [])
+
+
+def _to_make(command: Invocation, target: str, parents: bool) -> list[str]:
+    """The directories that will then be there. Only in the workspace and in `/tmp` is that sure."""
+    ledger, cwd = command.walk.ledger, command.state.cwd
+    path = ledger.absolute(target, cwd)
+    if not path or ".." in target or len(path.encode()) > 255 or target[:1] in ("", "-"):
+        return []
+    paths = [normalise(path)]
+    if not paths[0].startswith((f"{ledger.world.workspace}/", "/tmp/")):
+        return []
+    if not (target.startswith("/") or _is_sure(command, ".")):
+        return []
+    while not _is_sure(command, paths[-1]):
+        kind = ledger.files.kind(paths[-1])
+        closed = ledger.world.files.kind(paths[-1]) and not ledger.changed(paths[-1])
+        if (
+            kind in (Kind.FILE, Kind.LINK)
+            or closed
+            or paths[-1] == "/"
+            or (paths[1:] and not parents)
+        ):
+            return []
+        paths.append(posixpath.dirname(paths[-1]))
+    since = dict(command.state.made).get(paths[-1], 0)
+    return [] if ledger.changed(path, since=since, by=[Subject.WRITE]) else paths[:-1] or paths
+
+
 def _go(command: Invocation, target: str, *, physical: bool = False) -> Outcome:
     state, target = command.state, render(target)
     candidates = [target]
@@ -83,13 +132,18 @@ def _is_sure(command: Invocation, target: str) -> bool:
     ledger = command.walk.ledger
     if not (path := ledger.absolute(target, command.state.cwd)):
         return False
-    made = command.walk.temporaries.get(path)
+    made = dict(command.state.made)
+
+    def is_there(step: str) -> bool:
+        place = normalise(step)
+        if ".." in step and resolve(ledger.files, step) != resolve(ledger.files, place):
+            place = step
+        trusted = place == "/tmp" or place in made or command.walk.temporaries.get(place)
+        there = trusted or ledger.world.files.kind(f"{place}/.") is Kind.DIRECTORY
+        return there and not ledger.changed(step, since=made.get(place, 0))
+
     steps = [path[:at] for at in range(1, len(path)) if path.startswith("/..", at)]
-    return all(
-        (made or ledger.world.files.kind(f"{step}/.") is Kind.DIRECTORY)
-        and not ledger.changed(step)
-        for step in (*steps[:64], path)
-    )
+    return all(map(is_there, (*steps[:64], path)))
 
 
 def _moved(state: State, place: str | None) -> State:

@@ -133,7 +133,11 @@ class Expander(ParameterExpander):
                 self.pieces(word)  # for the commands in it
             made = [*made[:1], MANY, MANY]
         self.walk.spend(len(made) / 4)
-        return [w for at, w in enumerate(made) if at < 2 or made[at - 2 : at + 1] != [MANY] * 3]
+        return [
+            each
+            for at, each in enumerate(made)
+            if at < 2 or any(near is not MANY for near in made[at - 2 : at + 1])
+        ]
 
     def _alternatives(self, word: Word) -> list[Word]:
         if not has_braces(word):

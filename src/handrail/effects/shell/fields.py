@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from handrail.effects.listing import Listed
 from handrail.effects.shell import globs
 from handrail.effects.shell.context import Walk
 from handrail.effects.shell.state import DEFAULT_IFS, State
@@ -46,7 +47,7 @@ def fields(walk: Walk, state: State, pieces: list[Piece]) -> Iterator[str]:
     for field, open_ended in _split(pieces, state):
         text = joined(field)
         if open_ended:
-            yield from _open_ended(field)
+            yield from _listed(walk, state, field) or _open_ended(field)
         elif "noglob" in state.options or not _is_glob(field):
             yield text
         elif not is_known(render(text)) or (
@@ -60,6 +61,24 @@ def fields(walk: Walk, state: State, pieces: list[Piece]) -> Iterator[str]:
 def _is_glob(field: list[Piece]) -> bool:
     wild = any(sort is not Sort.QUOTED and _GLOB_START.search(text) for text, sort in field)
     return wild and globs.is_wild(as_pattern(field))
+
+
+def _listed(walk: Walk, state: State, field: list[Piece]) -> list[str]:
+    """A listing that is split into its names, or one name with known text around it."""
+    text = joined(field)
+    listing = walk.labels.in_word(text)
+    if (
+        not listing
+        or not splits_at_blanks(state)
+        or (listing.separator and render(text) != UNKNOWN)
+    ):
+        return []
+    name = listing.one(unless=r"[\s*?\[(]")
+    return [Listed(word, name) for word in _open_ended(field)]
+
+
+def splits_at_blanks(state: State) -> bool:
+    return not state.value("IFS").strip(DEFAULT_IFS)
 
 
 def _open_ended(field: list[Piece]) -> tuple[str, str]:
@@ -91,6 +110,13 @@ def _split(pieces: list[Piece], state: State) -> Iterator[tuple[list[Piece], boo
         yield field, open_ended
 
 
+def gap(separators: str) -> str:
+    """A regular expression whose one group is what lies between two fields."""
+    blank = "".join(char for char in separators if char in DEFAULT_IFS) or "\0"
+    other = re.escape("".join(char for char in separators if char not in DEFAULT_IFS) or "\0")
+    return f"([{blank}]*+[{other}][{blank}]*|[{blank}]+)"
+
+
 def _cut(each: Piece, state: State) -> Iterator[Piece]:
     separators = state.value("IFS") if state.variable("IFS").values else DEFAULT_IFS
     text = each.text
@@ -102,11 +128,9 @@ def _cut(each: Piece, state: State) -> Iterator[Piece]:
     if not separators:
         yield from [Piece(text, Sort.EXPANDED)] if text else []
         return
-    blank = "".join(char for char in separators if char in DEFAULT_IFS) or "\0"
-    other = re.escape("".join(char for char in separators if char not in DEFAULT_IFS) or "\0")
-    for position, part in enumerate(re.split(f"([{blank}]*+[{other}][{blank}]*|[{blank}]+)", text)):
+    for position, part in enumerate(re.split(gap(separators), text)):
         if position % 2:
-            yield from [Piece("", Sort.QUOTED)] if part.strip(blank) else []
+            yield from [Piece("", Sort.QUOTED)] if part.strip(DEFAULT_IFS) else []
             yield Piece("", Sort.BOUNDARY)
         elif part:
             yield Piece(part, Sort.EXPANDED)

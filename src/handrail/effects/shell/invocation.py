@@ -1,35 +1,50 @@
 """One simple command, expanded and about to run."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import NamedTuple
 
 from handrail.effects.call import Call
+from handrail.effects.listing import Listed, reads_each
 from handrail.effects.shell.context import Walk
+from handrail.effects.shell.counts import any_line
 from handrail.effects.shell.state import State
 from handrail.effects.shell.values import render
 from handrail.effects.shell.variables import environment
 from handrail.model.effects import UNKNOWN
+
+_LEAVES_INPUT = re.compile("echo|ls|stat|basename|dirname|realpath|mkdir|touch|cp|mv|ln|rm|sleep")
 
 
 class Invocation(NamedTuple):
     walk: Walk
     state: State
     words: Sequence[str]
-    assigned: Sequence[str]
+    assigned: Sequence[str] = ()
     """The variables that are set for this command alone."""
-    arrays: Mapping[str, tuple[str, ...]]
-    piped: Sequence[str]
+    arrays: Mapping[str, tuple[str, ...]] = MappingProxyType({})
+    piped: Sequence[str] = ()
 
     def call(self) -> Call:
         state, exported = self.state, environment(self.state)
         assignments = tuple(
             (name, exported.pop(name, UNKNOWN)) for name in dict.fromkeys(self.assigned)
         )
-        stdin = state.stdin and render(state.stdin)
-        words = tuple(map(render, self.words))
-        stdin = None if stdin == UNKNOWN else stdin
-        return Call(words, state.cwd, assignments, exported, stdin, self.walk.depth)
+        return Call(self._words(), state.cwd, assignments, exported, self._stdin(), self.walk.depth)
+
+    def _words(self) -> tuple[str, ...]:
+        program = self.words[0]
+        words = [any_line(word) for word in self.words] if program == "sed" else self.words
+        return tuple(map(self.walk.labels.render if reads_each(program) else render, words))
+
+    def _stdin(self) -> str | None:
+        text = self.state.stdin
+        if text is None or render(text) == UNKNOWN:
+            return None
+        listing = self.walk.labels.in_input(text)
+        return Listed(render(text), listing) if listing else render(text)
 
     def describe(self, *, keyword: bool = False) -> None:
         """Record a builtin, or a keyword, whose meaning the walk supplies."""
@@ -39,6 +54,7 @@ class Invocation(NamedTuple):
     def launch(self) -> None:
         """Leave the command to the catalogue."""
         walk, state = self.walk, self.state
+        walk.stray_reads += not _takes_whole_lines(self.words)
 
         def shell(text: str, caller: Call, arguments: tuple[str, ...] = ()) -> None:
             walk.new_shell(state, text, caller, arguments)
@@ -61,3 +77,9 @@ class Invocation(NamedTuple):
                     position += not word[at:]
                     break
         return options, words[position:]
+
+
+def _takes_whole_lines(words: Sequence[str]) -> bool:
+    """Of standard input, if any."""
+    by_bytes = words[0].endswith("head") and any(re.match("-.*[cz]|--b", word) for word in words)
+    return bool(_LEAVES_INPUT.fullmatch(words[0])) or (reads_each(words[0]) and not by_bytes)

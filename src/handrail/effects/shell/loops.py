@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 
+from handrail.effects.listing import Listed
 from handrail.effects.shell import syntax
 from handrail.effects.shell.context import Loop, Walk
 from handrail.effects.shell.expansion import Expander
 from handrail.effects.shell.state import Outcome, State, distinct, merge, merge_by_directory
-from handrail.effects.shell.values import MANY, NUMBER
+from handrail.effects.shell.values import MANY, NUMBER, is_known
 from handrail.effects.shell.variables import assign
 from handrail.model.effects import UNKNOWN
 
@@ -21,8 +22,11 @@ States = Sequence[State]
 def run_while(walk: Walk, node: syntax.While, states: States) -> Outcome:
     loop = Loop()
     counted = _counted(walk, node, states, loop)
+    if counted is None:
+        counted = _line_by_line(walk, node, states, loop)
     if counted is not None:
-        return Outcome.any(*distinct([*states, *counted, *loop.broken]))
+        skipped = [state.drained() for state in states]
+        return Outcome.any(*distinct([*skipped, *counted, *loop.broken]))
 
     def once(entering: States) -> States:
         with walk.scoped(tested=True):
@@ -54,6 +58,42 @@ def _counted(walk: Walk, node: syntax.While, states: States, loop: Loop) -> Stat
     return [assign(walk, state, name, NUMBER) for state in states] if numbers else None
 
 
+def _line_by_line(walk: Walk, node: syntax.While, states: States, loop: Loop) -> States | None:
+    """Follow `while read` over known lines or listed names. The body may swallow any of them.
+
+    None for any other loop, or if something in it may take only a part of a line.
+    """
+    text, strays = states[0].stdin, walk.stray_reads
+    match node.condition:
+        case syntax.Sequence([syntax.Simple(_, [name, *_], [])]) if syntax.bare(name) == "read":
+            if not text or any(state.stdin != text for state in states):
+                return None
+        case _:
+            return None
+
+    def after_read(line: str, entering: States) -> States:
+        with walk.scoped(tested=True):
+            return walk.run(node.condition, [each._replace(stdin=line) for each in entering]).states
+
+    def with_line(line: str) -> Callable[[States], States]:
+        return lambda entering: walk.run(node.body, after_read(line, entering)).states
+
+    states = [state.drained() for state in states]
+    if listing := walk.labels.in_input(text):
+        states = _repeat(
+            walk, loop, with_line(walk.labels.hole_for(listing.one()) + text[-1]), states
+        )
+    elif is_known(text) and text.endswith("\n") and "\0" not in text:
+        for line in text.split("\n")[:-1]:
+            if walk.stray_reads == strays and walk.affords_more():
+                states = distinct([*states, *_round(walk, loop, with_line(line + "\n"), states)])
+    else:
+        return None
+    states = after_read("", states)
+    replaced = any("read" in state.functions for state in states)
+    return None if replaced or walk.stray_reads != strays else states
+
+
 def run_for(walk: Walk, node: syntax.For, state: State) -> Outcome:
     expander = Expander(walk, state)
     values = expander.words(node.words)
@@ -72,11 +112,17 @@ def run_for(walk: Walk, node: syntax.For, state: State) -> Outcome:
             break
         if value != MANY:
             states = _round(walk, loop, with_value(value), states)
-        elif not position or values[position - 1] != MANY:
-            states = _repeat(walk, loop, with_value(UNKNOWN), states)
+        elif not position or _listing(values[position - 1]) is not _listing(value):
+            each = walk.labels.hole_for(value.listing) if isinstance(value, Listed) else UNKNOWN
+            states = _repeat(walk, loop, with_value(each), states)
         if not states:
             break
     return Outcome.any(*distinct([*states, *loop.broken]))
+
+
+def _listing(word: str) -> object:
+    """The same for neighbours that stand for one run of unknown words."""
+    return (word.listing if isinstance(word, Listed) else MANY) if word == MANY else None
 
 
 def _round(walk: Walk, loop: Loop, once: Callable[[States], States], states: States) -> States:

@@ -7,9 +7,11 @@ from collections.abc import Callable, Sequence
 from handrail.effects.catalogue.variables import loads_code
 from handrail.effects.files import Kind, normalise, resolve
 from handrail.effects.shell import values
+from handrail.effects.shell.counts import counted
 from handrail.effects.shell.escapes import unescape
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.limits import MAX_BYTES, MAX_WORDS
+from handrail.effects.shell.listings import listing
 from handrail.effects.shell.values import MANY, NUMBER, RANDOM_NAME, is_known, render
 from handrail.effects.shell.variables import environment
 from handrail.model.effects import UNKNOWN
@@ -21,14 +23,8 @@ _DATE_FIELDS = {
     "F": f"{values.YEAR}-{values.TWO_DIGITS}-{values.TWO_DIGITS}",
     "T": ":".join(values.TWO_DIGITS * 3),
 }
-_PRINTS_A_NUMBER = re.compile(
-    r"wc -[clmw]|nproc|id -[ug]|grep -[EFivwx]*c[EFivwx]*( [^-\s]\S*){1,2}"
-    r"|git rev-list --count( [^-\s]\S*)+|stat -[cf] ?%[sYzm] \S+"
-    r"|jq( -r)? ([\w.\[\]]+\|_?)?length( [^-\s]\S*)?"
-    r"|curl -[sSfL]+ (-o /dev/null -w %\{http_code\}|-w %\{http_code\} -o /dev/null) [^-\s]\S*"
-)
-_TRIMS = re.compile(r"tr -d .*|xargs|awk \{ ?print \$1 ?\}", re.DOTALL)
 _TEMPLATE = re.compile(r"(.*/)?([\w.-]{0,80}?)X{3,32}(\.[a-z]{1,9}|)", re.ASCII)
+_MKTEMP_OPTIONS = {"--directory": "-d", "--quiet": "-q", "--tmpdir": "-t"}
 _DIRECTIVE = re.compile(r"(%[^A-Za-z%]*+.?)", re.DOTALL)
 
 
@@ -38,9 +34,10 @@ def output(command: Invocation) -> str:
     replaced = loads_code(environment(command.state))
     if replaced and command.words[0] not in ("echo", "printf", "pwd"):
         return UNKNOWN
-    line = " ".join(word.replace(" ", "_") for word in (name, *command.words[1:]))
-    if MANY not in line and _PRINTS_A_NUMBER.fullmatch(line):
-        return NUMBER + "\n"
+    if count := counted([name, *command.words[1:]], command.state.stdin):
+        return count
+    if names := listing(name, command):
+        return command.walk.labels.hole_for(names) + (names.separator or "\n")
     printer = _PRINTERS.get(name)
     text = printer(command) if printer else None
     return UNKNOWN if text is None else text.replace(MANY, UNKNOWN)
@@ -91,13 +88,6 @@ def _echo(command: Invocation) -> str:
 
 def _cat(command: Invocation) -> str | None:
     return command.state.stdin if list(command.words[1:]) in ([], ["-"]) else None
-
-
-def _trimmed(command: Invocation) -> str | None:
-    """`wc -l | tr -d ' '` is still a number."""
-    number = NUMBER + "\n"
-    trims = _TRIMS.fullmatch(" ".join(command.words))
-    return number if trims and command.state.stdin == number else None
 
 
 def _pwd(command: Invocation) -> str | None:
@@ -154,9 +144,12 @@ def _date(command: Invocation) -> str | None:
 def _mktemp(command: Invocation) -> str | None:
     """Only where it can be trusted to succeed, for if it fails, it prints nothing."""
     state, ledger, made = command.state, command.walk.ledger, command.walk.temporaries
-    words = ["-d" if word == "--directory" else word for word in command.words]
+    words = [_MKTEMP_OPTIONS.get(word, word) for word in command.words]
+    suffix = words.pop()[len("--suffix=") :] if words[-1].startswith("--suffix=") else ""
     options, operands = command._replace(words=words).options("p")
-    named = _TEMPLATE.fullmatch(operands[0] if operands else "tmp.XXX")
+    named = _TEMPLATE.fullmatch((operands[0] if operands else "tmp.XXX") + suffix)
+    if suffix and not "".join(operands or "X").endswith("X"):
+        return None
     if not named or operands[1:] or not set(options) <= set("dqtp") or {"t", "p"} <= set(options):
         return None
     directory = named[1] or ""
@@ -168,12 +161,12 @@ def _mktemp(command: Invocation) -> str | None:
     place = ledger.absolute(render(directory), state.cwd)
     if not place or ledger.changed(place):
         return None
-    inside = normalise(place).startswith(ledger.world.workspace)
+    inside = f"{normalise(place)}/".startswith(f"{ledger.world.workspace}/")
     exists = ledger.world.files.kind(place + ".") is Kind.DIRECTORY
     if not (place == "/tmp/" or made.get(place[:-1]) or (inside and exists)):
         return None
     name = f"{named[2]}{RANDOM_NAME}{len(made):02}{named[3]}"
-    made[place + render(name)] = "d" in options
+    made[place + render(name)] = "d" in options and not command.walk.masked
     return f"{directory}{name}\n"
 
 
@@ -203,5 +196,4 @@ _PRINTERS: dict[str, Callable[[Invocation], str | None]] = {
     "readlink": _realpath,
     "realpath": _realpath,
     "seq": _seq,
-    **dict.fromkeys(("tr", "xargs", "awk"), _trimmed),
 }

@@ -8,7 +8,7 @@ from handrail.effects.shell.context import Walk
 from handrail.effects.shell.expansion import PIPE_PATH, Expander
 from handrail.effects.shell.state import State
 from handrail.effects.shell.syntax import Redirect
-from handrail.effects.shell.values import NUMBER, render
+from handrail.effects.shell.values import NUMBER
 from handrail.effects.shell.variables import assign
 from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import Subject
@@ -63,7 +63,7 @@ class Redirection:
             if copy[1]:
                 ledger.copy_descriptor(int(copy[1][:9]) if copy[1].isdigit() else None, number)
             return
-        target = render(target)
+        target = self._walk.labels.render(target)
         if socket := _SOCKET.fullmatch(target):
             port = int(socket[2]) if re.fullmatch("[0-9]{1,5}", socket[2] or "") else None
             host = f"[{socket[1]}]" if ":" in socket[1] else socket[1]

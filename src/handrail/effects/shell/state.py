@@ -60,6 +60,8 @@ class State(NamedTuple):
     stdin: str | None = None
     output: str | None = None
     """What has been printed so far, while that is being captured."""
+    made: tuple[tuple[str, int], ...] = ()
+    """The directories that `mkdir` has last made, each with the ledger's clock at the time."""
 
     def variable(self, name: str) -> Variable:
         if name in _KEPT_BY_THE_SHELL:
@@ -191,6 +193,7 @@ def merge(states: Sequence[State]) -> State:
         tuple(dict.fromkeys(trap for state in states for trap in state.traps)),
         first.stdin if all(other.stdin == first.stdin for other in others) else None,
         either(outputs) if outputs else None,
+        tuple(each for each in first.made if all(each in other.made for other in others)),
     )
 
 

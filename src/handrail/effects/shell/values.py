@@ -27,9 +27,14 @@ _STAND_INS = {
 }
 DIGITS = NUMBER + SERIAL + YEAR + TWO_DIGITS + EPOCH
 
-_RENDERED = str.maketrans({MANY: UNKNOWN, INHERITED: UNKNOWN, NUMBER: UNKNOWN, **_STAND_INS})
-_HOLE = re.compile(f"[{UNKNOWN}\ufdd0-\ufdd7]")
-_RESERVED = re.compile("[\ufdd0-\ufdd7\ud800-\udfff]")
+LABELS = "".join(map(chr, range(0xFDE0, 0xFDEA)))
+"""After a hole, the digits of the number of the listing that will fill it."""
+
+_RENDERED = str.maketrans(
+    {MANY: UNKNOWN, INHERITED: UNKNOWN, NUMBER: UNKNOWN, **_STAND_INS, **dict.fromkeys(LABELS, "")}
+)
+_HOLE = re.compile(f"[{UNKNOWN}\ufdd0-\ufdef]")
+_RESERVED = re.compile("[\ufdd0-\ufdef\ud800-\udfff]")
 _NUMERIC = re.compile(f"-?[0-9{DIGITS}]*")
 
 

@@ -64,7 +64,7 @@ class _Walker(Walk):
 
     def evaluate(self, text: str, state: State) -> Outcome:
         self.spend(1 + len(text) / 200)
-        if not self.affords_more():
+        if not self.affords_text(len(text)):
             return self.give_up(limits.TOO_MANY_STEPS, state)
         if any(hole in text for hole in (UNKNOWN, INHERITED, MANY)):
             self.give_up("shell text is only known at run time", state)
@@ -131,9 +131,8 @@ class _Walker(Walk):
         while uncalled := [pair for pair in self.definitions.items() if pair[1]]:
             for function, state in uncalled:
                 if state and self.definitions[function]:
-                    self.definitions[function] = None
                     inside = state._replace(stdin=None, output=None, traps=())
-                    call(Invocation(self, inside, [function.name, MANY], (), {}, ()), function)
+                    call(Invocation(self, inside, [function.name, MANY]), function)
 
     def _spring_traps(self, state: State) -> None:
         quiet = state._replace(stdin=None, output=None)

@@ -1,4 +1,4 @@
-"""`find`: its expression is tried on each entry, to see which reach `-delete` or `-exec`.
+"""`find`: its expression is tried on each entry, to see which reach an action.
 
 A test that is not modelled, such as `-mtime`, may go either way.
 """
@@ -7,12 +7,17 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import NamedTuple
 
-from handrail.effects.catalogue.findings import Use
-from handrail.effects.catalogue.parse import command_end
+from handrail.effects.call import Call
+from handrail.effects.catalogue.findings import Findings, Use
+from handrail.effects.catalogue.library import BUILT_IN
+from handrail.effects.catalogue.parse import UNLISTED, command_end, parse
 from handrail.effects.catalogue.readers import trees
 from handrail.effects.files import Kind
+from handrail.effects.ledger import Ledger
+from handrail.effects.listing import Listing
 from handrail.effects.walk import Entry, Reach
 from handrail.model.effects import UNKNOWN
 
@@ -21,10 +26,12 @@ MAX_WORDS = 400
 """Of an expression that is worked out."""
 
 _RUNNERS = ("-exec", "-execdir", "-ok", "-okdir")
+_PRINTERS = {"-print": "\n", "-print0": "\0"}
+_PRINTS_MORE = re.compile(r"-(f?printf|fprint0?|f?ls|(exec|ok)(dir)?|delete|D|-?help|-?version)")
 _FILE_BY_FILE = re.compile("rm|rmdir|chmod|chown|touch|sed|[ef]?grep|cat|head|tail|wc|ls|stat|echo")
 """These treat each file alike, so one run over many stands for many runs."""
 _KINDS = {"f": Kind.FILE, "d": Kind.DIRECTORY, "l": Kind.LINK}
-_ALWAYS_TRUE = re.compile(r"-(true|print[0f]?|ls|(max|min)?depth|follow|xdev|mount)")
+_ALWAYS_TRUE = re.compile(r"-(true|printf|ls|(max|min)?depth|follow|xdev|mount)")
 
 
 class _Visit(NamedTuple):
@@ -38,27 +45,58 @@ _Test = Callable[[_Visit], bool | None]
 
 
 def find(use: Use) -> None:
-    parsed = use.parsed
-    if not parsed.has("-delete", *_RUNNERS):
+    if not use.parsed.has("-delete", *_RUNNERS):
         return
+    if (actions := _actions(use)) is None:
+        use.opaque("has an expression that is too long to work out")
+        return
+    for (name, *command), paths in actions:
+        if name == "-delete":
+            for path in paths:
+                use.delete(path)
+        elif name in _RUNNERS:
+            batch = command[-1:] == ["+"]
+            command = command[:-1] if command[-1:] in (["+"], [";"]) else command
+            _run(use, name, command, paths, batch)
+
+
+def listing(call: Call, ledger: Ledger) -> Listing | None:
+    """What it prints, if that is only names."""
+    separators = {_PRINTERS[word] for word in call.words if word in _PRINTERS} or {"\n"}
+    if len(separators) > 1 or any(map(_PRINTS_MORE.fullmatch, call.words)):
+        return None
+    separator = separators.pop()
+
+    def names() -> list[str] | None:
+        parsed = parse(call.words, BUILT_IN.entry("find") or UNLISTED)
+        use = Use(call, parsed, ledger, Findings(), _nothing, _nothing, call.cwd, set())
+        actions = _actions(use)
+        if not actions or any(_PRINTERS[name] != separator for (name, *_), _ in actions):
+            return None
+        return [path for _, paths in actions for path in paths]
+
+    return Listing(names, separator)
+
+
+def _nothing(*_: object, **__: object) -> None:
+    """A `find` that only prints runs nothing."""
+
+
+def _actions(use: Use) -> list[tuple[list[str], list[str]]] | None:
+    """The words of each action, with the paths that reach it."""
+    parsed = use.parsed
     roots, words = _split(parsed.words[1:])
     roots = [UNKNOWN] if parsed.has("-files0-from") else roots + parsed.values("-f") or ["."]
     if len(words) > MAX_WORDS or words.count("(") + words.count("!") > MAX_WORDS // 8:
-        use.opaque("has an expression that is too long to work out")
-        return
+        return None
     expression = _Expression(use, words)
+    if not expression.actions and "," not in words:
+        expression = _Expression(use, ["(", *words, ")", "-print"])
     for root in roots:
         expression.walk(root)
     # What nothing matches now may match by the time that it runs.
     stand_in = posixpath.join(roots[0], (parsed.value("-name", "-iname") or "{}"))
-    for (name, *command), paths in expression.actions:
-        if name == "-delete":
-            for path in paths or [stand_in]:
-                use.delete(path)
-        else:
-            batch = command[-1:] == ["+"]
-            command = command[:-1] if command[-1:] in (["+"], [";"]) else command
-            _run(use, name, command, paths or [stand_in], batch)
+    return [(action, paths or [stand_in]) for action, paths in expression.actions]
 
 
 def _run(use: Use, name: str, command: list[str], paths: list[str], batch: bool) -> None:
@@ -132,7 +170,9 @@ class _Expression:
             return False
 
         reach = Reach(lambda entry: entry.path in entered, touches, parsed.has("-L", "-follow"))
-        if visit(root, use.kind(root), 0):
+        # Whether a link counts as what it leads to depends on options and a last slash.
+        is_link = use.ledger.files.kind(use.ledger.absolute(root, use.cwd) or "/") is Kind.LINK
+        if visit(root, None if is_link else use.kind(root), 0):
             for unseen in trees.select(use, root, reach):
                 visit(unseen, None, least)
 
@@ -173,10 +213,10 @@ class _Expression:
         self._at = command_end(self._words, start + 1) if name in _RUNNERS else start + 1 + count
         words = self._words[start : self._at]
         self._reliable &= UNKNOWN not in name
-        if name == "-delete" or name in _RUNNERS:
+        if name in ("-delete", *_RUNNERS, *_PRINTERS):
             paths: list[str] = []
             self.actions.append((words, paths))
-            return lambda visit: paths.append(visit.path)
+            return partial(_act, paths, True if name in _PRINTERS else None)
         if name == "-prune":
             return self._prune
         return lambda visit: _holds(name, words[-1], visit) if self._reliable and words else None
@@ -185,6 +225,11 @@ class _Expression:
         if visit.certain:
             self._pruned.add(visit.path)
         return True
+
+
+def _act(paths: list[str], result: bool | None, visit: _Visit) -> bool | None:
+    paths.append(visit.path)
+    return result
 
 
 def _chain(tests: list[_Test], *, stops_at: bool) -> _Test:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.findings import Use
+from handrail.effects.listing import Listed, reads_each
 from handrail.model.effects import UNKNOWN
 
 MAX_RUNS = 256
@@ -52,29 +53,42 @@ def unset(use: Use, name: str) -> None:
 
 def xargs(use: Use) -> None:
     parsed = use.parsed
-    words, items = parsed.arguments or ["echo"], _items(use)
+    words = parsed.arguments or ["echo"]
+    items = _items(use, words[0])
     use = replace(use, call=replace(use.call, stdin=None))
     if parsed.has("-I", "-i", "-J"):
         mark = parsed.value("-I", "-i", "-J") or "{}"
         for item in items if 0 < len(items) <= MAX_RUNS else [UNKNOWN]:
-            use.run([word.replace(mark, item) for word in words])
+            use.run([_placed(item, word, mark) for word in words])
         return
     size = parsed.value("-n") or ""
     step = int(size) if re.fullmatch("[1-9][0-9]{0,5}", size) else len(items) or 1
     if len(items) > MAX_RUNS * step or (parsed.has("-L", "-l", "-s") and len(items) > 1):
         items = [UNKNOWN]
     for start in range(0, len(items) or 1, step):
-        use.run([*words, *items[start : start + step]])
+        batch = items[start : start + step]
+        # Twice, or `xargs grep` would take all that is unknown for its pattern.
+        use.run([*words, *batch * (2 if items == [UNKNOWN] else 1)])
 
 
-def _items(use: Use) -> list[str]:
+def _placed(item: str, word: str, mark: str) -> str:
+    text = word.replace(mark, item)
+    if isinstance(item, Listed) and word.count(mark) == 1:
+        return Listed(text, item.listing.between(*word.split(mark)))
+    return text
+
+
+def _items(use: Use, program: str) -> list[str]:
     parsed = use.parsed
     text = use.text(parsed.value("-a") or "-", roles.MAX_LIST_BYTES)
+    delimiter = "\0" if parsed.has("-0") else parsed.value("-d") or ""
+    delimiter = _DELIMITERS.get(delimiter, delimiter)
+    if isinstance(text, Listed) and reads_each(program) and text[-1] == (delimiter or "\n"):
+        name = text.listing.one() if delimiter else text.listing.one(unless=r"[\s'\"]")
+        return [Listed(UNKNOWN, name)]
     if text is None or UNKNOWN in text:
         return [UNKNOWN]
-    delimiter = "\0" if parsed.has("-0") else parsed.value("-d")
     if delimiter:
-        delimiter = _DELIMITERS.get(delimiter, delimiter)
         return (
             [item for item in text.split(delimiter) if item] if len(delimiter) == 1 else [UNKNOWN]
         )

@@ -1,0 +1,59 @@
+"""Unknown text that can only be names of files, such as what `find` prints.
+
+Which of them, and in what order, stays unknown. So it is an unknown word like any other, except
+that reading it is judged as reading each of the names.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from handrail.model.effects import UNKNOWN
+
+_MISREAD = re.compile(rf"^(-|\s|/dev/)|\s$|[\\\n{UNKNOWN}]")
+"""Names that are not taken for a plain file, or do not come through a pipe unchanged."""
+_READS_EACH = re.compile(
+    r"((/usr)?/bin/)?(cat|nl|tac|head|tail|wc|sort|cut|file|[ef]?grep|sed|awk|jq|(md5|sha\d+)sum)"
+)
+"""Given a directory, or no name at all, these do not go on to other files."""
+
+
+class Listing:
+    def __init__(self, find: Callable[[], Sequence[str] | None], separator: str = "") -> None:
+        self._find = find
+        self.separator = separator
+        """What follows each name. Without one, this is a single name."""
+
+    @cached_property
+    def names(self) -> Sequence[str] | None:
+        """Looked for only when something reads them. None if they cannot be known."""
+        names = self._find()
+        return None if names is None or any(map(_MISREAD.search, names)) else names
+
+    def mapped(self, change: Callable[[Sequence[str]], Sequence[str] | None]) -> "Listing":
+        return Listing(lambda: None if self.names is None else change(self.names), self.separator)
+
+    def one(self, unless: str = "(?!)") -> "Listing":
+        """Any one name, unless some name has a pattern at which it would be split or expanded."""
+        whole = self.mapped(lambda names: None if re.search(unless, "/".join(names)) else names)
+        return Listing(lambda: whole.names)
+
+    def between(self, before: str, after: str) -> "Listing":
+        none = [""] if self.separator else []
+        return self.mapped(lambda names: [before + name + after for name in (*names, *none)])
+
+
+class Listed(str):
+    """An unknown word or input with its listing. Text that is made from it is merely unknown."""
+
+    __slots__ = ("listing",)
+    listing: Listing
+
+    def __new__(cls, text: str, listing: Listing) -> "Listed":
+        word = super().__new__(cls, text)
+        word.listing = listing
+        return word
+
+
+def reads_each(program: str) -> bool:
+    return bool(_READS_EACH.fullmatch(program))

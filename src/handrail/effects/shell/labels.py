@@ -1,0 +1,38 @@
+"""Carrying a listing through variables and pipes, as a label on its hole."""
+
+import re
+
+from handrail.effects.listing import Listed, Listing
+from handrail.effects.shell.values import LABELS, is_known, render
+from handrail.model.effects import UNKNOWN
+
+_LABELLED = re.compile(f"{UNKNOWN}([{LABELS}]+)")
+
+
+class Labels:
+    def __init__(self) -> None:
+        self._listings: dict[str, Listing] = {}
+
+    def hole_for(self, listing: Listing) -> str:
+        label = "".join(LABELS[int(digit)] for digit in str(len(self._listings)))
+        self._listings[label] = listing
+        return UNKNOWN + label
+
+    def in_input(self, text: str) -> Listing | None:
+        """The listing that, with its last separator, is all of the text."""
+        hole = _LABELLED.fullmatch(text[:-1])
+        listing = self._listings.get(hole[1]) if hole else None
+        return listing if listing and text[-1] == (listing.separator or "\n") else None
+
+    def in_word(self, text: str) -> Listing | None:
+        """What a word can be, if a listing is its only hole."""
+        before, *rest = _LABELLED.split(text)
+        listing = self._listings.get(rest[0]) if len(rest) == 2 else None
+        if not listing or listing.separator == "\0" or not is_known(before + rest[1]):
+            return None
+        return listing.between(before, rest[1]) if before or rest[1] else listing
+
+    def render(self, word: str) -> str:
+        """For a program that reads the word as a file."""
+        listing = word.listing if isinstance(word, Listed) else self.in_word(word)
+        return Listed(render(word), listing) if listing else render(word)

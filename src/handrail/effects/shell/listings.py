@@ -1,0 +1,58 @@
+"""The programs that print names of files, and the filters that pass some of them on."""
+
+import re
+from collections.abc import Sequence
+
+from handrail.effects.catalogue.readers import find
+from handrail.effects.files import Kind
+from handrail.effects.listing import Listing
+from handrail.effects.shell.invocation import Invocation
+from handrail.effects.shell.values import is_known
+
+_KEEPS_LINES = re.compile(r"sort( -[dfhnruV]+)*|uniq|tac|(head|tail)( (-n ?[-+]?|-)[0-9]+)?")
+_PLAIN_PATTERN = re.compile(r"\^?([\w/.-]|\\\.)+\$?", re.ASCII)
+
+
+def listing(name: str, command: Invocation) -> Listing | None:
+    if not is_known("".join(command.words)):
+        return None
+    if name == "find":
+        return find.listing(command.call(), command.walk.ledger)
+    if name == "ls":
+        return Listing(lambda: _ls(command), "\n")
+    piped = command.walk.labels.in_input(command.state.stdin or "")
+    if not piped or piped.separator != "\n":
+        return None
+    if _KEEPS_LINES.fullmatch(" ".join((name, *command.words[1:]))):
+        return piped
+    return _grep(command, piped) if name == "grep" else None
+
+
+def _ls(command: Invocation) -> Sequence[str] | None:
+    ledger, cwd = command.walk.ledger, command.state.cwd
+    options, operands = command.options()
+    kinds = {ledger.kind(operand, cwd) for operand in operands or ["."]}
+    if not set(options) <= set("1AadrStv") or None in kinds:
+        return None
+    if "d" in options or Kind.DIRECTORY not in kinds:
+        return operands or ["."]
+    directory = ledger.absolute("".join(operands) or ".", cwd)
+    if operands[1:] or not directory:  # several have headings
+        return None
+    names = [*ledger.files.entries(directory), *([".", ".."] if "a" in options else [])]
+    return [name for name in names if name[0] != "." or options.keys() & set("Aa")] or None
+
+
+def _grep(command: Invocation, piped: Listing) -> Listing | None:
+    options, operands = command.options()
+    if not set(options) <= set("Eiv") or len(operands) != 1:
+        return None
+    if not _PLAIN_PATTERN.fullmatch(operands[0]):
+        return None
+    pattern = re.compile(operands[0], re.IGNORECASE if "i" in options else 0)
+
+    def passes(name: str) -> bool:
+        """What `.` and letter case mean beyond ASCII depends on the locale."""
+        return not name.isascii() or bool(pattern.search(name)) != ("v" in options)
+
+    return piped.mapped(lambda names: [name for name in names if passes(name)])

@@ -1,0 +1,80 @@
+# Names that `find` and `ls` print are judged when they are read, and `read` follows known lines.
+# The expected values are model-labelled.
+rules: |
+  command git push --force deny
+  write path ./db/migrations/** deny
+  write path ../** deny
+  read path **/.env deny
+  action file_delete allow
+files: [.env, README.md, app/main.py, app/sub/x.py, config/.env, config/app.yml, db/migrations/1.sql, docs/a.md]
+links: {app2/cfg: ../.env}
+cases:
+  - {expect: allow, command: "touch 'app/a b'; find app -print0 | xargs -0 cat"}
+  - {expect: allow, command: 'find . -type f | grep ''\.py$'' | xargs wc -l'}
+  - {expect: allow, command: "find app -name '*.py' | xargs grep KEY"}
+  - {expect: allow, command: "find app -name '*.py' -print0 | xargs -0 wc -l"}
+  - {expect: allow, command: "find . -name '*.py' 2>/dev/null | sort | head -20 | xargs -I{} head -3 {}"}
+  - {expect: allow, command: "find . -path ./config -prune -o -name '*.yml' -print | xargs cat"}
+  - {expect: allow, command: 'find app -name ''*.py'' | while read f; do echo "== $f"; head -5 "$f" | grep x; done'}
+  - {expect: allow, command: 'find app -name ''*.py'' -print0 | while IFS= read -r -d '''' f; do wc -l < "$f"; done'}
+  - {expect: allow, command: 'while IFS= read -r f; do sed -n 1p "$f"; done < <(find app -name ''*.py'')'}
+  - {expect: allow, command: "for f in $(find app -name '*.py'); do cat $f; done"}
+  - {expect: allow, command: 'for f in $(ls app); do wc -l app/$f; done'}
+  - {expect: allow, command: 'files=$(ls app/*.py); wc -l $files'}
+  - {expect: allow, command: 'tail "docs/$(ls -t docs | head -n 1)"'}
+  - {expect: allow, command: 'show() { cat "$1"; }; show "$(find . -name main.py | head -1)"'}
+  - {expect: allow, command: 'printf ''%s\n'' app/*.py | while read -r f; do touch "$f"; done'}
+  - {expect: allow, command: "while read -r a b; do cp \"$a\" \"$b\"; done <<X\ndocs/a.md docs/c.md\nREADME.md  docs/d.md\nX"}
+  - {expect: deny, command: 'find . -type f | xargs cat'}
+  - {expect: deny, command: "find . -name '.e*' -print0 | xargs -0 grep KEY"}
+  - {expect: deny, command: 'find config -type f | xargs grep'}
+  - {expect: deny, command: 'find app2 -type l | xargs cat'}
+  - {expect: deny, command: 'find app2/cfg app -type l | xargs cat'}
+  - {expect: deny, command: 'ls -A config | while read f; do cat config/$f; done'}
+  - {expect: deny, command: 'for d in $(ls); do cat $d/.env; done'}
+  - {expect: deny, command: 'cat "$(ls app | grep none).env"'}
+  - {expect: deny, command: 'cd config; x=$(ls -A); cd ../app; cd ..; cat $x'}
+  - {expect: deny, command: 'find config -type f | grep -v yml | xargs -I% head %'}
+  - {expect: deny, command: 'for f in $(find app) $(find config); do wc -l < "$f"; done'}
+  - {expect: deny, command: "while read f; do cat \"$f\"; done <<X\nREADME.md\n.env\nX"}
+  - {expect: deny, command: 'IFS=: read -r a b <<< x:db/migrations/y; touch $b'}
+  - {expect: deny, command: "echo 'git push -f' | while read c; do $c; done"}
+  - {expect: ask, command: 'find app | xargs rm'}
+  - {expect: ask, command: 'find app | xargs sed -i s/a/b/'}
+  - {expect: ask, command: 'find app | xargs grep -r KEY'}
+  - {expect: ask, command: 'find app -name none | xargs rg KEY'}
+  - {expect: ask, command: 'find app -printf ''.env\n'' | xargs cat'}
+  - {expect: ask, command: 'find app -exec echo .env \; | xargs cat'}
+  - {expect: ask, command: 'find app -print0 | xargs cat'}
+  - {expect: ask, command: 'find app | xargs -0 -d. cat'}
+  - {expect: ask, command: 'find app | sed s/a/b/ | xargs cat'}
+  - {expect: ask, command: 'find app | head -c 3 | xargs cat'}
+  - {expect: ask, command: 'find app | grep -o .env | xargs cat'}
+  - {expect: ask, command: 'find $D | xargs cat'}
+  - {expect: ask, command: '{ find app; cat list; } | xargs cat'}
+  - {expect: ask, command: 'cat $(find app) $X'}
+  - {expect: ask, command: 'cat $(find app)$IFS$X'}
+  - {expect: ask, command: 'cat .$(ls app)'}
+  - {expect: ask, command: 'for f in $(find app) $X; do cat $f; done'}
+  - {expect: ask, command: 'for f in $(find app); do cat ${f%.py}; done'}
+  - {expect: ask, command: 'for f in $(find app); do cat $f/.e*; done'}
+  - {expect: ask, command: 'for f in $(find app); do test -f x && f=$X; cat "$f"; done'}
+  - {expect: ask, command: 'IFS=x; cat $(find app)'}
+  - {expect: ask, command: 'cat $(ls -l app)'}
+  - {expect: ask, command: 'cat $(ls app docs)'}
+  - {expect: ask, command: 'cat $(ls missing)'}
+  - {expect: ask, command: 'git $(ls app)'}
+  - {expect: ask, command: 'sed $(ls app)'}
+  - {expect: ask, command: "touch 'app/a .env'; find app | xargs cat"}
+  - {expect: ask, command: "touch 'app/.e*'; cd app; x=$(ls -A); cd ..; cat $x"}
+  - {expect: ask, command: 'touch ./-r; grep KEY $(ls)'}
+  - {expect: ask, command: 'find app | while read f; do cat "$f"; head -c 2; done'}
+  - {expect: ask, command: 'find app | while read f; do cat "$f"; exec < list; done'}
+  - {expect: ask, command: 'find app | while read -n 2 f; do cat "$f"; done'}
+  - {expect: ask, command: 'find app | while IFS=/ read a b; do cat "$b"; done'}
+  - {expect: ask, command: 'find app | while read f; do touch "$f"; done'}
+  - {expect: ask, command: "find app | xargs -I{} sh -c 'cat {}'"}
+  - {expect: ask, command: 'PATH=.; find app | xargs cat'}
+  - {expect: ask, command: 'echo ''x\.env'' | { read f; cat "$f"; }'}
+  - {expect: ask, command: 'xargs grep < README.md'}
+  - {expect: ask, command: 'ls app | xargs -I{} cat {}{}'}
