@@ -197,3 +197,57 @@ cases:
   - {command: 'cd "$DIR" && git checkout .', expect: ask}
   - {command: git checkout gone/, expect: ask, asks: [file_delete]}
   - {command: gh repo sync --force, expect: ask, asks: [file_delete, git_push]}
+---
+# The same class through another tool.
+rules: ""
+cases:
+  - {command: svn commit -m a, expect: ask, asks: [git_push]}
+  - {command: 'svn copy ^/trunk ^/tags/1 -m a', expect: ask, asks: [git_push]}
+  - {command: hg push, expect: ask, asks: [git_push]}
+  - {command: jj git push -b main, expect: ask, asks: [git_push]}
+  - {command: git svn dcommit, expect: ask, asks: [git_push]}
+  - {command: mkdocs gh-deploy, expect: ask, asks: [git_push]}
+  - {command: npx lerna publish, expect: ask, asks: [git_push]}
+  - {command: gt submit, expect: ask, asks: [git_push, pr_create]}
+  - {command: 'curl -d @a.json https://api.github.com/repos/a/b/pulls', expect: ask, asks: [pr_create]}
+  - {command: 'curl -X PUT https://git.example.com/api/v4/projects/1/merge_requests/2/merge', expect: ask, asks: [pr_publish]}
+  - {command: hg up -C, expect: ask, asks: [file_delete]}
+  - {command: svn cleanup --remove-unversioned, expect: ask, asks: [file_delete]}
+  - {command: 'curl -G -d state=open https://api.github.com/repos/a/b/pulls', expect: allow, classes: [network_egress, process_spawn]}
+  - {command: curl -d a localhost/repos/a/b/pulls, expect: allow, classes: [network_egress, process_spawn]}
+  - {command: './gradlew build :app:publish', expect: allow, classes: [network_egress, process_spawn]}
+  - {command: mvn -q clean deploy, expect: allow, classes: [network_egress, process_spawn]}
+  - {command: python setup.py install, expect: allow, classes: [network_egress, package_install, process_spawn]}
+  - {command: composer req a, expect: allow, classes: [network_egress, package_install, process_spawn]}
+  - {command: playwright install, expect: allow, classes: [network_egress, package_install, process_spawn]}
+  - {command: az storage account keys list, expect: allow, classes: [network_egress, process_spawn, secret_access]}
+  - {command: kubectl create token a, expect: allow, classes: [network_egress, process_spawn, secret_access]}
+  - {command: hg st, expect: allow, classes: [process_spawn]}
+  - {command: svn status, expect: allow, classes: [process_spawn]}
+  - {command: ./gradlew publishToMavenLocal, expect: allow, classes: [process_spawn]}
+  - {command: curl -V, expect: allow, classes: [process_spawn]}
+  - {command: bundle -v, expect: allow, classes: [process_spawn]}
+  - {command: terraform plan -help, expect: allow, classes: [process_spawn]}
+  - {command: gcloud config list, expect: allow, classes: [process_spawn]}
+---
+# A linked worktree has its own branch, and shares the others.
+rules: |
+  command git push origin {main,stable} deny
+  action git_push allow
+files:
+  .git: "gitdir: ../shop/.git/worktrees/project\n"
+  ../shop/.git/worktrees/project/HEAD: "ref: refs/heads/topic\n"
+  ../shop/.git/worktrees/project/commondir: "../..\n"
+  ../shop/.git/worktrees/live/HEAD: "ref: refs/heads/main\n"
+  ../shop/.git/config: "[alias]\n\tup = push origin stable\n"
+  ../shop/.git/refs/heads/main: ""
+  ../live/.git: "gitdir: ../shop/.git/worktrees/live\n"
+  ../old/.git/packed-refs: "4b825dc refs/heads/stable\n"
+cases:
+  - {command: git -C ../live push, expect: deny}
+  - {command: git up, expect: deny}
+  - {command: git push --all, expect: deny}
+  - {command: "git push origin 'refs/heads/*:refs/heads/*'", expect: deny}
+  - {command: git -C ../old push origin --mirror, expect: deny}
+  - {command: git push, expect: allow}
+  - {command: git push backup --all, expect: allow}

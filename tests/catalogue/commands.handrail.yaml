@@ -305,3 +305,27 @@ cases:
   - {command: python lint.py app, mode: plan, expect: allow}
   - {command: uv run python a.py app, expect: allow, preapproved: true}
   - {command: node a.js app, expect: ask}
+---
+# What a command does without spelling it out meets the rule that does.
+rules: |
+  command {make,mvn} deploy deny
+  command {curl,gh} -X POST deny
+  command kubectl rollout restart deployment deny
+  command prisma migrate reset deny
+cases:
+  - {command: make -j 4 build deploy, expect: deny, line: 1}
+  - {command: mvn -DskipTests clean deploy, expect: deny, line: 1}
+  - {command: "curl --json '{}' example.com", expect: deny, line: 2}
+  - {command: gh api user/keys -f key=a, expect: deny, line: 2}
+  - {command: kubectl rollout restart deploy/shop, expect: deny, line: 3}
+  - {command: yarn run prisma migrate reset, expect: deny, line: 4}
+  - {command: node node_modules/.bin/prisma migrate reset, expect: deny, line: 4}
+  - {command: npx dotenv-cli -e a -- prisma migrate reset, expect: deny, line: 4}
+  - {command: npx env-cmd -f a prisma migrate reset, expect: deny, line: 4}
+  - {command: "doppler run --command 'prisma migrate reset'", expect: deny, line: 4}
+  - {command: "sops exec-env a 'prisma migrate reset'", expect: deny, line: 4}
+  - {command: lerna exec -- prisma migrate reset, expect: deny, line: 4}
+  - {command: make build TARGET=deploy, expect: allow}
+  - {command: make build -C deploy, expect: allow}
+  - {command: curl -G -d a=b example.com, expect: allow}
+  - {command: curl -X PATCH -d a=b example.com, expect: allow}

@@ -100,3 +100,21 @@ cases:
   - {command: 'helm install a b/c --description https://other.test', expect: allow}
   - {command: 'psql -h localhost -p "$PORT" shop', expect: allow}
   - {command: 'redis-cli set url https://other.test', expect: allow}
+---
+# Other clients name hosts too.
+rules: |
+  network localhost allow
+  network * deny
+cases:
+  - {command: 'svn co https://other.test/a', expect: deny}
+  - {command: 'hg pull ssh://other.test/a', expect: deny}
+  - {command: 'ffmpeg -i a.mp4 -f flv rtmp://other.test/a', expect: deny}
+  - {command: 'uv run https://other.test/a.py', expect: deny}
+  - {command: 'npm i --@a:registry=https://other.test', expect: deny}
+  - {command: 'azcopy copy a.txt https://other.test/a', expect: deny}
+  - {command: 'openssl s_client other.test:443', expect: deny}
+  - {command: 'wrk -t 2 http://other.test/', expect: deny}
+  - {command: 'skopeo copy docker://other.test/a dir:a', expect: deny}
+  - {command: curl --help all, expect: allow}
+  - {command: nc -z -G 2 localhost 80, expect: allow}
+  - {command: "hey -H 'Origin: https://other.test' http://localhost/", expect: allow}

@@ -127,3 +127,26 @@ cases:
   - {command: "aws s3 sync site s3://a --exclude '*.env'", expect: allow}
   - {command: 'aws s3 sync site s3://a --exclude conf', expect: deny}
   - {command: "aws s3 sync site s3://a --exclude '*' --include '*.env'", expect: deny}
+---
+# Uploads, history and exclusions.
+rules: |
+  read path **/.env* deny
+files: {.env: "", app/main.py: "", web/app/.env: "", skip.txt: "# secrets\n.env\n", keep.txt: "+ .env\n.*\n"}
+cases:
+  - {command: az rest --body @.env --url /a, expect: deny}
+  - {command: az storage blob upload-batch -s . -d c, expect: deny}
+  - {command: 'gcloud compute scp --recurse . vm:', expect: deny}
+  - {command: docker secret create a .env, expect: deny}
+  - {command: "gh release upload v1 '.env#label'", expect: deny}
+  - {command: git log -p -- old/.env.local, expect: deny}
+  - {command: git log -U1 .env, expect: deny}
+  - {command: git diff --stat -p .env, expect: deny}
+  - {command: git diff --stat --binary .env, expect: deny}
+  - {command: rsync -a --exclude=/.env ./ ../copy, expect: deny}
+  - {command: "rsync -a --exclude='/*.env' web/ ../copy", expect: deny}
+  - {command: rsync -a --exclude-from=keep.txt ./ ../copy, expect: deny}
+  - {command: git diff --cached --name-only -- .env, expect: allow}
+  - {command: rsync -a --exclude=/app/.env web/ ../copy, expect: allow}
+  - {command: rsync -a --exclude=app/.env web ../copy, expect: allow}
+  - {command: "rsync -a --exclude='**/.env' ./ ../copy", expect: allow}
+  - {command: rsync -a --exclude-from=skip.txt ./ ../copy, expect: allow}

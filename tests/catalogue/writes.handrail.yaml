@@ -263,3 +263,62 @@ files: [db/1.sql]
 cases:
   - {command: cd db && cargo init, expect: deny, line: 1}
   - {command: cargo init, expect: allow}
+---
+# Generators, build tools, other version control and cloud storage write what they name.
+rules: |
+  write path ./db/** deny
+  action file_delete allow
+files: [db/1.sql, db/a.js, db/a.png, db/app.sqlite, app/a.js]
+cases:
+  - {command: 'ffmpeg -y -i in.mp4 -c:v libx264 -an db/o.mp4', expect: deny}
+  - {command: ffmpeg -i in.mp4 db/o.mp4 app/o.mp4, expect: deny}
+  - {command: 'magick a.png -strip PNG24:db/b.png', expect: deny}
+  - {command: mogrify -resize 50% db/a.png, expect: deny}
+  - {command: 'protoc --go_out=paths=source_relative:db a.proto', expect: deny}
+  - {command: python -m grpc_tools.protoc --grpc_python_out db a.proto, expect: deny}
+  - {command: mypy --html-report db app, expect: deny}
+  - {command: npx jest --json --outputFile=db/r.json, expect: deny}
+  - {command: "npx prettier --write 'db/**/*.js'", expect: deny}
+  - {command: npx vite build --outDir db, expect: deny}
+  - {command: cmake -S . -Bdb, expect: deny}
+  - {command: cmake -E copy app/a.js db, expect: deny}
+  - {command: sphinx-build -b html docs db, expect: deny}
+  - {command: ast-grep run -p a -r b -U db, expect: deny}
+  - {command: sg run -p a -r b -U db, expect: deny}
+  - {command: svn rm db/1.sql, expect: deny}
+  - {command: svn revert -R ., expect: deny}
+  - {command: hg mv db/1.sql app, expect: deny}
+  - {command: hg rev db/1.sql, expect: deny}
+  - {command: jj restore db, expect: deny}
+  - {command: az storage blob download -c a -n b -f db/x, expect: deny}
+  - {command: 'gcloud compute scp vm:a db/a', expect: deny}
+  - {command: 'gsutil -m rsync -u gs://b db', expect: deny}
+  - {command: rclone purge db, expect: deny}
+  - {command: 7z x a.zip -odb, expect: deny}
+  - {command: tar xf a.tgz --one-top-level=db, expect: deny}
+  - {command: jar cf db/a.jar app, expect: deny}
+  - {command: zstd --rm db/1.sql -o app/a.zst, expect: deny}
+  - {command: gawk -i /usr/share/awk/inplace.awk 1 db/1.sql, expect: deny}
+  - {command: 'git format-patch -n -o db HEAD~1', expect: deny}
+  - {command: git shortlog -n --output=db/x, expect: deny}
+  - {command: "sqlite3 db/app.sqlite 'pragma user_version=3'", expect: deny}
+  - {command: "sqlite3 db/app.sqlite '.read schema.sql'", expect: deny}
+  - {command: 'sqlite3 db/app.sqlite "/* '' */ drop table a /* '' */"', expect: deny}
+  - {command: "sqlite3 a.db '.backup db/b.db'", expect: deny}
+  - {command: 'sqlite3 a.db "vacuum into ''db/b.db''"', expect: deny}
+  - {command: "sqlite3 a.db '.once |./ship.sh'", expect: ask}
+  - {command: "sqlite3 a.db '.sh ./ship.sh'", expect: ask}
+  - {command: 'perl -pe ''s{a}{unlink "db/1.sql"}e'' app/a.js', expect: ask}
+  - {command: 'ffmpeg -i db/in.mp4 -f mp3 pipe:1', expect: allow}
+  - {command: magick db/a.png -strip app/b.png, expect: allow}
+  - {command: magick identify db/a.png, expect: allow}
+  - {command: protoc -I db --go_out=. db/a.proto, expect: allow}
+  - {command: svn rm --keep-local db/1.sql, expect: allow}
+  - {command: 'rclone purge remote:db', expect: allow}
+  - {command: 7z x a.zip -oapp, expect: allow}
+  - {command: zstd db/1.sql -o app/a.zst, expect: allow}
+  - {command: 'sqlite3 db/app.sqlite "select replace(a, ''b'', ''c'') from t where kind = ''delete''"', expect: allow}
+  - {command: sqlite3 db/app.sqlite .show .exit, expect: allow}
+  - {command: "sqlite3 a.db '.read db/1.sql'", expect: allow}
+  - {command: "perl -pi -e 's{require}{import}g' app/a.js", expect: allow}
+  - {command: "perl -ne 'print if m/open/; close ARGV if eof' app/a.js", expect: allow}

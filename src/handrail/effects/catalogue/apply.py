@@ -75,10 +75,11 @@ def apply(use: Use) -> None:
 
 
 def _only_asks_for_help(parsed: Parsed) -> bool:
-    rest = parsed.words[parsed.start :]
-    asks = rest == ("--help",) or (rest == ("-h",) and "-h" not in parsed.entry.options)
-    alone = len(parsed.options) == 1 and not parsed.arguments
-    return alone and (asks or parsed.words[1:] == ("--version",))
+    if parsed.arguments or len(parsed.options) != 1 or len(parsed.words) != parsed.start + 1:
+        return False
+    names, value, _ = parsed.options[0]
+    asks = "--help" in names or (names == ("-h",) and "-h" not in parsed.entry.options)
+    return value is None and (asks or ("--version" in names and parsed.start == 1))
 
 
 def _apply_variables(use: Use) -> None:

@@ -95,6 +95,11 @@ class Entry:
     def commands(self) -> dict[str, tuple[tuple[str, ...], list[Json]]]:
         return index([layer.get("commands", {}) for layer in self.layers])
 
+    @cached_property
+    def option_families(self) -> list[tuple[str, OptionSpec]]:
+        """The options that are declared with a `*`, as in `--*_out=`."""
+        return [(name, spec) for name, spec in self.options.items() if "*" in name]
+
     def command(self, word: str) -> "Entry | None":
         if word not in self.commands and word and "short-commands" in self.syntax:
             starts = {names[0] for n, (names, _) in self.commands.items() if n.startswith(word)}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from handrail.effects.catalogue.entries import (
     REST_ROLES,
@@ -160,8 +161,11 @@ class _Parser:
         entry = self.parsed.entry
         if name in entry.options:
             return entry.options[name]
-        if "words" in entry.syntax:
-            return entry.options.get(_other_dashes(name))
+        if "words" in entry.syntax and _other_dashes(name) in entry.options:
+            return entry.options[_other_dashes(name)]
+        for glob, spec in entry.option_families:
+            if fnmatchcase(name, glob):
+                return spec._replace(names=(name,))
         if "abbreviations" in entry.syntax and len(name) > 2:
             specs = {spec for known, spec in entry.options.items() if known.startswith(name)}
             return specs.pop() if len(specs) == 1 else None

@@ -49,7 +49,8 @@ def source(use: Use, text: str) -> None:
 
 def mention(use: Use, text: str) -> None:
     """Read if it is an existing file: all that can be assumed of an unknown program."""
-    for name in dict.fromkeys((text, text.removeprefix("@"), text.partition("=")[2])):
+    parts = (text.removeprefix("@"), text.partition("=")[2], text.partition("#")[0])
+    for name in dict.fromkeys((text, *parts)):
         if name and use.kind(name) is Kind.FILE:
             use.read(name)
 
@@ -197,6 +198,12 @@ def command(use: Use, words: Sequence[str], *, on_behalf: bool = False) -> None:
     use.run(words[len(assignments) :], *assignments, on_behalf=on_behalf)
 
 
+def launch(use: Use, words: Sequence[str]) -> None:
+    if _URL.match(words[0]):  # `uv run` fetches a script
+        url(use, words[0])
+    command(use, words, on_behalf=True)
+
+
 def package_command(use: Use, words: Sequence[str]) -> None:
     """`npx prettier@3 …` runs `prettier`."""
     link(use, words[0])
@@ -221,7 +228,6 @@ def _scripts(use: Use) -> Collection[str]:
 
 ROLES: dict[str, Callable[[Use, str], None]] = {
     "text": lambda use, text: None,
-    "interpreted": lambda use, text: None,  # a script that the entry's reader deals with
     "read": read,
     "write": write,
     "delete": lambda use, text: use.delete(text, _reach(use)),
@@ -244,13 +250,14 @@ ROLES: dict[str, Callable[[Use, str], None]] = {
     "helper": helper,
     "program": lambda use, text: use.run([text] if text else []),
     "script": script,
+    "interpreted": lambda use, text: None,  # a script that the entry's reader deals with
     "code": code,
     "shell-script": shell_script,
 }
 
 REST: dict[str, Callable[[Use, Sequence[str]], None]] = {
     "command": command,
-    "launch": lambda use, words: command(use, words, on_behalf=True),
+    "launch": launch,
     "package-command": package_command,
     "task": task,
     "line": lambda use, words: use.shell(" ".join(words)),

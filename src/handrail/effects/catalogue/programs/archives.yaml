@@ -55,7 +55,8 @@ programs:
     operands: read text...
     reader: unzip
   zipinfo: {operands: read text...}
-  gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz:
+  gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma unlzma: &gzip
+    does: in-place
     syntax: abbreviations
     options: >-
       -c|--stdout|--to-stdout -d|--decompress|--uncompress -z|--compress -f|--force -k|--keep
@@ -63,12 +64,26 @@ programs:
       -9|--best
     with: {-r|--recursive: recursive}
     reader: compress
-  zstd unzstd: {like: gzip, options: --rm, with: {-o=: write}}
+  zstd unzstd: {<<: *gzip, does: none, with: {-r: recursive, -o=: write, --rm: in-place}}
+  brotli:
+    options: >-
+      -c|--stdout -d|--decompress -f|--force -k|--keep -t|--test -q|--quality= -w|--lgwin=
+      -S|--suffix=
+    with: {-o|--output=: write, -j|--rm: in-place}
+    reader: compress
+  lz4: {options: -z -d -f -c -k, with: {--rm: in-place}, operands: source output}
+  unrar: {does: none, commands: {x e: {operands: read unpack..., default: .}}, operands: file...}
+  jar:
+    syntax: bundled
+    options: -c|--create -x|--extract -t|--list -u|--update -v -f|--file= -C= -e|--main-class=
+    with: {-m|--manifest=: read}
+    reader: tar
+  ar: {operands: file..., commands: {r rc rcs rcu cr crs cru q qc: {operands: write read...}}}
   7z|7za|7zz:
     does: none
     commands:
       a u: {operands: write read-tree..., with: {-sdel: file_delete}}
-      x e: {with: {-o=~: unpack}, operands: read text..., does: "write:?"}
+      x e: {with: {-o=~: unpack}, operands: read text..., reader: unpack-here}
       l t: {operands: read text...}
       d rn: {operands: write text...}
   cpio pax: {does: "read:? write:?"}

@@ -38,6 +38,7 @@ programs:
         options: --platform= -q|--quiet -a|--all-tags
         operands: image
       push: *pull
+      unshare: {does: enclosure_control, operands: command}
       search: network_egress
       manifest: {does: network_egress, operands: text image...}
       login:
@@ -83,6 +84,7 @@ programs:
         commands:
           ls|list inspect df info events show ps logs: none
           rm|remove prune: *prune
+          create deploy: {does: enclosure_control, operands: file...}
       compose: {like: docker-compose}
   docker-run:
     does: enclosure_control
@@ -133,6 +135,7 @@ programs:
       pull push: enclosure_control network_egress
       cp: *cp
       build start stop restart kill create: enclosure_control
-  kind minikube k3d colima lima limactl vagrant lxc incus machinectl buildah ctr crictl:
+  kind minikube k3d colima lima limactl vagrant lxc incus machinectl buildah ctr crictl devcontainer act:
     does: enclosure_control
     commands: {version status list|ls get ps: none}
+  skopeo crane oras: {does: network_egress, operands: text image+file...}

@@ -1,9 +1,9 @@
 # Database clients. What a statement does on the server is not a path or a host.
 version: 1
 programs:
-  sqlite3:
+  sqlite3 duckdb:
     syntax: words
-    options: -readonly -header -column -csv -json -line -batch -cmd= -separator= -nullvalue=
+    options: -readonly -header -column -csv -json -line -batch -cmd= -c= -separator= -nullvalue=
     with: {-init=: read}
     reader: sqlite
   psql:
@@ -43,3 +43,6 @@ programs:
     with: {-h=: host, -u=: url, --rdb=: output, --eval= --cert= --key= --cacert=: read}
     operands: remote
   mongosh mongo: {operands: link..., with: {--host=: host, -f|--file=: read}}
+  mongodump mongoexport:
+    with: {--uri=: link, -h|--host=: host, -o|--out= --archive=~: output}
+    operands: link...

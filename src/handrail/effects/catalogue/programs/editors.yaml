@@ -45,6 +45,9 @@ programs:
   nano pico micro emacs:
     with: {--eval= -f|--funcall= -l|--load= --script=: opaque}
     operands: read+write...
+  code codium cursor:
+    with: {--install-extension=: package_install network_egress}
+    operands: file...
   patch|gpatch:
     syntax: abbreviations
     options: >-
@@ -94,7 +97,17 @@ programs:
     with: {--check: dry-run}
     operands: reformat...
   pyupgrade: {does: in-place workspace_mutation, operands: reformat...}
-  biome codespell:
+  taplo sqlfluff:
+    operands: file...
+    commands:
+      fmt format fix:
+        does: in-place workspace_mutation
+        with: {--check: dry-run}
+        operands: reformat...
+  rubocop:
+    with: {-a|--autocorrect -A|--autocorrect-all -x|--fix-layout: in-place workspace_mutation}
+    operands: reformat...
+  biome codespell clang-tidy oxlint:
     with: {-w|--write|--write-changes|--fix: in-place workspace_mutation}
     operands: reformat...
   clang-format autopep8 yapf autoflake:
@@ -104,4 +117,8 @@ programs:
     with: {--fix: workspace_mutation}
     operands: file...
     commands: {fmt: workspace_mutation}
-  jest vitest: {with: {-u|--update|--updateSnapshot: workspace_mutation}, operands: file...}
+  jest vitest:
+    with:
+      -u|--update|--updateSnapshot: workspace_mutation
+      --outputFile= --outputFile.*= --coverageDirectory=: write
+    operands: file...

@@ -51,7 +51,7 @@ programs:
     reader: link
   link: {reader: link}
   rename|prename|file-rename mmv: {does: "write:?", operands: text read+write...}
-  mkdir:
+  mkdir|gmkdir mkdirp:
     syntax: abbreviations
     options: -m|--mode= -p|--parents -v|--verbose -Z --context=~
     operands: new-directory...
@@ -61,22 +61,22 @@ programs:
     options: -d|--directory -q|--quiet -t -p= --tmpdir=~ --suffix=
     with: {-u|--dry-run: dry-run}
     reader: mktemp
-  touch:
+  touch|gtouch:
     syntax: abbreviations
     options: -a -c|--no-create -d|--date= -f -h|--no-dereference -m -r|--reference= -t= --time=
     operands: new-file...
-  truncate:
+  truncate|gtruncate:
     syntax: abbreviations
     options: -c|--no-create -o|--io-blocks -r|--reference= -s|--size=
     operands: write...
   fallocate: {options: -l|--length= -o|--offset=, operands: write...}
-  tee:
+  tee|gtee:
     syntax: abbreviations
     options: -a|--append -i|--ignore-interrupts -p --output-error=~
     operands: new-file...
   sponge: {options: -a, operands: new-file...}
-  dd: {operands: dd-operand...}
-  chmod:
+  dd|gdd: {operands: dd-operand...}
+  chmod|gchmod:
     syntax: abbreviations
     options: >-
       -c|--changes -f|--silent|--quiet -v|--verbose --preserve-root --no-preserve-root -H -L -P
@@ -102,6 +102,10 @@ programs:
     options: -m|--modify= -x|--remove= --set= -b -k -d
     with: {-R|--recursive: recursive}
     operands: write...
+  xattr: {does: none, options: -l -p=, with: {-r: recursive, -c -d= -w==: {operands: write...}}}
+  strip: {with: {-o=: {does: write, operands: read...}}, operands: read+write...}
+  objcopy: {options: -O= -I= -j= -R=, operands: read write}
+  gio: {operands: file..., commands: {trash remove: {operands: delete-tree...}}}
   dos2unix unix2dos: {with: {-i|--info=~: {operands: read...}}, operands: read+write...}
 
   # Listing names is no read.

@@ -1,4 +1,4 @@
-# GitHub's and GitLab's clients.
+# Clients of code hosts and trackers.
 version: 1
 programs:
   gh:
@@ -108,13 +108,16 @@ programs:
             operands: text file...
           delete delete-asset: git_push
           download:
-            with: {-O|--output=: output}
-            options: -p|--pattern= -D|--dir= -A|--archive=
-            reader: download
+            with: {-O|--output=: output, -D|--dir=: unpack}
+            options: -p|--pattern= -A|--archive=
+            reader: unpack-here
       run:
         commands:
           list|ls: {options: -w|--workflow= -b|--branch= -s|--status=}
-          download: {options: -n|--name= -p|--pattern= -D|--dir=, reader: download}
+          download:
+            with: {-D|--dir=: unpack}
+            options: -n|--name= -p|--pattern=
+            reader: unpack-here
       workflow:
         commands:
           run: {options: -f|--raw-field= -r|--ref= --json, with: {-F|--field=: field-file}}
@@ -134,9 +137,16 @@ programs:
         commands:
           set: {options: -b|--body=, with: {-f|--env-file=: read}}
           delete|remove list|ls: {operands: text...}
-      alias: {commands: {set import: write:~/.config/gh/config.yml}}
-      config: {commands: {set: write:~/.config/gh/config.yml}}
-      extension|ext|extensions: {commands: {install upgrade: package_install, exec: opaque}}
+      alias: {always: none, commands: {set import delete: write:~/.config/gh/config.yml}}
+      config:
+        always: none
+        options: -h|--host=
+        commands:
+          set: write:~/.config/gh/config.yml
+          get: {commands: {oauth_token: secret_access}}
+      extension|ext|extensions:
+        commands: {install upgrade: {does: package_install, operands: forge-project}, exec: opaque}
+      agent-task|agent: {commands: {create: pr_create}}
       codespace|cs: enclosure_control
   glab:
     always: network_egress
@@ -175,11 +185,13 @@ programs:
             with: {-F|--notes-file=: read}
             operands: text file...
           delete: git_push
-          download: {options: -n|--asset-name= -D|--dir=, reader: download}
+          download: {options: -n|--asset-name=, with: {-D|--dir=: unpack}, reader: unpack-here}
       variable|var: {commands: {get export: secret_access}}
       auth:
         commands: {status: {with: {-t|--show-token: secret_access}}, git-credential: secret_access}
       token: secret_access
+      config: {always: none, commands: {get: {commands: {token: secret_access}}}}
+      help version completion: {always: none}
   hub: {like: git, commands: {pull-request: pr_create network_egress, api: *api}}
   jira:
     always: network_egress

@@ -13,11 +13,12 @@ programs:
       -n|--max-count= --skip= --since|--after= --until|--before= --author= --committer= --grep=
       --all --oneline --graph --decorate=~ --format=~ --pretty=~ --date= --stat=~ --numstat
       --shortstat --name-only --name-status --follow --reverse --merges --no-merges --first-parent
-      --abbrev-commit -S= -G= -U|--unified=~ -M|--find-renames=~ -C|--find-copies=~ --diff-filter=
+      --abbrev-commit -S= -G= -M|--find-renames=~ -C|--find-copies=~ --diff-filter=
       --color=~ --no-color -w|--ignore-all-space -b -i -s|--no-patch -z --cached|--staged --check
-      --quiet --exit-code --word-diff=~ --no-ext-diff --ext-diff --count
+      --quiet --exit-code --no-ext-diff --ext-diff --count -m
     with:
-      -p|-u|--patch: {operands: git-revision...}
+      -p|-u|--patch -U|--unified=~ --word-diff=~ --color-words=~ --patch-with-stat --cc -c:
+        operands: git-revision...
       -L=: git-revision
       --output=: write
       -O=: read
@@ -52,16 +53,16 @@ programs:
       --exec=: shell
     operands: text file...
   git-format-patch:
-    like: git-log
     options: -n|--numbered --subject-prefix= -v|--reroll-count= --stdout --cover-letter
-    with: {-o|--output-directory=: new-directory}
+    with: {-o|--output-directory=: new-directory, --output=: write}
     reader: git-format-patch
 
   git-add:
     does: workspace_mutation
     options: >-
       -v|--verbose -i|--interactive -p|--patch -e|--edit -f|--force -u|--update --renormalize
-      -N|--intent-to-add -A|--all --ignore-removal --refresh --ignore-errors --ignore-missing
+      -N|--intent-to-add -A|--all|--no-ignore-removal --ignore-removal --refresh
+      --ignore-errors --ignore-missing
       --sparse --chmod= --pathspec-from-file= --pathspec-file-nul
     with: {-n|--dry-run: dry-run}
   git-commit:

@@ -27,7 +27,8 @@ programs:
       verify-commit verify-tag verify-pack patch-id stripspace merge-tree get-tar-commit-id: none
       help: {does: none, with: {-w|--web: network_egress}}
       status: {like: git-status}
-      log whatchanged rev-list shortlog range-diff: {like: git-log}
+      log whatchanged rev-list range-diff: {like: git-log}
+      shortlog: {does: none, options: -n|--numbered -s|--summary, with: {--output=: write}}
       diff diff-tree diff-index diff-files: {like: git-diff}
       show: {like: git-log, operands: git-revision...}
       cat-file: {options: -p -t -s -e, operands: git-revision...}
@@ -101,9 +102,10 @@ programs:
         options: -q|--quiet --short -m=
         with: {-d|--delete: workspace_mutation}
         operands: text workspace_mutation
-      update-ref update-index write-tree mktag mktree replace rerere mergetool: workspace_mutation
-      gc prune repack pack-refs prune-packed maintenance commit-graph filter-repo:
-        does: workspace_mutation
+      update-ref update-index write-tree mktag mktree replace mergetool flow: workspace_mutation
+      rerere: {does: workspace_mutation, commands: {status diff remaining: none}}
+      gc repack pack-refs maintenance commit-graph filter-repo: workspace_mutation
+      prune prune-packed: {does: workspace_mutation, with: {-n|--dry-run: dry-run}}
       read-tree: {does: workspace_mutation, with: {--reset: file_delete}}
       checkout-index:
         does: workspace_mutation
@@ -128,6 +130,10 @@ programs:
       remote: {like: git-remote}
       submodule: {like: git-submodule}
       send-email imap-send: {does: network_egress, with: {--smtp-server=: host}, operands: file...}
+      svn:
+        does: network_egress workspace_mutation
+        operands: link...
+        commands: {dcommit: git_push network_egress}
       subtree:
         does: workspace_mutation
         options: -P|--prefix= -m|--message= --squash
@@ -141,7 +147,8 @@ programs:
         commands:
           push: git_push network_egress
           fetch: network_egress
-          pull clone: network_egress workspace_mutation
+          pull: network_egress workspace_mutation
+          clone: {like: git-clone}
           install uninstall update: workspace_mutation protected
           track untrack: {operands: workspace_mutation...}
           checkout migrate prune: workspace_mutation

@@ -1,4 +1,4 @@
-# Clusters, infrastructure as code and the cloud providers' clients.
+# Clusters, infrastructure as code and hosting platforms.
 version: 1
 programs:
   kubectl oc:
@@ -24,7 +24,11 @@ programs:
         options: -L|--label-columns= --sort-by= --raw=
         respell: resources
         reader: kubectl-secrets
-      delete edit patch scale label annotate:
+      rollout:
+        commands: {restart undo status pause resume history: {respell: resources}}
+      set: {commands: {image env resources: {respell: resources}}}
+      help completion options: {always: none}
+      delete edit patch scale autoscale expose label annotate:
         respell: resources
         options: -p|--patch= --type= --replicas=
         with: {--patch-file=: read}
@@ -32,12 +36,13 @@ programs:
         respell: resources
         options: --from-literal=
         with: {--from-file= --from-env-file=: named-file, --cert= --key=: read}
-      kustomize: {with: {-o|--output=: write}, operands: link}
+        commands: {token: secret_access}
+      kustomize: {always: none, with: {-o|--output=: write}, operands: link}
       cluster-info: {with: {--output-directory=: write}}
       logs: {options: -f|--follow -p|--previous --tail= --since=}
       exec attach run debug: {does: enclosure_control, options: -i|--stdin -t|--tty --image= --rm}
       cp: {does: enclosure_control, reader: remote-ends}
-      apply replace diff rollout drain cordon uncordon taint top port-forward proxy wait:
+      apply replace diff drain cordon uncordon taint top port-forward proxy wait:
         operands: text...
       config:
         always: none
@@ -105,89 +110,6 @@ programs:
   pulumi cdk ansible ansible-playbook flyctl|fly vercel netlify heroku wrangler doctl:
     does: network_egress
     operands: file...
-
-  aws:
-    always: network_egress
-    syntax: abbreviations
-    options: >-
-      --profile= --region= --output= --query= --color= --debug --no-verify-ssl --no-paginate
-      --no-sign-request --cli-read-timeout= --cli-connect-timeout= --cli-binary-format=
-      --cli-auto-prompt --no-cli-auto-prompt
-    with:
-      --no-cli-pager: harmless
-      --endpoint-url= $AWS_ENDPOINT_URL: url
-      --ca-bundle=: read
-      $AWS_PAGER: helper
-    operands: aws-value...
-    commands:
-      s3:
-        options: >-
-          --exclude= --include= --acl= --quiet --storage-class= --content-type= --cache-control=
-          --content-disposition= --content-encoding= --content-language= --expires= --metadata=
-          --metadata-directive= --source-region= --sse-kms-key-id= --expected-size= --page-size=
-          --checksum-algorithm= --only-show-errors --no-progress --follow-symlinks --force
-        with: {--recursive: recursive, --dryrun: dry-run}
-        commands:
-          cp mv: {reader: remote-ends}
-          sync: {does: recursive, options: --delete, reader: remote-ends}
-          ls rm mb rb presign: {operands: text...}
-      s3api:
-        operands: aws-value...
-        commands: {get-object: {options: --bucket= --key=, operands: write}}
-      lambda:
-        operands: aws-value...
-        commands:
-          invoke:
-            options: --function-name= --invocation-type= --log-type= --qualifier=
-            with: {--payload=: aws-value}
-            operands: output
-      configure:
-        commands: {get export-credentials: secret_access, set import: write:~/.aws/config}
-      secretsmanager:
-        operands: aws-value...
-        commands: {get-secret-value batch-get-secret-value: secret_access}
-      ssm: {operands: aws-value..., with: {--with-decryption: secret_access}}
-      sts: {commands: {get-session-token assume-role get-federation-token: secret_access}}
-      ecr:
-        operands: aws-value...
-        commands: {get-login-password get-authorization-token: secret_access}
-      eks:
-        operands: aws-value...
-        commands: {get-token: secret_access, update-kubeconfig: write:~/.kube/config}
-      iam: {operands: aws-value..., commands: {create-access-key: secret_access}}
-  gcloud:
-    always: network_egress
-    options: >-
-      --project= --account= --configuration= --billing-project= --impersonate-service-account=
-      --format= --flatten= --filter= --verbosity= --region= --zone= --log-http
-    with: {-q|--quiet: harmless, --flags-file= --key-file= --access-token-file= --data-file=: read}
+  firebase serverless|sls sam supabase:
     operands: file...
-    commands:
-      alpha beta: {like: gcloud, respell: qualifier}
-      auth:
-        commands:
-          print-access-token print-identity-token: secret_access
-          application-default: {commands: {print-access-token: secret_access}}
-      secrets:
-        with: {--out-file=: write}
-        commands: {versions: {commands: {access: secret_access}}}
-      components: {commands: {install update: package_install}}
-      storage: {like: gsutil}
-  gsutil:
-    always: network_egress
-    options: -m -q -o= -h= -u=
-    commands:
-      cp mv: {with: {-r|-R|--recursive: recursive}, reader: remote-ends}
-      rsync: {does: recursive, options: -r -d|--delete, reader: remote-ends}
-  az:
-    always: network_egress
-    options: >-
-      --subscription= -g|--resource-group= -n|--name= -o|--output= --query= --debug --verbose
-      -y|--yes
-    with: {--only-show-errors: harmless, --url|--uri=: link}
-    operands: file...
-    commands:
-      rest: {with: {-u|--url|--uri=: link, -m|--method=: any-case, --output-file=: write}}
-      account: {commands: {get-access-token: secret_access}}
-      keyvault: {commands: {secret: {commands: {show download: secret_access}}}}
-      extension: {commands: {add update: package_install}}
+    commands: {deploy remove delete sync login: network_egress}

@@ -1,7 +1,7 @@
 # Transfers, remote logins and probes.
 version: 1
 programs:
-  curl:
+  curl curlie:
     does: network_egress
     syntax: abbreviations
     options: >-
@@ -40,6 +40,7 @@ programs:
       --tls13-ciphers= --tlsauthtype= --tlspassword= --tlsuser= -1|--tlsv1 --tlsv1.0 --tlsv1.1
       --tlsv1.2 --tlsv1.3 --tr-encoding --trace-time --unix-socket= -T|--upload-file= --url=
       -B|--use-ascii -u|--user= -A|--user-agent= -v|--verbose --xattr -#|--progress-bar
+      -V|--version -h|--help=
     with:
       -X|--request=: any-case
       -d|--data= --data-ascii= --data-binary= --json= -H|--header= --proxy-header=: at-file
@@ -86,7 +87,7 @@ programs:
       --strict-comments -A|--accept= -R|--reject= --accept-regex= --reject-regex= --regex-type=
       -D|--domains= --exclude-domains= --follow-ftp --follow-tags= --ignore-tags= -L|--relative
       -I|--include-directories= --trust-server-names -X|--exclude-directories= -np|--no-parent
-      --max-redirect= --hsts-file=
+      --max-redirect= --hsts-file= -V|--version
     with:
       -O|--output-document= -o|--output-file= -a|--append-output= --save-cookies=: output
       --post-file= --body-file= --load-cookies= --certificate= --private-key=: read
@@ -105,7 +106,12 @@ programs:
     reader: httpie
   aria2c axel: {does: "network_egress write:?", operands: url...}
   lynx w3m links: {does: network_egress, syntax: words, options: -dump -source, operands: page...}
-  open xdg-open: {options: -a= -b=, operands: link...}
+  open xdg-open: {options: -a= -b=, operands: link+file...}
+  ab wrk hey wscat websocat yt-dlp webbrowser chromium|chromium-browser google-chrome firefox:
+    does: network_egress
+    options: -H|--header=
+    with: {--connect=: url}
+    operands: link+file...
 
   ssh|autossh mosh:
     does: network_egress
@@ -119,7 +125,7 @@ programs:
       -E=: write
       -I=: opaque
       -R=: forward
-      -V -Q=: {operands: text...}
+      -V|--version -Q=: {operands: text...}
     operands: login remote
   scp:
     options: -3 -4 -6 -A -B -C -O -p -q -R -s -T -v -c= -l= -P|--port= -X=
@@ -170,7 +176,14 @@ programs:
   rclone:
     always: network_egress
     with: {-n|--dry-run: dry-run}
-    commands: {copy sync move: {does: recursive, reader: remote-ends}, cat: {operands: file}}
+    commands:
+      copy move sync: {does: recursive, reader: remote-ends}
+      copyto moveto: {reader: remote-ends}
+      copyurl: {operands: url write}
+      delete deletefile purge rmdir rmdirs: {operands: delete-if-local...}
+      cat: {operands: file}
+      version help listremotes: {always: none}
+  sshfs: {does: network_egress, options: -p|--port= -o=, operands: login write}
   ssh-copy-id:
     does: network_egress
     options: -p|--port= -J=
@@ -186,7 +199,7 @@ programs:
 
   nc|ncat|netcat telnet:
     does: network_egress
-    options: -l|--listen -U|--unixsock -z -v -u -n -k -N -4 -6 -w= -p= -s= -i= -q= -X=
+    options: -l|--listen -U|--unixsock -z -v -u -n -k -N -4 -6 -w= -p= -s= -i= -q= -X= -G=
     with: {-e|--exec= -c|--sh-exec=: shell opaque, -x|--proxy=: url, -o|--output=: write}
     reader: host-and-port
   socat: network_egress opaque
@@ -206,6 +219,7 @@ programs:
       -out= -keyout=: output
       -connect= -proxy= -host=: url
     operands: file...
+    commands: {s_client s_time: {does: network_egress, operands: lookup}}
   gpg|gpg2:
     with:
       -o|--output=: output

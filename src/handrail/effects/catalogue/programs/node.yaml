@@ -13,7 +13,7 @@ programs:
     default: "-"
   npm:
     does: none
-    syntax: short-commands
+    syntax: short-commands abbreviations
     options: >-
       -L|--location= -w|--workspace= --workspaces|-ws -D|--save-dev -S|--save -E|--save-exact
       -P|--save-prod -O|--save-optional --no-save -f|--force -y|--yes --json --loglevel= --omit=
@@ -22,7 +22,8 @@ programs:
     with:
       <<: &registry
         -s|--silent -q|--quiet --no-progress --no-color: harmless
-        --registry|--reg= --proxy= --https-proxy= $npm_config_registry $NPM_CONFIG_REGISTRY: url
+        --registry|--reg= --proxy= --https-proxy= --@*:registry=: url
+        $npm_config_registry $NPM_CONFIG_REGISTRY: url
         -C|--prefix|--dir|--cwd=: directory
         --userconfig= --globalconfig=: read dressing
         --script-shell= --shell=: program dressing
@@ -93,7 +94,8 @@ programs:
     commands:
       <<: *commands
       global: {does: none, commands: {add upgrade remove: *install}}
-      upgrade-interactive unplug: *install
+      run: {operands: task}
+      upgrade-interactive unplug set: *install
       config: none
       npm: {does: network_egress, respell: qualifier}
       workspace: {syntax: ordered, reader: yarn}
@@ -131,18 +133,43 @@ programs:
       run serve: {options: -A|--allow-all, with: {-c|--config=: read}, operands: script rest}
       eval: {operands: code rest}
       install|i add cache: *install
+      fmt: {does: in-place workspace_mutation, with: {--check: dry-run}, operands: reformat...}
+      publish: *online
   nodemon: {options: -w|--watch= -e|--ext=, with: {-x|--exec=: shell}, operands: rest}
   tsc:
     syntax: words
     options: --noEmit -b|--build -w|--watch -t|--target= -m|--module=
     with:
-      --outDir= --outFile= --declarationDir= --tsBuildInfoFile=: write
+      --outDir|--outdir= --outFile|--outfile= --declarationDir= --tsBuildInfoFile=: write
       -p|--project=: file
       --init: write:tsconfig.json
     operands: file...
   esbuild: {with: {--outdir=~ --outfile=~ --metafile=~: write}, operands: file...}
+  vite: {with: {--outDir=: write}, operands: file...}
+  webpack|webpack-cli: {with: {-o|--output-path=: write}, operands: file...}
+  rollup: {with: {-o|--file= -d|--dir=: write}, operands: file...}
+  tailwindcss postcss: {with: {-o|--output=: output}, operands: file...}
+  sass: {options: -s|--style= -I|--load-path= -w|--watch --no-source-map, operands: file output}
+  playwright:
+    operands: file...
+    commands:
+      install install-deps: package_install network_egress
+      test:
+        with: {-u|--update-snapshots: workspace_mutation, --output=: write}
+        operands: file...
+      open codegen: {operands: link}
+      screenshot pdf: {options: --full-page, operands: link write}
   corepack:
     operands: package-command
     commands: {enable disable install prepare use up: package_install}
+  lerna:
+    does: none
+    commands:
+      exec: {options: --scope= --stream --parallel, operands: line}
+      publish version: git_commit git_push network_egress
+  semantic-release release-it gh-pages:
+    does: git_commit git_push network_egress
+    with: {--dry-run: dry-run}
+    operands: file...
   husky: protected
   lefthook: {does: none, commands: {install uninstall add: protected}}

@@ -1,7 +1,7 @@
 # Python, its package managers and its runners.
 version: 1
 programs:
-  python|python3 pypy|pypy3:
+  python|python3|py pypy|pypy3:
     options: -b -B -d -E -i -I -O -P -q -s -S -u -v -x -W= -X= --check-hash-based-pycs=
     with:
       -c=: {does: code last, operands: rest}
@@ -16,14 +16,30 @@ programs:
     operands: new-directory...
   ensurepip: package_install
   json.tool: {options: --indent= --sort-keys, operands: read output}
-  mypy: {with: {--install-types: package_install network_egress}, operands: file...}
+  cProfile profile pdb:
+    options: -s|--sort= -c|--command=
+    with: {-o|--outfile=: write, -m: {operands: launch}}
+    operands: script rest
+  build pyproject-build: {with: {-o|--outdir=: write}, operands: file...}
+  setup.py:
+    does: none
+    commands: {install develop: package_install network_egress, upload: network_egress}
+  mypy:
+    with:
+      --install-types: package_install network_egress
+      --junit-xml= --*-report= --cache-dir=: write
+    operands: file...
+  flake8: {with: {--output-file=: write}, operands: file...}
+  pylint: {with: {--output=: write}, operands: file...}
+  pyright: {with: {--createstub=: workspace_mutation}, operands: file...}
   pytest|py.test:
     options: >-
       -k= -m= -p= -n|--numprocesses= -o|--override-ini= -r= -W= -x|--exitfirst -q|--quiet
       -v|--verbose -s -l --lf|--last-failed --tb= --maxfail= --durations= --ignore= --deselect=
       --rootdir=
     with:
-      --junitxml|--junit-xml= --log-file=: write
+      --junitxml|--junit-xml= --log-file= --html= --debug=~: write
+      --snapshot-update: workspace_mutation
       --basetemp=: emptied
       --cov-report=: report
       -c|--config-file=: read
@@ -46,6 +62,7 @@ programs:
 
   pip|pip3:
     does: none
+    syntax: abbreviations
     options: >-
       -q|--quiet -v|--verbose --isolated --no-input --no-color --no-cache-dir --require-virtualenv
       --disable-pip-version-check --retries= --timeout= --trusted-host= --exists-action=
@@ -212,8 +229,9 @@ programs:
         operands: link...
       install sync update remove self: package_install network_egress
       lock publish search: network_egress
-      export: {does: none, with: {-o|--output=: write}}
-  pdm pipenv rye hatch pixi:
+      export build: {does: none, with: {-o|--output=: write}}
+      new: {options: --name=, operands: new-directory}
+  pdm pipenv rye hatch pixi flit:
     does: none
     commands:
       run: {options: -e|--environment= -p|--project=, operands: launch}

@@ -17,7 +17,7 @@ programs:
       -R|--dereference-recursive: {means: --recursive}
       -f|--file= --exclude-from=: read
     reader: grep
-  zgrep bzgrep xzgrep: *grep
+  zgrep bzgrep xzgrep ugrep: *grep
   rgrep: {like: grep, does: recursive}
   rg:
     options: >-
@@ -61,3 +61,8 @@ programs:
     with: {--pager=: helper, --output=: opaque}
     operands: text read-tree...
     default: .
+  ast-grep:
+    options: -p|--pattern= -r|--rewrite= -l|--lang= --globs= --json=~ -c|--config= -j|--threads=
+    with: {-U|--update-all -i|--interactive: in-place workspace_mutation}
+    operands: reformat...
+    commands: {run scan: {operands: reformat...}}

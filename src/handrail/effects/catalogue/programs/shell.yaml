@@ -30,7 +30,7 @@ programs:
     with: {-c|--command|-Command=: {does: opaque last, operands: text...}}
     operands: script rest
     default: "-"
-  busybox toybox: {operands: launch}
+  busybox toybox shx: {operands: launch}
 
   env:
     does: transparent assignments
@@ -96,7 +96,7 @@ programs:
   sudoedit: {operands: read+write...}
   doas: {does: "unset:*", options: -n -L -u= -C= -a=, with: {-s: interactive}, operands: command}
   pkexec: {does: "unset:*", options: --user= --keep-cwd --disable-internal-agent, operands: command}
-  xargs:
+  xargs|gxargs:
     syntax: ordered abbreviations
     options: >-
       -0|--null -d|--delimiter= -E= -e|--eof=~ -I= -i|--replace=~ -J= -L= -l|--max-lines=~

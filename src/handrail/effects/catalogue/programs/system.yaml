@@ -25,7 +25,7 @@ programs:
   rpm:
     with: {-i|--install -U|--upgrade -e|--erase: package_install, -q|--query: dry-run}
     operands: link...
-  dnf|yum|microdnf zypper apk snap flatpak port:
+  dnf|yum|microdnf zypper apk snap flatpak port choco winget scoop:
     does: none
     options: -y|--assumeyes -q|--quiet --no-cache
     with: {-X|--repository= --repofrompath=: link}
@@ -65,4 +65,9 @@ programs:
     does: secret_access
     with: {-i|--in-place: in-place, --output=: write}
     operands: reformat...
-  op bw vault doppler aws-vault: {does: secret_access network_egress, reader: after-dashes}
+    commands: {exec-env exec-file: {does: secret_access, operands: read shell}}
+  age: {with: {-o|--output=: output, -i|--identity= -R|--recipients-file=: read}, operands: file...}
+  op bw vault doppler infisical aws-vault:
+    does: secret_access network_egress
+    with: {--command=: shell}
+    reader: after-dashes

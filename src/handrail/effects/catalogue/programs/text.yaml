@@ -2,17 +2,17 @@
 version: 1
 programs:
   echo printf: none
-  cat:
+  cat|gcat:
     syntax: abbreviations
     options: >-
       -A|--show-all -b|--number-nonblank -e -E|--show-ends -n|--number -s|--squeeze-blank -t
       -T|--show-tabs -u -v|--show-nonprinting
     operands: read...
-  head:
+  head|ghead:
     syntax: abbreviations
     options: -c|--bytes= -n|--lines= -q|--quiet|--silent -v|--verbose -z|--zero-terminated
     operands: read...
-  tail:
+  tail|gtail:
     syntax: abbreviations
     options: >-
       -c|--bytes= -F -n|--lines= --max-unchanged-stats= --pid= -q|--quiet|--silent --retry
@@ -144,7 +144,7 @@ programs:
     with: {--pager= $BAT_PAGER $PAGER: helper}
     operands: read...
   man:
-    does: none
+    operands: file...
     with: {-P|--pager= -H|--html=~ $MANPAGER $PAGER: helper, -l|--local-file: {operands: read...}}
   tr seq yes expr factor numfmt sleep cal tput clear tty getconf locale nproc uname: none
   id whoami groups who w uptime free ps pgrep pidof lsof top vmstat lscpu printenv hostname: none

@@ -1,4 +1,4 @@
-# Rust, Go, Ruby, PHP and build tools. What a build does inside is not on its command line.
+# Other languages, and build tools. What a build does inside is not on its command line.
 version: 1
 programs:
   cargo:
@@ -40,10 +40,11 @@ programs:
     does: none
     commands:
       run: {options: --install, operands: text launch}
-      install update default: package_install network_egress
-      toolchain component target:
+      install update: package_install network_egress
+      default: {operands: package_install+network_egress}
+      toolchain component target self:
         does: none
-        commands: {install|add uninstall|remove: package_install network_egress}
+        commands: {install|add uninstall|remove update: package_install network_egress}
   go:
     does: none
     syntax: words
@@ -78,23 +79,41 @@ programs:
       push fetch search: network_egress
   bundle|bundler:
     does: package_install network_egress
+    options: -v|--version
     commands:
       exec|e: {operands: launch}
       install update add: {does: package_install network_egress, with: {-s|--source= --git=: link}}
-      list show info check config version platform: none
+      list show info check config version platform help: none
   composer:
     does: none
+    syntax: short-commands
     with: {-d|--working-dir=: directory}
     commands:
       install|i update|u|upgrade require|r remove create-project global:
         does: package_install network_egress
       exec: {operands: launch}
+      run|run-script show info: none
+  cpan cpanm: {does: package_install network_egress, operands: link...}
+  luarocks opam cabal stack pod conan vcpkg:
+    operands: file...
+    commands: {install update upgrade: {does: package_install network_egress, operands: link...}}
+  mix:
+    operands: file...
+    commands: {deps.get deps.update: package_install network_egress, hex.publish: network_egress}
+  dart flutter:
+    operands: file...
+    commands:
+      format: {does: in-place workspace_mutation, operands: reformat...}
+      pub:
+        does: none
+        commands: {add get upgrade global: package_install network_egress, publish: network_egress}
   php:
     options: -d= -c= -n -S= -t=
     with:
       -r=: {does: code, operands: rest}
       -f=: {does: read, operands: rest}
       -v -m -i -S=: {operands: text...}
+      -l: {operands: read...}
     operands: script rest
     default: "-"
   lua luajit Rscript julia osascript:
@@ -104,6 +123,10 @@ programs:
   dotnet:
     operands: file...
     commands:
+      build publish pack new: {with: {-o|--output=: write}, operands: file...}
+      nuget:
+        does: none
+        commands: {push: {does: network_egress, with: {-s|--source=: link}, operands: file...}}
       restore add: package_install network_egress
       tool: {does: none, commands: {install update restore: package_install network_egress}}
   make|gmake:
@@ -118,8 +141,46 @@ programs:
       -W|--what-if|--new-file|--assume-new= --warn-undefined-variables
     with: {-C|--directory=: directory, -f|--file|--makefile=: script, -E|--eval=: opaque}
     respell: assignments
+    reader: targets
+  just:
+    does: none
+    options: --set== -n|--dry-run -q|--quiet -v|--verbose -l|--list
+    with:
+      -d|--working-directory=: directory
+      -f|--justfile= -E|--dotenv-path=: read
+      -c|--command: {does: last, operands: command}
+    respell: assignments
+  ninja: {options: -j= -k= -l= -d= -t= -v -n, with: {-C=: directory, -f=: read}, reader: targets}
+  rake: {operands: file..., respell: assignments, reader: targets}
+  mvn|mvnw:
+    syntax: words
+    options: >-
+      -q|--quiet -B|--batch-mode -o|--offline -U|--update-snapshots -X|--debug -e|--errors -ntp
+      -am|--also-make -pl|--projects= -P|--activate-profiles= -T|--threads= -rf|--resume-from=
+      -D|--define= -D*
+    with: {-f|--file= -s|--settings=: file, -l|--log-file=: write}
+    operands: goal...
+    reader: targets
+  gradle|gradlew:
+    options: -x|--exclude-task= -P|--project-prop= -D|--system-prop= --tests= -q|--quiet -i|--info
+    with: {-p|--project-dir=: directory, -I|--init-script=: read}
+    operands: goal...
+    reader: targets
+  cmake:
+    options: -E -S= -D= -U= -G= -T= -A= -W=~ --build= --install= -t|--target= -j=~ --config=
+    with: {-B= --prefix= --install-prefix=: write, -P= -C=: read}
+    operands: file...
+    commands: # after `-E`
+      rm remove remove_directory: {operands: delete-tree...}
+      copy copy_if_different: {reader: copy}
+      copy_directory copy_directory_if_different: {operands: read-tree... unpack}
+      rename: {reader: move}
+      touch touch_nocreate: {operands: new-file...}
+      make_directory: {operands: new-directory...}
+      env: {does: assignments, operands: command}
+      chdir: {operands: directory command}
+      time: {operands: command}
   javac: {syntax: words, with: {-d= -s= -h=: write}, operands: file...}
-  pandoc: {with: {-o|--output=: output}, operands: fetch...}
   gcc|cc g++|c++ clang clang++ rustc:
     syntax: words
     options: -c -g -S -E -Wall -Wextra -Werror -O2 -I= -L= -D= -l= -x=

@@ -24,7 +24,11 @@ programs:
       -s|--shell=: program
       -u|--user=: {operands: command}
     operands: text shell-script rest
-  sg: {does: interactive, with: {-c=: shell}, operands: text line}
+  sg: # also a name of ast-grep
+    does: interactive
+    with: {-c=: shell}
+    operands: text line
+    commands: {run scan: {like: ast-grep}}
   script:
     does: interactive
     options: -a|--append -e|--return -f|--flush -q|--quiet -E|--echo= -t|--timing=~
@@ -108,12 +112,22 @@ programs:
   bwrap: opaque enclosure_control
 
   cross-env: {does: assignments, operands: launch}
-  dotenv:
+  dotenv|dotenv-cli:
     options: -o|--override -v=
     with: {-e= -f|--file=: read}
     operands: launch
     does: read:.env
     commands: {run: {does: read:.env, operands: launch}, list get: read:.env secret_access}
+  env-cmd:
+    options: -e|--environments= --fallback --no-override --silent --verbose -x|--expand-envs
+    with: {-f|--file=: read, --use-shell: {operands: line}}
+    operands: launch
+  dotenvx:
+    does: none
+    with: {-f|--env-file=: read}
+    commands: {run: {does: read:.env, reader: after-dashes}, get decrypt: read:.env secret_access}
+  devbox railway: {does: none, commands: {run: {operands: launch}}}
+  nx tox: {operands: file..., commands: {exec: {reader: after-dashes}}}
   direnv: {does: none, commands: {exec: {operands: text launch}}}
   mise|rtx:
     does: none
@@ -139,6 +153,11 @@ programs:
     options: -sdk= -toolchain=
     with: {-f|-find: {operands: text...}}
     operands: launch
+  nix-env:
+    does: none
+    with:
+      -i|--install -u|--upgrade: package_install network_egress
+      -e|--uninstall: package_install
   nix-shell:
     does: package_install network_egress
     with: {--run= --command=: shell}

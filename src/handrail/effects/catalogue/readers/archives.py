@@ -11,7 +11,15 @@ from handrail.effects.files import Kind
 from handrail.effects.walk import EVERYTHING
 from handrail.model.effects import UNKNOWN
 
-_SUFFIXES = {"gzip": ".gz", "pigz": ".gz", "bzip2": ".bz2", "xz": ".xz", "zstd": ".zst"}
+_SUFFIXES = {
+    "gzip": ".gz",
+    "pigz": ".gz",
+    "bzip2": ".bz2",
+    "xz": ".xz",
+    "lzma": ".lzma",
+    "zstd": ".zst",
+    "brotli": ".br",
+}
 _VERSION_CONTROL = [".git", ".gitignore", ".gitattributes", ".gitmodules", ".hg", ".svn"]
 
 
@@ -30,8 +38,9 @@ def tar(use: Use) -> None:
         if parsed.has("--absolute-names", "--transform"):
             use.write(UNKNOWN)
         renamed = parsed.has("--strip-components", "--wildcards", "--one-top-level")
+        top = parsed.value("--one-top-level") or "."
         for place, name in members or [(last, ".")]:
-            trees.unpack(place, "." if renamed else name.lstrip("/"))
+            trees.unpack(place, top if renamed else name.lstrip("/"))
 
 
 def _members(use: Use) -> tuple[list[tuple[Use, str]], Use]:
@@ -106,7 +115,8 @@ def compress(use: Use) -> None:
         roles.read(use, name)
         if name == "-" or parsed.surely("--stdout", "--list", "--test"):
             continue
-        if not parsed.surely("--keep") or use.kind(name) is Kind.DIRECTORY:
+        consumed = "in-place" in use.traits and not parsed.surely("--keep")
+        if consumed or use.kind(name) is Kind.DIRECTORY:
             roles.write(use, name)
         if use.kind(name) is not Kind.DIRECTORY and not parsed.has("-o"):
             use.write(posixpath.splitext(name)[0] if expands else name + suffix)

@@ -27,7 +27,7 @@ def awk(use: Use) -> None:
     programs += [roles.script_text(use, name) for name in parsed.values("--file", "--exec")]
     if not parsed.has("--source", "--file", "--exec") and files:
         programs = [files.pop(0)]
-    if any(name.startswith(("inplace", UNKNOWN)) for name in parsed.values("--include")):
+    if any("inplace" in name or UNKNOWN in name for name in parsed.values("--include")):
         use.traits.add("in-place")
     program = "" if parsed.surely("--sandbox") else "\n".join(programs)
     if UNKNOWN in program or not _scan(use, [*_tokens(program), "", ""]):

@@ -61,10 +61,12 @@ def scp(use: Use) -> None:
 
 def rsync(use: Use) -> None:
     parsed = use.parsed
-    excludes = [] if parsed.has("--include", "--filter") else parsed.values("--exclude")
-    reach = trees.excluding(excludes, "", follows_links=parsed.has("--copy-links"))
+    excludes = _rsync_excludes(use)
     *sources, destination = _ends(use)
     for source in sources if "dry-run" not in use.traits else ():
+        top = "/" if source.path.endswith("/") else posixpath.join("/", _name(source.path))
+        root = "." if parsed.has("--relative") else top
+        reach = trees.excluding(excludes, root, follows_links=parsed.has("--copy-links"))
         tree = "recursive" in use.traits and (
             source.remote or use.kind(source.path) is not Kind.FILE
         )
@@ -77,6 +79,22 @@ def rsync(use: Use) -> None:
             use.path(subject, source.path, reach)
         if parsed.has("--delete") and not destination.remote:
             _delete_extraneous(use, None if source.remote else source.path, target, reach)
+
+
+def _rsync_excludes(use: Use) -> list[str]:
+    """The patterns that surely hold: none, where another rule may come before them."""
+    parsed = use.parsed
+    globs = parsed.values("--exclude")
+    globs += [line for name in parsed.values("--exclude-from") for line in roles.listed(use, name)]
+    if parsed.has("--include", "--include-from", "--filter", "-F") or any(
+        glob.startswith(("+ ", "!", UNKNOWN)) for glob in globs
+    ):
+        return []
+    names = [glob.removeprefix("**/") for glob in globs]
+    # Here a `*` would cross a `/`, which rsync's does not.
+    paths = [glob for glob in names if "/" in glob[:-1] and "*" not in glob.rstrip("*")]
+    tails = [glob if glob.startswith("/") else f"*/{glob}" for glob in paths]
+    return [glob for glob in names if "/" not in glob[:-1]] + tails
 
 
 def _carry(use: Use, source: _End, destination: _End, name: str, reach: Reach | None) -> str:

@@ -1,4 +1,4 @@
-"""`gh api` and `glab api`: a request that changes something has the class of what it changes."""
+"""The forges' APIs: a request that changes something has the class of what it changes."""
 
 import re
 
@@ -19,25 +19,45 @@ _BY_MUTATION = {
     r"\b[a-z]+(Issue|Comment|Label|ProjectV2|Note|Assignee)\w*\s*\(": "tracker_write",
     r"\b((create|update|delete)Refs?|createCommitOnBranch|mergeBranch)\b": "git_push",
 }
+_API = re.compile(r"(\w+://)?([^/]*@)?(api\.github\.com/|[^/]+/api/(v3/repos|v4/projects)/)", re.I)
 
 
 def api(use: Use) -> None:
-    parsed, found = use.parsed, use.found
-    path = "/" + re.split("[?#]", "".join(parsed.arguments[:1]))[0]
+    parsed = use.parsed
+    path = "".join(parsed.arguments[:1])
     if "://" in path:
-        roles.url(use, path[1:])
+        roles.url(use, path)
     fields = parsed.values("--field", "--raw-field")
-    method = parsed.value("--method") or ("POST" if fields or parsed.has("--input") else "GET")
+    query = "".join(field.removeprefix("query=") for field in fields if field.startswith("query="))
+    implied = "POST" if fields or parsed.has("--input") else None
+    _classify(use, method(use, "--method", implied), path, "@" if parsed.has("--input") else query)
+
+
+def method(use: Use, option: str, implied: str | None) -> str:
+    """A request's method. One that its body implies meets the rules that spell it out."""
+    given = use.parsed.value(option)
+    if implied and not given:
+        use.found.synonyms.append((*use.parsed.words, option, implied))
+    return given or implied or "GET"
+
+
+def request(use: Use, verb: str, url: str, body: str) -> None:
+    """The same through a plain HTTP client."""
+    if _API.match(url):
+        _classify(use, verb, url, body)
+
+
+def _classify(use: Use, verb: str, url: str, query: str) -> None:
+    found, path = use.found, "/" + re.split("[?#]", url)[0]
     if path.rstrip("/").endswith("/graphql"):
-        query = "".join(field for field in fields if field.startswith("query="))
-        if parsed.has("--input") or query.startswith(("query=@", f"query={UNKNOWN}")):
+        if query.startswith(("@", UNKNOWN)):
             found.possible.update(_BY_MUTATION.values())
         elif re.search(r"\bmutation\b", query):
             found.classes.update(c for names, c in _BY_MUTATION.items() if re.search(names, query))
-    elif method not in ("GET", "HEAD"):
+    elif verb not in ("GET", "HEAD"):
         named = next((c for pattern, c in _BY_PATH.items() if re.search(pattern, path)), None)
         if named:
-            (found.possible if UNKNOWN in method else found.classes).add(named)
+            (found.possible if UNKNOWN in verb else found.classes).add(named)
         elif UNKNOWN in path:
             found.possible.update(_BY_PATH.values())
 

@@ -16,6 +16,10 @@ from handrail.model.vocabulary import Subject
 
 MAX_INDEX_BYTES = 32 << 20
 
+_LISTINGS = frozenset({"--stat", "--numstat", "--shortstat", "--name-only", "--name-status"})
+_NEUTRAL = frozenset({"--cached", "--staged", "--no-pager", "-P", "--oneline"})
+_DOT_FILE = re.compile(r"([\w./-]*/)?\.\w")
+"""No revision is spelled so, and history may hold a file that the worktree has lost."""
 _MAGIC = re.compile(r":(?:\(([^)]*)\)|([/!^]*):?)")
 
 _Test = Callable[[Entry], bool]
@@ -26,8 +30,15 @@ def revision(use: Use, text: str) -> None:
     _, colon, path = re.sub(r"^:[0-3]:", ":", text).partition(":")
     if colon and path and not text.startswith((":/", ":!", ":^", ":(")):
         use.read(path if path.startswith(("./", "../")) else f"{top(use)}/{path}")
-    elif use.kind(text):
+    elif (use.kind(text) or _DOT_FILE.match(text)) and not _only_lists(use):
         use.read(text)
+
+
+def _only_lists(use: Use) -> bool:
+    """`git diff --stat` shows no content. Any other option might bring the patch back."""
+    parsed = use.parsed
+    all_known = len(parsed.options) == len(parsed.given)
+    return all_known and parsed.has(*_LISTINGS) and parsed.by_name.keys() <= _LISTINGS | _NEUTRAL
 
 
 def grep(use: Use) -> None:
@@ -177,6 +188,19 @@ def top(use: Use) -> str:
     return trees.repository_top(use, here) or (workspace if inside else ".")
 
 
+def own_files(use: Use) -> str:
+    """Where this worktree's `HEAD` and index are. In a linked one, `.git` is a file that says."""
+    root = top(use)
+    _, linked, path = (use.text(f"{root}/.git") or "").partition("gitdir: ")
+    return posixpath.join(root, path.strip() if linked else ".git")
+
+
+def shared_files(use: Use) -> str:
+    """Where the branches and the configuration are."""
+    own = own_files(use)
+    return posixpath.join(own, (use.text(f"{own}/commondir") or ".").strip())
+
+
 def _unignored(use: Use) -> _Test:
     rules = IgnoreRules(use.ledger.files, use.locate(top(use)) or "/")
     return lambda entry: not rules.lists(entry.path, directory=entry.kind is Kind.DIRECTORY)
@@ -198,7 +222,7 @@ def _index(use: Use) -> set[str]:
     pick out most names without decoding the rest.
     """
     root = use.locate(top(use))
-    text = use.text(f"{root}/.git/index", MAX_INDEX_BYTES) if root else None
+    text = use.text(f"{own_files(use)}/index", MAX_INDEX_BYTES) if root else None
     # Reading it as text has turned a length of 13 into 10.
     fields = (field for field in (text or "").split("\0") if field[1:])
     lengths = ((ord(field[0]), len(field[1:].encode()), field[1:]) for field in fields)

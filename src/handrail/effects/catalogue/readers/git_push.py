@@ -1,32 +1,55 @@
 """Where a push goes, when its refspecs do not spell that out."""
 
+import re
+
 from handrail.effects.catalogue.findings import Use
-from handrail.effects.catalogue.readers import git
+from handrail.effects.catalogue.readers import git, trees
+from handrail.effects.files import Kind
+from handrail.effects.walk import Reach
 from handrail.model.effects import UNKNOWN, Command
 
+MAX_BRANCHES = 256
+
+_EVERY_BRANCH = re.compile(r"\+?(:|(.*:)?(refs/)?(heads/)?\*)")
 _MOVE_HEAD = frozenset({"git checkout", "git switch", "git branch", "gh pr checkout"})
 
 
 def push(use: Use) -> None:
-    _current_branch(use)
+    _unnamed_branches(use)
     _unknown_destination(use)
 
 
-def _current_branch(use: Use) -> None:
-    """On `main`, `git push origin HEAD` and plain `git push` meet the rules for `origin main`."""
+def _unnamed_branches(use: Use) -> None:
+    """`git push --all`, and on `main` plain `git push`, meet the rules for `origin main`."""
     parsed = use.parsed
     remote, *refspecs = parsed.arguments or ["origin"]
     heads = [refspec for refspec in refspecs if refspec.removeprefix("+") in ("HEAD", "@")]
-    if not heads and (refspecs or parsed.has("--tags")):
-        return
-    if any(isinstance(e, Command) and e.name in _MOVE_HEAD for e in use.ledger.effects):
-        return
-    _, named, branch = (use.text(f"{git.top(use)}/.git/HEAD") or "").partition("ref: refs/heads/")
-    if named:
+    globs = [refspec for refspec in refspecs if _EVERY_BRANCH.fullmatch(refspec)]
+    branches = []
+    if heads or not (refspecs or parsed.has("--tags")):
+        branches += _current_branch(use)
+    if globs or parsed.has("--all", "--mirror"):
+        branches += _local_branches(use)
+    if branches:
         places = set(parsed.places)
         others = (word for at, word in enumerate(parsed.words) if at not in places)
-        plus = "+" * any(head.startswith("+") for head in heads)
-        use.found.synonyms.append((*others, remote, plus + branch.strip()))
+        plus = "+" * any(refspec.startswith("+") for refspec in heads + globs)
+        use.found.synonyms.append((*others, remote, *(plus + each for each in branches)))
+
+
+def _current_branch(use: Use) -> list[str]:
+    if any(isinstance(e, Command) and e.name in _MOVE_HEAD for e in use.ledger.effects):
+        return []
+    return re.findall(r"ref: refs/heads/(\S+)", use.text(f"{git.own_files(use)}/HEAD") or "")
+
+
+def _local_branches(use: Use) -> list[str]:
+    shared = git.shared_files(use)
+    root = f"{shared}/refs/heads"
+    loose = trees.select(use, root, Reach(touches=lambda entry: entry.kind is Kind.FILE))
+    packed = re.findall(r" refs/heads/(\S+)", use.text(f"{shared}/packed-refs") or "")
+    branches = [*(path.removeprefix(f"{root}/") for path in loose), *packed]
+    return branches if len(branches) <= MAX_BRANCHES else [UNKNOWN]
 
 
 def _unknown_destination(use: Use) -> None:

@@ -6,10 +6,14 @@ from urllib.parse import unquote
 
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.findings import Use
-from handrail.effects.catalogue.readers import trees
+from handrail.effects.catalogue.readers import forges, trees
 from handrail.model.effects import UNKNOWN
 
 _FIELDS = re.compile(r"\[[^\]]*\]|[^:]+")
+_CURL_BODIES = (
+    *("--data", "--data-ascii", "--data-binary", "--data-raw", "--data-urlencode", "--json"),
+    *("--form", "--form-string"),
+)
 _SSH_RUNS = frozenset({"proxycommand", "localcommand", "knownhostscommand"})
 
 
@@ -103,7 +107,11 @@ def curl(use: Use) -> None:
         names += [UNKNOWN] if parsed.has("--remote-header-name") else map(_file_name, urls)
     for name in names:
         roles.new_file(use, f"{directory}/{name}" if directory else name)
+    sends = parsed.has(*_CURL_BODIES) and not parsed.has("--get")
+    implied = "PUT" if parsed.has("--upload-file") else "POST" if sends else None
+    method = forges.method(use, "--request", implied)
     for text in urls:
+        forges.request(use, method, text, "".join(parsed.values(*_CURL_BODIES)))
         local = roles.local_path(text)
         if local is not None and parsed.has("--upload-file"):
             use.write(local)

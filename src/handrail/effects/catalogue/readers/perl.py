@@ -7,11 +7,14 @@ from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.readers.sed import edit_in_place
 from handrail.model.effects import UNKNOWN
 
-_PART = r"(?:\\[\s\S]|(?!(?P=mark))[^\\])*+(?P=mark)"
+_PART = r"(?:\\[\s\S]|(?!(?P={0}))[^\\])*+(?P={0})"
+_BRACED = r"\{(?:\\[\s\S]|[^{}\\])*+\}"
 _PLAIN = re.compile(
     "|".join(
         [
-            rf"(?:s|y|tr)(?P<mark>[/|#!,:@~%]){_PART * 2}[gimsxrdc]*+(?!\w)",
+            rf"(?:s|y|tr)(?P<mark>[/|#!,:@~%]){_PART.format('mark') * 2}[gimsxrdc]*+(?!\w)",
+            rf"m(?P<end>[/|#!,:@~%]){_PART.format('end')}[gimsx]*+(?!\w)",
+            rf"(?:m|s{_BRACED}){_BRACED}[gimsxr]*+(?!\w)",
             r"(?:^|;|\.\.|[=!]~|&&|\|\||(?:if|unless|while|and|or)\s)\s*+/(?:\\.|[^/\\])*+/[gimsx]*",
             r'"(?:\\.|[^"\\])*+"',
             r"\s+|[;,]|==|[0-9]+(?!\w)|\$\w+(?![:'\w])|\$\.",
@@ -22,7 +25,8 @@ _PLAIN = re.compile(
 """Pieces that Perl can read in only one way."""
 _CODE_IN_TEXT = re.compile(r"[@$]\{(?!\^?\w+\})|\(\?\??\{|\(\*\{|[@$]\w+(->)?[\[{]")
 _POWERS = re.compile(
-    r"""`|\$\^I|\bARGV\b|::|&\s*[{$]|->\s*\$|\*\s*\{|[^\w\s$][gimsxr]*+e[gimsxr]*+e[gimsxre]*+\b|<\s*[$"']\w*>
+    r"""`|\$\^I|(?<!close[ (])\bARGV\b|::|&\s*[{$]|->\s*\$|\*\s*\{
+    |[^\w\s$][gimsxr]*+e[gimsxr]*+e[gimsxre]*+\b|<\s*[$"']\w*>
     |(?<![$@%])\b(system|exec|qx|readpipe|open|sysopen|dbmopen|unlink|rename|mkdir|rmdir|link|symlink
     |chmod|chown|chdir|truncate|utime|syscall|fork|kill|eval|evalbytes|require|do(?!\s*\{)|socket
     |connect|tie|use(?!\s+(strict|warnings|utf8|feature|v?5)\b))\b""",
