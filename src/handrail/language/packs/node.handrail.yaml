@@ -11,6 +11,9 @@ cases:
   - {command: node --test, expect: allow, preapproved: true}
   - {command: node --version, expect: allow, preapproved: true}
   - {command: npm ls react, expect: allow, preapproved: true}
+  - {command: pnpm exec vitest run, expect: allow, preapproved: true}
+  - {command: pnpm exec tsc --noEmit, expect: allow, preapproved: true}
+  - {command: npx tsc --noEmit -p tsconfig.app.json, expect: allow, preapproved: true}
   - {command: npm test, mode: review, expect: allow}
 
   - {command: npm run deploy, expect: allow, preapproved: false}
@@ -19,6 +22,7 @@ cases:
   - {command: npm run lint -- --fix, mode: review, expect: deny}
   - {command: npx eslint --fix src, mode: review, expect: deny}
   - {command: npx prettier --check --write ., mode: review, expect: deny}
+  - {command: tsc --noEmit false, mode: review, expect: deny}
   - {command: npm install, mode: review, expect: deny}
 
   - {command: rm -rf node_modules, expect: allow}

@@ -11,6 +11,11 @@ cases:
   - {command: poetry run ruff format --check ., expect: allow, preapproved: true}
   - {command: python --version, expect: allow, preapproved: true}
   - {command: pip show httpx, expect: allow, preapproved: true}
+  - {command: python -m ruff check src, expect: allow, preapproved: true}
+  - {command: uv run python -m pytest, expect: allow, preapproved: true}
+  - {command: uv run --frozen pytest -q, expect: allow, preapproved: true}
+  - {command: python -m pip list, expect: allow, preapproved: true}
+  - {command: uv pip list, expect: allow, preapproved: true}
   - {command: pytest, mode: review, expect: allow}
 
   - {command: python script.py, expect: allow, preapproved: false}
@@ -18,6 +23,8 @@ cases:
   - {command: uv run --with other pytest, expect: allow, preapproved: false}
   - {command: ruff format ., mode: review, expect: deny}
   - {command: ruff check --fix ., mode: review, expect: deny}
+  - {command: pytest --snapshot-update, mode: review, expect: deny}
+  - {command: flake8 --output-file report.txt, mode: review, expect: deny}
   - {command: pip install httpx, mode: review, expect: deny}
 
   - {command: rm -rf src/__pycache__, expect: allow}

@@ -33,8 +33,22 @@ cases:
   - {command: git reflog, mode: plan, expect: allow, preapproved: true}
   - {command: git reflog show main, mode: plan, expect: allow, preapproved: true}
   - {command: git --version, mode: plan, expect: allow, preapproved: true}
+  - {command: git branch -avv, mode: plan, expect: allow, preapproved: true}
+  - {command: git branch -r --contains HEAD, mode: plan, expect: allow, preapproved: true}
+  - {command: 'git tag --sort=-v:refname', mode: plan, expect: allow, preapproved: true}
+  - {command: "git tag -l 'v1.*'", mode: plan, expect: allow, preapproved: true}
+  - {command: git config --get remote.origin.url, mode: plan, expect: allow, preapproved: true}
+  - {command: git config user.name, mode: plan, expect: allow, preapproved: true}
+  - {command: git symbolic-ref --short HEAD, mode: plan, expect: allow, preapproved: true}
+  - {command: git submodule status, mode: plan, expect: allow, preapproved: true}
+  - {command: git reflog -5, mode: plan, expect: allow, preapproved: true}
+  - {command: ps aux, mode: plan, expect: allow, preapproved: true}
 
   # None of them can be made to write.
+  - {command: xxd a.txt b.txt, mode: plan, expect: deny}
+  - {command: git config --get --no-get user.name other, mode: plan, expect: deny}
+  - {command: git branch --merged main -d topic, mode: plan, expect: deny}
+  - {command: git stash list -m --output=b.txt, mode: plan, expect: deny}
   - {command: echo a > b.txt, mode: plan, expect: deny}
   - {command: sort -uob.txt a.txt, mode: plan, expect: deny}
   - {command: sort --out b.txt a.txt, mode: plan, expect: deny}
