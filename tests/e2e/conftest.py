@@ -1,5 +1,6 @@
 from e2e.clients import CHOSEN
 from enforce.inprocess import cli, home, one_opa  # noqa: F401
+from sandbox.srt import backend  # noqa: F401
 
 
 def pytest_collection_modifyitems(config, items):

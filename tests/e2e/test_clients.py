@@ -8,8 +8,11 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from e2e import model
 from e2e.clients import CLIENTS, ISOLATED, NAMED
 
 POLICY = """
@@ -105,6 +108,21 @@ def test_claude_skips_its_own_prompt_only_when_preapproved(install, run, project
     install(name)
     run(name, ["touch allowed", "touch unvouched"], "-p go")
     assert made(project) == {"allowed"}
+
+
+@only("codex", "gemini")
+def test_a_client_starts_in_the_sandbox_and_its_hook_works_there(
+    backend, install, project, environment, name
+):
+    client = need(name)
+    client.set_up(project)
+    install(name)
+    needs = f"write path ~/.{name}/** allow\nnetwork 127.0.0.1:{model.PORT} allow"
+    (project / "policy.handrail").write_text(POLICY + needs)
+    arguments = f"-m handrail run -- {client.program} {client.arguments}"
+    inside = replace(client, program=Path(sys.executable), arguments=arguments)
+    report = inside.run([client.command("touch denied")], project, environment)
+    assert "kept for people" in json.dumps(report["turns"]), report["output"]
 
 
 @only("codex")

@@ -1,24 +1,10 @@
-import os
-from pathlib import Path
-
 import pytest
 from enforce.inprocess import cli, home, one_opa  # noqa: F401
+from sandbox.srt import backend  # noqa: F401
 
-from handrail.enforce.sandbox.backend import missing_backend
 from handrail.enforce.sandbox.plan import plan_sandbox
 from handrail.model.request import Context
 from handrail.opa.project import Project
-
-TOOLS = Path(__file__).parents[2] / ".tools" / "sandbox" / "node_modules" / ".bin"
-
-
-@pytest.fixture
-def backend(monkeypatch, environment):
-    """The real srt, for this process and for the `handrail` fixture."""
-    environment["PATH"] = os.pathsep.join([str(TOOLS), os.environ["PATH"]])
-    monkeypatch.setenv("PATH", environment["PATH"])
-    if missing := missing_backend():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no sandbox: {missing}")
 
 
 @pytest.fixture

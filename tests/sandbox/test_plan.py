@@ -4,9 +4,11 @@ import os
 
 import pytest
 
+from handrail.cli.sandbox import remind
 from handrail.enforce.sandbox import plan as planning
 from handrail.enforce.sandbox.report import Hold
 from handrail.model.errors import InputError
+from handrail.model.request import Context
 
 EXACT, TIGHTENED, EXISTING, NOT_HELD, NOT_IN_PLAY = Hold
 FREE = "space night {\nautonomy coder act_freely\n}\n"
@@ -291,3 +293,32 @@ def test_too_many_paths_are_refused(plan_for, monkeypatch):
     monkeypatch.setattr(planning, "MAX_PATHS", 30)
     with pytest.raises(InputError, match=r"would need \d+ paths, such as .*\.lock"):
         plan_for("write path **/*.lock deny", *(f"{n}.lock" for n in range(30)))
+
+
+@pytest.mark.parametrize("name", [".codex/config.toml", ".gemini/settings.json"])
+def test_no_placeholder_stands_where_a_client_would_not_start(plan_for, project, name):
+    folder = str(project / os.path.dirname(name))
+    closed = plan_for("", f"{folder}/notes").settings()["filesystem"]["denyWrite"]
+    assert [path for path in closed if path.startswith(folder)] == [folder]
+    assert plan_for("", name).paths.can_write(f"{folder}/notes")
+
+
+def test_build_reads_no_variables_so_run_names_the_options(cli, plan_for, monkeypatch, capsys):
+    context = Context(agent="a b", mode="plan")
+    report = plan_for("write path ./db/** ask", agent="a b", mode="plan").report
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    remind(report, context)
+    assert "`handrail build --target sandbox '--agent=a b' --mode=plan`" in capsys.readouterr().err
+    plain = cli("build", "--target", "sandbox")
+    monkeypatch.setenv("HANDRAIL_MODE", "plan")
+    assert (
+        cli("build", "--target", "sandbox")
+        == plain
+        != cli("build", "--target", "sandbox", "--mode=plan")
+    )
+
+
+def test_a_note_that_rules_share_is_printed_once(cli, lay_out):
+    lay_out("command ls allow\ncommand make deny")
+    lines = cli("build", "--target", "sandbox")[1].splitlines()
+    assert [line[:8] for line in lines[:3]] == ["not held", "not held", " " * 8]

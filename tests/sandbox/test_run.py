@@ -109,15 +109,34 @@ def test_the_starter_leaves_the_workspace_writable_and_home_closed(attempt, cli,
     assert attempt(*codes) == codes[:1]
 
 
+@pytest.fixture
+def give_away(monkeypatch):
+    """Only root can. For any other user the folder gets a stranger's rights and seems not ours."""
+
+    def give_away(folder, mode):
+        if os.geteuid() == 0:
+            for path in (folder, *folder.rglob("*")):
+                os.chown(path, 65534, 65534)
+            folder.chmod(mode)
+            return
+        real = os.stat
+
+        def stat(path, **options):
+            status = real(path, **options)
+            return os.stat_result((*status[:4], 0, *status[5:])) if path == str(folder) else status
+
+        folder.chmod(0o500 if mode & 0o005 else 0o400)
+        monkeypatch.setattr(os, "stat", stat)
+
+    return give_away
+
+
 @pytest.mark.parametrize("mode", [0o700, 0o755], ids=oct)
-def test_another_users_folder_does_not_stop_the_start(attempt, lay_out, project, mode):
-    if os.geteuid() != 0:
-        pytest.skip("only root can give a folder away")
+def test_another_users_folder_does_not_stop_the_start(attempt, lay_out, give_away, project, mode):
     lay_out("read path **/.env deny", "theirs/a/.git/config", "theirs/a/.env")
-    for path in (project / "theirs", *(project / "theirs").rglob("*")):
-        os.chown(path, 65534, 65534)
-    (project / "theirs").chmod(mode)
-    codes = [f"Path({name!r}).write_text('x')" for name in ("a", "theirs/a/.git/config")]
+    give_away(project / "theirs", mode)
+    names = ("a", "theirs/a/new", "theirs/a/.git/config")
+    codes = [f"Path({name!r}).write_text('x')" for name in names]
     assert attempt(*codes, "Path('theirs/a/.env').read_text()") == codes[:1]
 
 
@@ -164,6 +183,15 @@ def test_git_commits_the_work_and_no_placeholder(run, lay_out, project):
     assert result == (0, "a\npolicy.handrail\n", "")
 
 
+def test_a_worktree_commits_once_gits_folder_is_opened(run, lay_out):
+    git = "git -c user.name=a -c user.email=a@example.com"
+    start = f"git init -q main && cd main && {git} commit -q --allow-empty -m a"
+    subprocess.run(f"{start} && git worktree add -q ../project", shell=True, cwd="..", check=True)
+    lay_out("write path ../main/.git/** allow")
+    script = f"git add -A && {git} commit -qm b && git ls-files; git config a.b c || echo closed"
+    assert run("--", "sh", "-c", script)[1] == "policy.handrail\nclosed\n"
+
+
 def test_arguments_input_and_exit_code_pass_unchanged(backend, lay_out, project, environment):
     lay_out("")
     words = [b"", b"a b", b"$HOME `id` *", b'it\'s "x" \\ !', b"\n", b"--help", b"-p", b"--"]
@@ -208,6 +236,12 @@ while True: signal.pause()
         finally:
             process.kill()
     assert os.listdir(project) == ["policy.handrail"]
+
+
+def test_a_long_temporary_folder_does_not_stop_the_start(run, lay_out, project, monkeypatch):
+    lay_out("", f"../{'long' * 30}/")
+    monkeypatch.setattr("tempfile.tempdir", str(project.parent / ("long" * 30)))
+    assert run("echo", "ran") == (0, "ran\n", "")
 
 
 def test_a_policy_that_appears_nearer_is_pointed_out(run, lay_out, project, monkeypatch):

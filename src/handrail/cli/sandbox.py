@@ -1,8 +1,10 @@
 """What `build --target sandbox` and `run` print."""
 
 import json
+import shlex
 import sys
 from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
 from handrail.cli.output import print_json
@@ -30,26 +32,35 @@ def export_sandbox(
         floors = [row.to_json() for row in plan.report if not row.line]
         print_json({"output": str(output), "rules": rules, "without_a_rule": floors})
         return
-    for row in plan.report:
-        _print_row(row)
+    for _, rows in groupby(plan.report, lambda row: (row.hold, row.notes)):
+        _print_rows(list(rows))
     print(f"\n{printable(str(output))}: {_summary(plan.report)}")
 
 
-def remind(report: list[Row]) -> None:
+def remind(report: list[Row], context: Context) -> None:
     """Tell a person when some rule on files or hosts is not held as it is written."""
     if sys.stderr.isatty() and any(
         row.line and row.hold in (Hold.TIGHTENED, Hold.EXISTING) for row in report
     ):
-        advice = "`handrail build --target sandbox` has the details"
-        print(f"handrail: {_summary(report)}; {advice}", file=sys.stderr)
+        advice = f"`{_build_command(context)}` has the details"
+        print(printable(f"handrail: {_summary(report)}; {advice}"), file=sys.stderr)
 
 
-def _print_row(row: Row) -> None:
-    place = f"{row.line.file}:{row.line.number}  " if row.line else ""
-    notes = list(row.notes[:_NOTES_SHOWN])
-    if more := len(row.notes) - len(notes):
+def _build_command(context: Context) -> str:
+    """`build` reads no variables, so that a command writes the same file in any shell."""
+    given = {key: getattr(context, key) for key in ("agent", "space", "mode")}
+    options = [f"--{key}={v}" for key, v in given.items() if v != getattr(Context(), key)]
+    return shlex.join(["handrail", "build", "--target", "sandbox", *options])
+
+
+def _print_rows(rows: list[Row]) -> None:
+    """They have the same notes, which are given once."""
+    for row in rows:
+        place = f"{row.line.file}:{row.line.number}  " if row.line else ""
+        print(row.hold.ljust(_WIDTH) + printable(place + row.text))
+    notes = list(rows[0].notes[:_NOTES_SHOWN])
+    if more := len(rows[0].notes) - len(notes):
         notes.append(f"and {more:,} more, which --json lists")
-    print(row.hold.ljust(_WIDTH) + printable(place + row.text))
     for note in notes:
         print(" " * (_WIDTH + 2) + printable(note))
 

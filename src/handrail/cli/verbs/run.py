@@ -37,7 +37,7 @@ def run(
     context = context_of(os.environ, agent=agent, space=space, mode=mode)
     with open_opa() as opa:
         plan = plan_sandbox(opa, project, context)
-    remind(plan.report)
+    remind(plan.report, context)
     before = nearest_policy(Path.cwd())
     code = launch(plan, command, {**os.environ, **as_variables(context)})  # for hooks inside
     if (after := nearest_policy(Path.cwd())) != before:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -26,6 +27,8 @@ _RELAYED = (*_ENDING, "USR1", "USR2", "WINCH", "TSTP", "CONT")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _OBEY_MODES = ("setpriv", "--bounding-set", "-dac_override", "--")
 """Else root would write to the stand-ins of hidden folders, and lose what it wrote."""
+_FITS_A_SOCKET = re.compile(r"[\w./-]{1,40}", re.ASCII)
+"""srt puts sockets in the scratch folder. Their paths are short, and socat parses them."""
 
 
 def launch(plan: Plan, command: Sequence[str], variables: Mapping[str, str]) -> int:
@@ -35,7 +38,7 @@ def launch(plan: Plan, command: Sequence[str], variables: Mapping[str, str]) -> 
     with (
         # The settings go where no sandbox can write, this one or another.
         tempfile.NamedTemporaryFile("w", dir=state_folder(), suffix=".json") as settings,
-        tempfile.TemporaryDirectory(prefix="handrail-", ignore_cleanup_errors=True) as scratch,
+        _scratch_folder() as scratch,
         _for_the_while(plan.paths.new_folders),
     ):
         root = Path(scratch).resolve()
@@ -55,6 +58,12 @@ def launch(plan: Plan, command: Sequence[str], variables: Mapping[str, str]) -> 
         folders = {"TMPDIR": str(control), "CLAUDE_CODE_TMPDIR": str(temporary)}
         srt = ["srt", "--settings", settings.name, "--", *_OBEY_MODES * is_linux_root(), *inner]
         return _supervise(srt, {**variables, **folders}, control / "signals", started)
+
+
+def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    usual = os.path.realpath(tempfile.gettempdir())
+    parent = usual if _FITS_A_SOCKET.fullmatch(usual) else "/tmp"
+    return tempfile.TemporaryDirectory(prefix="handrail-", dir=parent, ignore_cleanup_errors=True)
 
 
 def _check_that_programs_can_run(paths: Paths) -> None:

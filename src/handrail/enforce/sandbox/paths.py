@@ -21,6 +21,8 @@ from handrail.patterns import wellknown
 from handrail.patterns.paths import HOME, PathPattern
 
 _OPENED_BY_SRT = ("/tmp/claude", "{home}/.npm/_logs", "{home}/.claude/debug")
+_READ_AT_START = (".codex/config.toml", ".gemini/settings.json")
+"""A client does not start if it finds a placeholder there, so an absent one's folder is closed."""
 
 
 @dataclass(frozen=True)
@@ -160,6 +162,11 @@ def _survey_writes(world: World, rulings: Rulings, grants: Sequence[PathPattern]
         note = "nothing can be added to the folders above the workspace, which is partly closed"
         _freeze_folders_above(world.workspace, writes, world, Loss(frozenset(), note))
     _close_above_the_workspace(writes, world.workspace)
+    for name in _READ_AT_START:
+        path = f"{world.workspace}/{name}"
+        folder = _real(world, posixpath.dirname(path))
+        if world.files.kind(folder) and not world.files.kind(_real(world, path)):
+            writes.close(Shut(folder, writes.at(path), f"{name} must stay absent"))
     return writes
 
 
