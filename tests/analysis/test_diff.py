@@ -3,6 +3,7 @@ import pytest
 
 from handrail.analysis import regions
 from handrail.analysis.diff import compare
+from handrail.analysis.diff.reports import as_text
 from handrail.analysis.layouts import IN_HOME, OUT_OF_HOME, Layout
 from handrail.language.loader import load_policy, parse_policy
 from handrail.opa.servers import LocalOpa
@@ -129,6 +130,15 @@ WIDER = {
         "action {file_delete,git_push,pr_create,pr_publish,tracker_write} deny; tool mcp__s__t ask",
         "", "space s { autonomy a act_freely }", {"tool": "mcp__s__t", "agent": "a", "space": "s"},
     ),
+    "in a folder where the command's effect is free": (
+        "delete path /tmp/** allow", "command rm a.log ask", "", {"command": "rm a.log x", "cwd": "/tmp"},
+    ),
+    "for an agent to whom the command's effect is free": (
+        "network * deny; agent a { network a.test allow }", "", "command curl https://a.test allow",
+        {"command": "curl https://a.test", "agent": "a"},
+    ),
+    "a rule spells the filler": ("", "command p f/x* allow", "command p f/* allow", {"command": "p f/q9"}),
+    "a wrapper with no options": ("", "", "command time * allow", {"command": "time true"}),
     "in an ignored folder": ("", "locked write path **/*.db deny", "write path **/*.db deny", {"delete": "./x"}),
 }  # fmt: skip
 
@@ -163,6 +173,16 @@ def test_a_change_with_no_example_is_undecided(diff):
     difference = diff(both, f"{both}; command curl https://a.test allow")
     assert difference.result == "undecided"
     assert difference.may_widen
+    assert difference.undecided[0].tried.verdict.rule.text == both
+
+
+def test_a_deny_that_another_effect_hides_is_masked_and_its_removal_is_undecided(diff):
+    both = "read path **/.env deny"
+    added = diff(both, f"{both}; command cat .env deny")
+    assert (added.result, added.may_widen, added.unchanged) == ("masked", False, [])
+    assert "deny either way, from policy.handrail:1" in as_text(added)
+    assert added.to_json()["masked"][0]["tried"]["verdict"]["rule"]["text"] == both
+    assert diff(f"{both}; command cat .env deny", both).result == "undecided"
 
 
 def test_a_pack_of_overlapping_wildcards_is_well_within_the_budget(diff, monkeypatch):

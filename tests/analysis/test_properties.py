@@ -27,7 +27,7 @@ def test_diff_reports_a_change_exactly_when_some_verdict_differs(name, opa):
         before, after = statements(name, seed)
         old, new = (parse_policy(text_of(each)) for each in (before, after))
         difference = compare(old, new, opa, LAYOUTS)
-        assert not difference.undecided, seed
+        assert not (difference.undecided or difference.masked), seed
 
         reported = {key for key in ("widened", "tightened") if getattr(difference, key)}
         scopes = {scope for scope, _ in set(before) ^ set(after)}

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from handrail.analysis.clauses import Clause, Clauses, Rulebook, import_of, lists_alternatives
 from handrail.analysis.diff.catalogues import CATALOGUE, catalogue_suspects
-from handrail.analysis.diff.results import Change, Difference, Edit, Undecided
+from handrail.analysis.diff.detours import Detours
+from handrail.analysis.diff.results import Change, Difference, Doubt, Edit
 from handrail.analysis.diff.suspects import Search, Suspect
 from handrail.analysis.diff.trial import Trial
 from handrail.analysis.layouts import Layout
@@ -17,7 +18,8 @@ from handrail.model.verdict import Citation
 from handrail.opa.servers import Opa
 
 _OVER_BUDGET = "it overlaps other rules in too many ways to search them all"
-_NO_EXAMPLE = "it may change a verdict, but no example that was tried shows it"
+_NO_EXAMPLE = "it may widen, but no example that was tried shows it"
+_MASKED = "it cannot widen, and tightens no example that was tried"
 _REDESCRIBED = "the catalogue describes this program differently, which may hide an effect"
 
 
@@ -27,7 +29,7 @@ def compare(before: Policy, after: Policy, opa: Opa, layouts: Sequence[Layout]) 
     old, new = Rulebook(before, clauses), Rulebook(after, clauses)
     search = Search(clauses, old, new, layouts)
     suspects = [*search.run(), *catalogue_suspects(old, new, here)]
-    trial = Trial(opa, before, after, here)
+    trial = Trial(opa, before, after, here, Detours(old, new, here))
     confirmed = trial.confirm(suspects)
 
     culprits: dict[Example, list[Clause]] = defaultdict(list)
@@ -37,14 +39,22 @@ def compare(before: Policy, after: Policy, opa: Opa, layouts: Sequence[Layout]) 
         Change(example, *trial.verdicts(example), tuple(_edit(c, old, new) for c in sorted(blamed)))
         for example, blamed in culprits.items()
     )
+
+    def doubt(clause: Clause, why: str) -> Doubt:
+        tried = (e for each in suspects if each.culprit == clause for e in each.examples())
+        attempt = trial.attempt(tried, side=int(clause not in new))
+        return Doubt(_edit(clause, old, new), why, attempt)
+
     undecided = dict(_undecided(suspects, confirmed, search.unfinished))
-    explained = {*undecided, *(suspect.culprit for suspect in confirmed)}
-    idle = [clause for clause in search.edited if clause not in explained]
+    shown = {*undecided, *(suspect.culprit for suspect in confirmed)}
+    masked = dict.fromkeys(s.culprit for s in suspects if not (s.speculative or s.culprit in shown))
+    idle = [clause for clause in search.edited if clause not in shown and clause not in masked]
     return Difference(
         here,
         widened=[change for change in changes if change.widens],
-        undecided=[Undecided(_edit(clause, old, new), why) for clause, why in undecided.items()],
+        undecided=[doubt(clause, why) for clause, why in undecided.items()],
         tightened=[change for change in changes if not change.widens],
+        masked=[doubt(clause, _MASKED) for clause in masked],
         unchanged=[_edit(clause, old, new) for clause in _reworded(idle)],
     )
 
@@ -52,13 +62,12 @@ def compare(before: Policy, after: Policy, opa: Opa, layouts: Sequence[Layout]) 
 def _undecided(
     suspects: list[Suspect], confirmed: dict[Suspect, Example], unfinished: list[Clause]
 ) -> Iterator[tuple[Clause, str]]:
-    """Those that may widen and were not seen to, or may tighten and were seen to do nothing."""
+    """Those that may widen, and were not seen to."""
     widening = {suspect.culprit for suspect in confirmed if suspect.widens}
-    changing = {suspect.culprit for suspect in confirmed}
     yield from ((clause, _OVER_BUDGET) for clause in unfinished if clause not in widening)
     for suspect in suspects:
         culprit = suspect.culprit
-        if not suspect.speculative and culprit not in (widening if suspect.widens else changing):
+        if suspect.widens and not suspect.speculative and culprit not in widening:
             yield culprit, _REDESCRIBED if culprit.subject == CATALOGUE else _NO_EXAMPLE
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from handrail.analysis.diff.results import Change, Difference, Edit
+from handrail.analysis.diff.results import GROUPS, Change, Difference, Doubt, Edit
 from handrail.analysis.layouts import Layout
 from handrail.analysis.targets import describe
 from handrail.language.policy import WORKSPACE
@@ -11,15 +11,14 @@ from handrail.model.text import count, printable
 from handrail.model.verdict import Verdict
 
 _SIGNS = {"added": "+", "removed": "-", "affected": "~"}
-_MAX_SECTION = 14_000
-"""In characters, so that the four sections fit in a GitHub comment."""
+_MAX_SECTION = 12_000
+"""In characters, so that the five sections fit in a GitHub comment."""
 
 
 def summary(difference: Difference) -> str:
     if difference.result == "unchanged":
         return "unchanged: every action gets the same verdict"
-    names = ("widened", "undecided", "tightened")
-    counts = {name: len(getattr(difference, name)) for name in names}
+    counts = {name: len(getattr(difference, name)) for name in GROUPS}
     return ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)
 
 
@@ -27,8 +26,9 @@ def as_text(difference: Difference) -> str:
     here = difference.here
     sections = {
         "widened": [_change_lines(change, here) for change in difference.widened],
-        "undecided": [[_edit_text(edit), f"  {why}"] for edit, why in difference.undecided],
+        "undecided": [_doubt_lines(doubt) for doubt in difference.undecided],
         "tightened": [_change_lines(change, here) for change in difference.tightened],
+        "masked": [_doubt_lines(doubt) for doubt in difference.masked],
         "unchanged": [[_edit_text(edit)] for edit in difference.unchanged],
     }
     lines = []
@@ -40,11 +40,11 @@ def as_text(difference: Difference) -> str:
 
 def as_markdown(difference: Difference) -> str:
     here, of_changes = difference.here, ("Action", "Before", "After", "Rules")
-    undecided = [(_edit_cell(edit), why) for edit, why in difference.undecided]
     tables = [
         _table("Widened", of_changes, [_change_row(each, here) for each in difference.widened]),
-        _table("Undecided", ("Rule", "Why"), undecided),
+        _table("Undecided", ("Rule", "Why"), list(map(_doubt_row, difference.undecided))),
         _table("Tightened", of_changes, [_change_row(each, here) for each in difference.tightened]),
+        _table("Masked", ("Rule", "Why"), list(map(_doubt_row, difference.masked))),
         _table("Unchanged", ("Rule",), [(_edit_cell(edit),) for edit in difference.unchanged]),
     ]
     return "\n\n".join([f"### Handrail: {summary(difference)}", *filter(None, tables)])
@@ -65,6 +65,20 @@ def _change_row(change: Change, here: Layout) -> tuple[str, ...]:
     action += [f"given {_code(condition)}" for condition in _conditions(change, here)]
     verdicts = (f"**{_level(v)}**<br>{_code(_origin(v))}" for v in (change.before, change.after))
     return "<br>".join(action), *verdicts, "<br>".join(map(_edit_cell, change.edits))
+
+
+def _doubt_lines(doubt: Doubt) -> list[str]:
+    return [_edit_text(doubt.edit), *(f"  {line}" for line in (doubt.why, *_tried(doubt)))]
+
+
+def _doubt_row(doubt: Doubt) -> tuple[str, ...]:
+    return _edit_cell(doubt.edit), "<br>".join([doubt.why, *map(_code, _tried(doubt))])
+
+
+def _tried(doubt: Doubt) -> Iterator[str]:
+    if doubt.tried:
+        request, verdict = doubt.tried
+        yield f"{describe(request)}: {_level(verdict)} either way, from {_origin(verdict)}"
 
 
 def _conditions(change: Change, here: Layout) -> Iterator[str]:

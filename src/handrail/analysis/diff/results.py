@@ -8,8 +8,11 @@ from handrail.analysis.outcomes import Level
 from handrail.analysis.targets import Example
 from handrail.language.policy import Scope
 from handrail.model.effects import Json
+from handrail.model.request import Request
 from handrail.model.verdict import Citation, Verdict
 
+GROUPS = ("widened", "undecided", "tightened", "masked")
+"""Of the edits that may matter, the gravest first."""
 _SHOWN = ("decision", "preapproved", "source", "rule", "reason")
 
 
@@ -49,27 +52,46 @@ class Change:
         return {key: value for key, value in conditions.items() if value}
 
     def to_json(self, here: Layout) -> Json:
-        before, after = (verdict.to_json() for verdict in (self.before, self.after))
         return {
             "request": self.example.request.to_json(),
             "given": self.conditions(here),
-            "before": {key: before[key] for key in _SHOWN},
-            "after": {key: after[key] for key in _SHOWN},
+            "before": _brief(self.before),
+            "after": _brief(self.after),
             "rules": [edit.to_json() for edit in self.edits],
         }
 
 
-class Undecided(NamedTuple):
+class Attempt(NamedTuple):
+    """An example that an edit does not move."""
+
+    request: Request
+    verdict: Verdict
+    """Without the edited rule, so it shows what hides it."""
+
+
+class Doubt(NamedTuple):
+    """An edit whose effect was neither shown nor ruled out."""
+
     edit: Edit
     why: str
+    tried: Attempt | None = None
+
+    def to_json(self) -> Json:
+        tried = self.tried and {
+            "request": self.tried.request.to_json(),
+            "verdict": _brief(self.tried.verdict),
+        }
+        return {"why": self.why, "tried": tried, "rules": [self.edit.to_json()]}
 
 
 @dataclass(frozen=True)
 class Difference:
     here: Layout
     widened: list[Change]
-    undecided: list[Undecided]
+    undecided: list[Doubt]
     tightened: list[Change]
+    masked: list[Doubt]
+    """The edits that cannot widen, and were not seen to tighten."""
     unchanged: list[Edit]
     """The edits that change no verdict."""
 
@@ -79,14 +101,19 @@ class Difference:
 
     @property
     def result(self) -> str:
-        found = (name for name in ("widened", "undecided", "tightened") if getattr(self, name))
-        return next(found, "unchanged")
+        return next((name for name in GROUPS if getattr(self, name)), "unchanged")
 
     def to_json(self) -> Json:
         return {
             "result": self.result,
             "widened": [change.to_json(self.here) for change in self.widened],
-            "undecided": [{"why": why, "rules": [edit.to_json()]} for edit, why in self.undecided],
+            "undecided": [doubt.to_json() for doubt in self.undecided],
             "tightened": [change.to_json(self.here) for change in self.tightened],
+            "masked": [doubt.to_json() for doubt in self.masked],
             "unchanged": [edit.to_json() for edit in self.unchanged],
         }
+
+
+def _brief(verdict: Verdict) -> Json:
+    whole = verdict.to_json()
+    return {key: whole[key] for key in _SHOWN}

@@ -2,13 +2,15 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from handrail.analysis.diff.detours import Detours
+from handrail.analysis.diff.results import Attempt
 from handrail.analysis.diff.suspects import Suspect
 from handrail.analysis.layouts import Layout
 from handrail.analysis.outcomes import Level
-from handrail.analysis.targets import Example
+from handrail.analysis.targets import Example, describe
 from handrail.compiler.bundle import Bundle, compile_policy
 from handrail.effects.ledger import Ledger
 from handrail.language.policy import Policy
@@ -24,14 +26,14 @@ _ROUNDS = (1, 3, None)
 
 
 class Trial:
-    def __init__(self, opa: Opa, old: Policy, new: Policy, here: Layout) -> None:
-        self._opa, self._policies, self._here = opa, (old, new), here
+    def __init__(self, opa: Opa, old: Policy, new: Policy, here: Layout, detours: Detours) -> None:
+        self._opa, self._policies, self._here, self._detours = opa, (old, new), here, detours
         self._verdicts: tuple[dict[Example, Verdict], ...] = ({}, {})
         self._order = [0, 1]
 
     def confirm(self, suspects: Sequence[Suspect]) -> dict[Suspect, Example]:
         """For each suspect that has one, an example on which OPA's verdict moves its way."""
-        untried = {suspect: suspect.examples() for suspect in suspects}
+        untried = {suspect: self._examples(suspect) for suspect in suspects}
         confirmed: dict[Suspect, Example] = {}
         for size in _ROUNDS:
             # A minor suspect waits a round for the others of its kind.
@@ -56,6 +58,18 @@ class Trial:
 
     def verdicts(self, example: Example) -> tuple[Verdict, Verdict]:
         return self._verdicts[0][example], self._verdicts[1][example]
+
+    def attempt(self, examples: Iterable[Example], side: int) -> Attempt | None:
+        """The first that was tried and did not move, with its verdict before (0) or after (1)."""
+        for example in (each for each in examples if each in self._verdicts[side]):
+            if len(set(map(Level.of, self.verdicts(example)))) == 1:
+                return Attempt(example.request, self._verdicts[side][example])
+        return None
+
+    def _examples(self, suspect: Suspect) -> Iterator[Example]:
+        yield from suspect.examples()
+        if not suspect.speculative:
+            yield from self._detours.of(suspect.examples())
 
     def _shows(self, example: Example, suspect: Suspect) -> bool:
         before, after = map(Level.of, self.verdicts(example))
@@ -83,9 +97,9 @@ def _decide(judge: Judge, examples: list[Example]) -> dict[Example, Verdict]:
     plain = [each for each in examples if not each.own_tool]
     verdicts = dict(zip(plain, judge.decide_all(each.request for each in plain), strict=True))
     verdicts |= {each: _decide_own_tool(judge, each) for each in examples if each.own_tool}
-    for verdict in verdicts.values():
+    for example, verdict in verdicts.items():
         if verdict.source is Source.ERROR:
-            raise OpaError(f"OPA could not judge an example: {verdict.reason}")
+            raise OpaError(f"OPA could not judge `{describe(example.request)}`: {verdict.reason}")
     return verdicts
 
 

@@ -17,7 +17,7 @@ _PLAIN_FILLS: list[Parts] = [(), ("x",)]
 # These take a command's class away, or make a wrapper of it.
 _TELLING_FILLS: list[Parts] = [
     tuple(fill.split())
-    for fill in ("--dry-run", "--help", "--check", "--dryrun", "-c true", "1 true")
+    for fill in ("--dry-run", "--help", "--check", "--dryrun", "true", "-c true", "1 true")
 ]
 _KEPT_BARE = re.compile(r"~(/|$)|[A-Za-z_]\w*=")
 
@@ -56,7 +56,8 @@ def _candidates(patterns: Sequence[CommandPattern], arguments_first: bool) -> It
     yield from (_fill(template, fill) for template in templates for fill in plain)
     for template in templates[:1]:
         yield from (_fill(template, fill) for fill in _TELLING_FILLS)
-        yield tuple(word.replace(WILD, "x") for word in template)
+        # Another rule may spell out the usual filler, as `chmod +x` does.
+        yield from (tuple(word.replace(WILD, each) for word in template) for each in ("x", "q9"))
         yield ("X=1", *_fill(template, ()))  # dressing, which only a generous pattern sees through
     yield from _doubtful(patterns)
 
