@@ -9,10 +9,11 @@ cases:
   - {name: 'command git push * ask | inside: one more word', command: git push x more, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push * ask | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | outside: the sibling gitx', command: gitx push x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: the sibling xgit', command: xgit push x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | outside: the sibling pushx', command: git pushx x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: the sibling xpush', command: git xpush x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | outside: another word before git', command: other git push x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | outside: another word before push', command: git other push x, expect: allow, source: default, preapproved: false}
-  - {name: 'command git push * ask | outside: a word with the same ending', command: git xpush x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | inside: by a system path', command: /usr/bin/git push x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push * ask | inside: another program of that name', command: other/git push x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push * ask | inside: with PATH set', command: PATH=other git push x, expect: ask, source: workspace, preapproved: false}
@@ -24,10 +25,11 @@ cases:
   - {name: 'command make test allow | outside: one more word', command: make test more, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: one fewer word', command: make, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling makex', command: makex test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: the sibling xmake', command: xmake test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling testx', command: make testx, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: the sibling xtest', command: make xtest, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: another word before make', command: other make test, expect: allow, source: default, preapproved: false}
-  - {name: 'command make test allow | outside: another word before test', command: make other test, expect: allow, source: default, preapproved: false}
-  - {name: 'command make test allow | outside: a word with the same ending', command: make xtest, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | inside: another word before test', command: make other test, expect: allow, source: workspace, preapproved: false}
   - {name: 'command make test allow | inside: by a system path', command: /usr/bin/make test, expect: allow, source: workspace, preapproved: true}
   - {name: 'command make test allow | outside: another program of that name', command: other/make test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: with PATH set', command: PATH=other make test, expect: allow, source: default, preapproved: false}
@@ -70,7 +72,7 @@ cases:
 
   - {name: 'write path ./app/** allow | inside: a match', write: app/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./app/** allow | outside: the sibling app2', write: app2/x, expect: allow, source: default, preapproved: false}
-  - {name: 'write path ./app/** allow | outside: a name with the same ending', write: xapp/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./app/** allow | outside: the sibling xapp', write: xapp/x, expect: allow, source: default, preapproved: false}
   - {name: 'write path ./app/** allow | inside: odd characters', write: "app/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./app/** allow | inside: empty wildcards', write: app, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./app/** allow | outside: one level up', write: x, expect: allow, source: default, preapproved: false}
@@ -84,7 +86,7 @@ cases:
 
   - {name: 'write path ./docs/** allow | inside: a match', write: docs/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./docs/** allow | outside: the sibling docs2', write: docs2/x, expect: allow, source: default, preapproved: false}
-  - {name: 'write path ./docs/** allow | outside: a name with the same ending', write: xdocs/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./docs/** allow | outside: the sibling xdocs', write: xdocs/x, expect: allow, source: default, preapproved: false}
   - {name: 'write path ./docs/** allow | inside: odd characters', write: "docs/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./docs/** allow | inside: empty wildcards', write: docs, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./docs/** allow | outside: one level up', write: x, expect: allow, source: default, preapproved: false}

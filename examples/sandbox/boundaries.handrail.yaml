@@ -7,10 +7,11 @@ cases:
   - {name: 'command make test allow | outside: one more word', command: make test more, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: one fewer word', command: make, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling makex', command: makex test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: the sibling xmake', command: xmake test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling testx', command: make testx, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: the sibling xtest', command: make xtest, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: another word before make', command: other make test, expect: allow, source: default, preapproved: false}
-  - {name: 'command make test allow | outside: another word before test', command: make other test, expect: allow, source: default, preapproved: false}
-  - {name: 'command make test allow | outside: a word with the same ending', command: make xtest, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | inside: another word before test', command: make other test, expect: allow, source: workspace, preapproved: false}
   - {name: 'command make test allow | inside: by a system path', command: /usr/bin/make test, expect: allow, source: workspace, preapproved: true}
   - {name: 'command make test allow | outside: another program of that name', command: other/make test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: with PATH set', command: PATH=other make test, expect: allow, source: default, preapproved: false}
@@ -41,7 +42,7 @@ cases:
 
   - {name: 'read path **/.env deny | inside: a match', read: .env, expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env deny | outside: the sibling .env2', read: .env2, expect: allow, source: default, preapproved: false}
-  - {name: 'read path **/.env deny | outside: a name with the same ending', read: x.env, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env deny | outside: the sibling x.env', read: x.env, expect: allow, source: default, preapproved: false}
   - {name: 'read path **/.env deny | inside: odd characters', read: ".it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n/.env", expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env deny | inside: one level down', read: .env/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env deny | outside: out through ..', read: .env/../x, expect: allow, source: default, preapproved: false}
@@ -81,7 +82,7 @@ cases:
 
   - {name: 'write path ./app/** allow | inside: a match', write: app/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./app/** allow | outside: the sibling app2', write: app2/x, expect: deny, source: workspace, preapproved: false}
-  - {name: 'write path ./app/** allow | outside: a name with the same ending', write: xapp/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./app/** allow | outside: the sibling xapp', write: xapp/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./app/** allow | inside: odd characters', write: "app/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./app/** allow | inside: empty wildcards', write: app, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./app/** allow | outside: one level up', write: x, expect: deny, source: workspace, preapproved: false}
@@ -95,7 +96,7 @@ cases:
 
   - {name: 'write path ./build/** allow | inside: a match', write: build/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./build/** allow | outside: the sibling build2', write: build2/x, expect: deny, source: workspace, preapproved: false}
-  - {name: 'write path ./build/** allow | outside: a name with the same ending', write: xbuild/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./build/** allow | outside: the sibling xbuild', write: xbuild/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./build/** allow | inside: odd characters', write: "build/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./build/** allow | inside: empty wildcards', write: build, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./build/** allow | outside: one level up', write: x, expect: deny, source: workspace, preapproved: false}
@@ -109,7 +110,7 @@ cases:
 
   - {name: 'write path ./tests/** allow | inside: a match', write: tests/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./tests/** allow | outside: the sibling tests2', write: tests2/x, expect: deny, source: workspace, preapproved: false}
-  - {name: 'write path ./tests/** allow | outside: a name with the same ending', write: xtests/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./tests/** allow | outside: the sibling xtests', write: xtests/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./tests/** allow | inside: odd characters', write: "tests/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./tests/** allow | inside: empty wildcards', write: tests, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./tests/** allow | outside: one level up', write: x, expect: deny, source: workspace, preapproved: false}

@@ -32,10 +32,11 @@ cases:
   - {name: 'command git diff * allow | inside: one more word', command: git diff x more, expect: allow, source: workspace, preapproved: true}
   - {name: 'command git diff * allow | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
   - {name: 'command git diff * allow | outside: the sibling gitx', command: gitx diff x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git diff * allow | outside: the sibling xgit', command: xgit diff x, expect: allow, source: default, preapproved: false}
   - {name: 'command git diff * allow | outside: the sibling diffx', command: git diffx x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git diff * allow | outside: the sibling xdiff', command: git xdiff x, expect: allow, source: default, preapproved: false}
   - {name: 'command git diff * allow | outside: another word before git', command: other git diff x, expect: allow, source: default, preapproved: false}
   - {name: 'command git diff * allow | outside: another word before diff', command: git other diff x, expect: allow, source: default, preapproved: false}
-  - {name: 'command git diff * allow | outside: a word with the same ending', command: git xdiff x, expect: allow, source: default, preapproved: false}
   - {name: 'command git diff * allow | inside: by a system path', command: /usr/bin/git diff x, expect: allow, source: workspace, preapproved: true}
   - {name: 'command git diff * allow | outside: another program of that name', command: other/git diff x, expect: allow, source: default, preapproved: false}
   - {name: 'command git diff * allow | outside: with PATH set', command: PATH=other git diff x, expect: allow, source: default, preapproved: false}
@@ -49,10 +50,11 @@ cases:
   - {name: 'command git log * allow | inside: one more word', command: git log x more, expect: allow, source: workspace, preapproved: true}
   - {name: 'command git log * allow | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
   - {name: 'command git log * allow | outside: the sibling gitx', command: gitx log x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git log * allow | outside: the sibling xgit', command: xgit log x, expect: allow, source: default, preapproved: false}
   - {name: 'command git log * allow | outside: the sibling logx', command: git logx x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git log * allow | outside: the sibling xlog', command: git xlog x, expect: allow, source: default, preapproved: false}
   - {name: 'command git log * allow | outside: another word before git', command: other git log x, expect: allow, source: default, preapproved: false}
   - {name: 'command git log * allow | outside: another word before log', command: git other log x, expect: allow, source: default, preapproved: false}
-  - {name: 'command git log * allow | outside: a word with the same ending', command: git xlog x, expect: allow, source: default, preapproved: false}
   - {name: 'command git log * allow | inside: by a system path', command: /usr/bin/git log x, expect: allow, source: workspace, preapproved: true}
   - {name: 'command git log * allow | outside: another program of that name', command: other/git log x, expect: allow, source: default, preapproved: false}
   - {name: 'command git log * allow | outside: with PATH set', command: PATH=other git log x, expect: allow, source: default, preapproved: false}
@@ -66,10 +68,11 @@ cases:
   - {name: 'command git push * ask | inside: one more word', command: git push x more, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push * ask | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | outside: the sibling gitx', command: gitx push x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: the sibling xgit', command: xgit push x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | outside: the sibling pushx', command: git pushx x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push * ask | outside: the sibling xpush', command: git xpush x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | outside: another word before git', command: other git push x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | outside: another word before push', command: git other push x, expect: allow, source: default, preapproved: false}
-  - {name: 'command git push * ask | outside: a word with the same ending', command: git xpush x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push * ask | inside: by a system path', command: /usr/bin/git push x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push * ask | inside: another program of that name', command: other/git push x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push * ask | inside: with PATH set', command: PATH=other git push x, expect: ask, source: workspace, preapproved: false}
@@ -86,14 +89,17 @@ cases:
   - {name: 'command git push origin feature/* allow | inside: one more word', command: git push origin feature/x more, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push origin feature/* allow | outside: one fewer word', command: git push origin, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push origin feature/* allow | outside: the sibling gitx', command: gitx push origin feature/x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: the sibling xgit', command: xgit push origin feature/x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push origin feature/* allow | outside: the sibling pushx', command: git pushx origin feature/x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: the sibling xpush', command: git xpush origin feature/x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push origin feature/* allow | outside: the sibling originx', command: git push originx feature/x, expect: ask, source: workspace, preapproved: false}
-  - {name: 'command git push origin feature/* allow | outside: the sibling feature2', command: git push origin feature2, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: the sibling xorigin', command: git push xorigin feature/x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: the sibling featurex/x', command: git push origin featurex/x, expect: ask, source: workspace, preapproved: false}
+  - {name: 'command git push origin feature/* allow | outside: the sibling xfeature/x', command: git push origin xfeature/x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push origin feature/* allow | outside: another word before git', command: other git push origin feature/x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push origin feature/* allow | outside: another word before push', command: git other push origin feature/x, expect: allow, source: default, preapproved: false}
   - {name: 'command git push origin feature/* allow | outside: another word before origin', command: git push other origin feature/x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push origin feature/* allow | inside: another word before feature/x', command: git push origin other feature/x, expect: ask, source: workspace, preapproved: false}
-  - {name: 'command git push origin feature/* allow | outside: a word with the same ending', command: git push origin xfeature/x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push origin feature/* allow | inside: by a system path', command: /usr/bin/git push origin feature/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'command git push origin feature/* allow | outside: another program of that name', command: other/git push origin feature/x, expect: ask, source: workspace, preapproved: false}
   - {name: 'command git push origin feature/* allow | outside: with PATH set', command: PATH=other git push origin feature/x, expect: ask, source: workspace, preapproved: false}
@@ -107,10 +113,11 @@ cases:
   - {name: 'command git status * allow | inside: one more word', command: git status x more, expect: allow, source: workspace, preapproved: true}
   - {name: 'command git status * allow | outside: one fewer word', command: git, expect: allow, source: default, preapproved: false}
   - {name: 'command git status * allow | outside: the sibling gitx', command: gitx status x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git status * allow | outside: the sibling xgit', command: xgit status x, expect: allow, source: default, preapproved: false}
   - {name: 'command git status * allow | outside: the sibling statusx', command: git statusx x, expect: allow, source: default, preapproved: false}
+  - {name: 'command git status * allow | outside: the sibling xstatus', command: git xstatus x, expect: allow, source: default, preapproved: false}
   - {name: 'command git status * allow | outside: another word before git', command: other git status x, expect: allow, source: default, preapproved: false}
   - {name: 'command git status * allow | outside: another word before status', command: git other status x, expect: allow, source: default, preapproved: false}
-  - {name: 'command git status * allow | outside: a word with the same ending', command: git xstatus x, expect: allow, source: default, preapproved: false}
   - {name: 'command git status * allow | inside: by a system path', command: /usr/bin/git status x, expect: allow, source: workspace, preapproved: true}
   - {name: 'command git status * allow | outside: another program of that name', command: other/git status x, expect: allow, source: default, preapproved: false}
   - {name: 'command git status * allow | outside: with PATH set', command: PATH=other git status x, expect: allow, source: default, preapproved: false}
@@ -122,10 +129,11 @@ cases:
   - {name: 'command make lint allow | outside: one more word', command: make lint more, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | outside: one fewer word', command: make, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | outside: the sibling makex', command: makex lint, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | outside: the sibling xmake', command: xmake lint, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | outside: the sibling lintx', command: make lintx, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | outside: the sibling xlint', command: make xlint, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | outside: another word before make', command: other make lint, expect: allow, source: default, preapproved: false}
-  - {name: 'command make lint allow | outside: another word before lint', command: make other lint, expect: allow, source: default, preapproved: false}
-  - {name: 'command make lint allow | outside: a word with the same ending', command: make xlint, expect: allow, source: default, preapproved: false}
+  - {name: 'command make lint allow | inside: another word before lint', command: make other lint, expect: allow, source: workspace, preapproved: false}
   - {name: 'command make lint allow | inside: by a system path', command: /usr/bin/make lint, expect: allow, source: workspace, preapproved: true}
   - {name: 'command make lint allow | outside: another program of that name', command: other/make lint, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | outside: with PATH set', command: PATH=other make lint, expect: allow, source: default, preapproved: false}
@@ -137,10 +145,11 @@ cases:
   - {name: 'command make test allow | outside: one more word', command: make test more, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: one fewer word', command: make, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling makex', command: makex test, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: the sibling xmake', command: xmake test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling testx', command: make testx, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | outside: the sibling xtest', command: make xtest, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: another word before make', command: other make test, expect: allow, source: default, preapproved: false}
-  - {name: 'command make test allow | outside: another word before test', command: make other test, expect: allow, source: default, preapproved: false}
-  - {name: 'command make test allow | outside: a word with the same ending', command: make xtest, expect: allow, source: default, preapproved: false}
+  - {name: 'command make test allow | inside: another word before test', command: make other test, expect: allow, source: workspace, preapproved: false}
   - {name: 'command make test allow | inside: by a system path', command: /usr/bin/make test, expect: allow, source: workspace, preapproved: true}
   - {name: 'command make test allow | outside: another program of that name', command: other/make test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: with PATH set', command: PATH=other make test, expect: allow, source: default, preapproved: false}
@@ -154,10 +163,11 @@ cases:
   - {name: 'command shipit rollout * deny | inside: one more word', command: shipit rollout x more, expect: deny, source: workspace, preapproved: false}
   - {name: 'command shipit rollout * deny | outside: one fewer word', command: shipit, expect: allow, source: default, preapproved: false}
   - {name: 'command shipit rollout * deny | outside: the sibling shipitx', command: shipitx rollout x, expect: allow, source: default, preapproved: false}
+  - {name: 'command shipit rollout * deny | outside: the sibling xshipit', command: xshipit rollout x, expect: allow, source: default, preapproved: false}
   - {name: 'command shipit rollout * deny | outside: the sibling rolloutx', command: shipit rolloutx x, expect: allow, source: default, preapproved: false}
+  - {name: 'command shipit rollout * deny | outside: the sibling xrollout', command: shipit xrollout x, expect: allow, source: default, preapproved: false}
   - {name: 'command shipit rollout * deny | outside: another word before shipit', command: other shipit rollout x, expect: allow, source: default, preapproved: false}
   - {name: 'command shipit rollout * deny | outside: another word before rollout', command: shipit other rollout x, expect: allow, source: default, preapproved: false}
-  - {name: 'command shipit rollout * deny | outside: a word with the same ending', command: shipit xrollout x, expect: allow, source: default, preapproved: false}
   - {name: 'command shipit rollout * deny | inside: by a system path', command: /usr/bin/shipit rollout x, expect: deny, source: workspace, preapproved: false}
   - {name: 'command shipit rollout * deny | inside: another program of that name', command: other/shipit rollout x, expect: deny, source: workspace, preapproved: false}
   - {name: 'command shipit rollout * deny | inside: with PATH set', command: PATH=other shipit rollout x, expect: deny, source: workspace, preapproved: false}
@@ -167,7 +177,7 @@ cases:
 
   - {name: 'delete path ./build/** allow | inside: a match', delete: build/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'delete path ./build/** allow | outside: the sibling build2', delete: build2/x, expect: ask, source: default, preapproved: false}
-  - {name: 'delete path ./build/** allow | outside: a name with the same ending', delete: xbuild/x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./build/** allow | outside: the sibling xbuild', delete: xbuild/x, expect: ask, source: default, preapproved: false}
   - {name: 'delete path ./build/** allow | inside: odd characters', delete: "build/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'delete path ./build/** allow | inside: empty wildcards', delete: build, expect: allow, source: workspace, preapproved: true}
   - {name: 'delete path ./build/** allow | outside: one level up', delete: x, expect: ask, source: default, preapproved: false}
@@ -182,7 +192,7 @@ cases:
 
   - {name: 'delete path ./dist/** allow | inside: a match', delete: dist/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'delete path ./dist/** allow | outside: the sibling dist2', delete: dist2/x, expect: ask, source: default, preapproved: false}
-  - {name: 'delete path ./dist/** allow | outside: a name with the same ending', delete: xdist/x, expect: ask, source: default, preapproved: false}
+  - {name: 'delete path ./dist/** allow | outside: the sibling xdist', delete: xdist/x, expect: ask, source: default, preapproved: false}
   - {name: 'delete path ./dist/** allow | inside: odd characters', delete: "dist/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'delete path ./dist/** allow | inside: empty wildcards', delete: dist, expect: allow, source: workspace, preapproved: true}
   - {name: 'delete path ./dist/** allow | outside: one level up', delete: x, expect: ask, source: default, preapproved: false}
@@ -199,8 +209,11 @@ cases:
   - {name: 'locked command git push --force deny | inside: one more word', command: git push --force more, expect: deny, source: workspace, preapproved: false}
   - {name: 'locked command git push --force deny | outside: one fewer word', command: git push, expect: ask, source: workspace, preapproved: false}
   - {name: 'locked command git push --force deny | outside: the sibling gitx', command: gitx push --force, expect: allow, source: default, preapproved: false}
+  - {name: 'locked command git push --force deny | outside: the sibling xgit', command: xgit push --force, expect: allow, source: default, preapproved: false}
   - {name: 'locked command git push --force deny | outside: the sibling pushx', command: git pushx --force, expect: allow, source: default, preapproved: false}
+  - {name: 'locked command git push --force deny | outside: the sibling xpush', command: git xpush --force, expect: allow, source: default, preapproved: false}
   - {name: 'locked command git push --force deny | outside: the sibling --forcex', command: git push --forcex, expect: ask, source: workspace, preapproved: false}
+  - {name: 'locked command git push --force deny | outside: the sibling x--force', command: git push x--force, expect: ask, source: workspace, preapproved: false}
   - {name: 'locked command git push --force deny | outside: another word before git', command: other git push --force, expect: allow, source: default, preapproved: false}
   - {name: 'locked command git push --force deny | outside: another word before push', command: git other push --force, expect: allow, source: default, preapproved: false}
   - {name: 'locked command git push --force deny | inside: by a system path', command: /usr/bin/git push --force, expect: deny, source: workspace, preapproved: false}
@@ -213,8 +226,9 @@ cases:
 
   - {name: 'locked write path ./db/migrations/** deny | inside: a match', write: db/migrations/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | outside: the sibling db2', write: db2/migrations/x, expect: allow, source: default, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | outside: the sibling xdb', write: xdb/migrations/x, expect: allow, source: default, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | outside: the sibling migrations2', write: db/migrations2/x, expect: allow, source: default, preapproved: false}
-  - {name: 'locked write path ./db/migrations/** deny | outside: a name with the same ending', write: db/xmigrations/x, expect: allow, source: default, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | outside: the sibling xmigrations', write: db/xmigrations/x, expect: allow, source: default, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | inside: odd characters', write: "db/migrations/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: deny, source: workspace, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | inside: empty wildcards', write: db/migrations, expect: deny, source: workspace, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | outside: a directory before migrations', write: db/x/migrations/x, expect: allow, source: default, preapproved: false}
@@ -265,8 +279,8 @@ cases:
   - {name: 'network admin.example.com deny | inside: in the shell', command: 'curl ''https://admin.example.com/''', expect: deny, source: workspace, preapproved: false}
 
   - {name: 'read path **/.env* deny | inside: a match', read: .envx, expect: deny, source: workspace, preapproved: false}
-  - {name: 'read path **/.env* deny | outside: the sibling .en2', read: .en2, expect: allow, source: default, preapproved: false}
-  - {name: 'read path **/.env* deny | outside: a name with the same ending', read: x.envx, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env* deny | outside: the sibling .en2x', read: .en2x, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env* deny | outside: the sibling x.envx', read: x.envx, expect: allow, source: default, preapproved: false}
   - {name: 'read path **/.env* deny | inside: odd characters', read: ".it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n/.env.it's \"ø\" [$1]\n", expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env* deny | inside: empty wildcards', read: .env, expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env* deny | inside: one level down', read: .envx/x, expect: deny, source: workspace, preapproved: false}
@@ -280,7 +294,7 @@ cases:
 
   - {name: 'read path **/.env.example allow | inside: a match', read: .env.example, expect: allow, source: workspace, preapproved: true}
   - {name: 'read path **/.env.example allow | outside: the sibling .env.example2', read: .env.example2, expect: deny, source: workspace, preapproved: false}
-  - {name: 'read path **/.env.example allow | outside: a name with the same ending', read: x.env.example, expect: allow, source: default, preapproved: false}
+  - {name: 'read path **/.env.example allow | outside: the sibling x.env.example', read: x.env.example, expect: allow, source: default, preapproved: false}
   - {name: 'read path **/.env.example allow | inside: odd characters', read: ".it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n/.env.example", expect: allow, source: workspace, preapproved: true}
   - {name: 'read path **/.env.example allow | inside: one level down', read: .env.example/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'read path **/.env.example allow | outside: out through ..', read: .env.example/../x, expect: allow, source: default, preapproved: false}
@@ -292,9 +306,9 @@ cases:
   - {name: 'read path **/.env.example allow | inside: in a read-only mode', read: .env.example, mode: plan, expect: allow, source: workspace, preapproved: true}
 
   - {name: 'tool mcp__tickets__create_comment allow | inside: a match', tool: mcp__tickets__create_comment, expect: allow, source: workspace, preapproved: true, classes: [network_egress, tracker_write]}
-  - {name: 'tool mcp__tickets__create_comment allow | outside: a sibling', tool: mcp__tickets__create_comment2, expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
+  - {name: 'tool mcp__tickets__create_comment allow | outside: the sibling mcp__tickets__create_comment2', tool: mcp__tickets__create_comment2, expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
+  - {name: 'tool mcp__tickets__create_comment allow | outside: the sibling xmcp__tickets__create_comment', tool: xmcp__tickets__create_comment, expect: ask, source: default, preapproved: false}
   - {name: 'tool mcp__tickets__create_comment allow | outside: a shorter name', tool: mcp__tickets__create_commen, expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
-  - {name: 'tool mcp__tickets__create_comment allow | outside: a name with the same ending', tool: xmcp__tickets__create_comment, expect: ask, source: default, preapproved: false}
   - {name: 'tool mcp__tickets__create_comment allow | outside: in upper case', tool: MCP__TICKETS__CREATE_COMMENT, expect: ask, source: default, preapproved: false}
   - {name: 'tool mcp__tickets__create_comment allow | inside: in a read-only mode', tool: mcp__tickets__create_comment, mode: plan, expect: allow, source: workspace, preapproved: true, classes: [network_egress, tracker_write]}
 
@@ -314,7 +328,7 @@ cases:
 
   - {name: 'write path ./app/** allow | inside: a match', write: app/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./app/** allow | outside: the sibling app2', write: app2/x, expect: allow, source: default, preapproved: false}
-  - {name: 'write path ./app/** allow | outside: a name with the same ending', write: xapp/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./app/** allow | outside: the sibling xapp', write: xapp/x, expect: allow, source: default, preapproved: false}
   - {name: 'write path ./app/** allow | inside: odd characters', write: "app/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./app/** allow | inside: empty wildcards', write: app, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./app/** allow | outside: one level up', write: x, expect: allow, source: default, preapproved: false}
@@ -329,7 +343,7 @@ cases:
 
   - {name: 'write path ./build/** allow | inside: a match', write: build/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./build/** allow | outside: the sibling build2', write: build2/x, expect: allow, source: default, preapproved: false}
-  - {name: 'write path ./build/** allow | outside: a name with the same ending', write: xbuild/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./build/** allow | outside: the sibling xbuild', write: xbuild/x, expect: allow, source: default, preapproved: false}
   - {name: 'write path ./build/** allow | inside: odd characters', write: "build/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./build/** allow | inside: empty wildcards', write: build, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./build/** allow | outside: one level up', write: x, expect: allow, source: default, preapproved: false}
@@ -344,9 +358,11 @@ cases:
 
   - {name: 'write path ./db/migrations/README.md allow | inside: a match', write: db/migrations/README.md, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./db/migrations/README.md allow | outside: the sibling db2', write: db2/migrations/README.md, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | outside: the sibling xdb', write: xdb/migrations/README.md, expect: allow, source: default, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | outside: the sibling migrations2', write: db/migrations2/README.md, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | outside: the sibling xmigrations', write: db/xmigrations/README.md, expect: allow, source: default, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | outside: the sibling README.md2', write: db/migrations/README.md2, expect: deny, source: workspace, preapproved: false}
-  - {name: 'write path ./db/migrations/README.md allow | outside: a name with the same ending', write: db/migrations/xREADME.md, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ./db/migrations/README.md allow | outside: the sibling xREADME.md', write: db/migrations/xREADME.md, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | inside: one level down', write: db/migrations/README.md/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./db/migrations/README.md allow | outside: a directory before migrations', write: db/x/migrations/README.md, expect: allow, source: default, preapproved: false}
   - {name: 'write path ./db/migrations/README.md allow | outside: a directory before README.md', write: db/migrations/x/README.md, expect: deny, source: workspace, preapproved: false}
@@ -361,7 +377,7 @@ cases:
 
   - {name: 'write path ./dist/** allow | inside: a match', write: dist/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./dist/** allow | outside: the sibling dist2', write: dist2/x, expect: allow, source: default, preapproved: false}
-  - {name: 'write path ./dist/** allow | outside: a name with the same ending', write: xdist/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./dist/** allow | outside: the sibling xdist', write: xdist/x, expect: allow, source: default, preapproved: false}
   - {name: 'write path ./dist/** allow | inside: odd characters', write: "dist/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./dist/** allow | inside: empty wildcards', write: dist, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./dist/** allow | outside: one level up', write: x, expect: allow, source: default, preapproved: false}
@@ -376,7 +392,7 @@ cases:
 
   - {name: 'write path ./docs/** allow | inside: a match', write: docs/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./docs/** allow | outside: the sibling docs2', write: docs2/x, expect: allow, source: default, preapproved: false}
-  - {name: 'write path ./docs/** allow | outside: a name with the same ending', write: xdocs/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./docs/** allow | outside: the sibling xdocs', write: xdocs/x, expect: allow, source: default, preapproved: false}
   - {name: 'write path ./docs/** allow | inside: odd characters', write: "docs/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./docs/** allow | inside: empty wildcards', write: docs, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./docs/** allow | outside: one level up', write: x, expect: allow, source: default, preapproved: false}
@@ -391,7 +407,7 @@ cases:
 
   - {name: 'write path ./tests/** allow | inside: a match', write: tests/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./tests/** allow | outside: the sibling tests2', write: tests2/x, expect: allow, source: default, preapproved: false}
-  - {name: 'write path ./tests/** allow | outside: a name with the same ending', write: xtests/x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./tests/** allow | outside: the sibling xtests', write: xtests/x, expect: allow, source: default, preapproved: false}
   - {name: 'write path ./tests/** allow | inside: odd characters', write: "tests/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./tests/** allow | inside: empty wildcards', write: tests, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./tests/** allow | outside: one level up', write: x, expect: allow, source: default, preapproved: false}
@@ -406,7 +422,7 @@ cases:
 
   - {name: 'write path /tmp/** allow | inside: a match', write: /tmp/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path /tmp/** allow | outside: the sibling tmp2', write: /tmp2/x, expect: deny, source: workspace, preapproved: false}
-  - {name: 'write path /tmp/** allow | outside: a name with the same ending', write: /xtmp/x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path /tmp/** allow | outside: the sibling xtmp', write: /xtmp/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path /tmp/** allow | inside: odd characters', write: "/tmp/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: allow, source: workspace, preapproved: true}
   - {name: 'write path /tmp/** allow | inside: empty wildcards', write: /tmp, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path /tmp/** allow | outside: a directory before tmp', write: /x/tmp/x, expect: deny, source: workspace, preapproved: false}
@@ -474,10 +490,11 @@ cases:
   - {name: 'space release: command shipit rollout * ask | inside: one more word', command: shipit rollout x more, space: release, expect: ask, source: space, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | outside: one fewer word', command: shipit, space: release, expect: allow, source: default, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | outside: the sibling shipitx', command: shipitx rollout x, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | outside: the sibling xshipit', command: xshipit rollout x, space: release, expect: allow, source: default, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | outside: the sibling rolloutx', command: shipit rolloutx x, space: release, expect: allow, source: default, preapproved: false}
+  - {name: 'space release: command shipit rollout * ask | outside: the sibling xrollout', command: shipit xrollout x, space: release, expect: allow, source: default, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | outside: another word before shipit', command: other shipit rollout x, space: release, expect: allow, source: default, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | outside: another word before rollout', command: shipit other rollout x, space: release, expect: allow, source: default, preapproved: false}
-  - {name: 'space release: command shipit rollout * ask | outside: a word with the same ending', command: shipit xrollout x, space: release, expect: allow, source: default, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | inside: by a system path', command: /usr/bin/shipit rollout x, space: release, expect: ask, source: space, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | inside: another program of that name', command: other/shipit rollout x, space: release, expect: ask, source: space, preapproved: false}
   - {name: 'space release: command shipit rollout * ask | inside: with PATH set', command: PATH=other shipit rollout x, space: release, expect: ask, source: space, preapproved: false}
@@ -496,18 +513,18 @@ cases:
   - {name: declare mcp__tickets__create_* network_egress tracker_write | a match, tool: mcp__tickets__create_x, expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
   - {name: declare mcp__tickets__create_* network_egress tracker_write | empty wildcards, tool: mcp__tickets__create_, expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
   - {name: declare mcp__tickets__create_* network_egress tracker_write | odd characters, tool: "mcp__tickets__create_.it's \"ø\" [$1]\n", expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
-  - {name: declare mcp__tickets__create_* network_egress tracker_write | a sibling, tool: mcp__tickets__create2, expect: ask, source: default, preapproved: false}
+  - {name: declare mcp__tickets__create_* network_egress tracker_write | the sibling mcp__tickets__create2x, tool: mcp__tickets__create2x, expect: ask, source: default, preapproved: false}
+  - {name: declare mcp__tickets__create_* network_egress tracker_write | the sibling xmcp__tickets__create_x, tool: xmcp__tickets__create_x, expect: ask, source: default, preapproved: false}
   - {name: declare mcp__tickets__create_* network_egress tracker_write | a shorter name, tool: mcp__tickets__create, expect: ask, source: default, preapproved: false}
-  - {name: declare mcp__tickets__create_* network_egress tracker_write | a name with the same ending, tool: xmcp__tickets__create_x, expect: ask, source: default, preapproved: false}
   - {name: declare mcp__tickets__create_* network_egress tracker_write | in upper case, tool: MCP__TICKETS__CREATE_X, expect: ask, source: default, preapproved: false}
   - {name: declare mcp__tickets__create_* network_egress tracker_write | in a read-only mode, tool: mcp__tickets__create_x, mode: plan, expect: deny, source: preset, preapproved: false, classes: [network_egress, tracker_write]}
 
   - {name: declare mcp__tickets__read_* none | a match, tool: mcp__tickets__read_x, expect: allow, source: default, preapproved: false}
   - {name: declare mcp__tickets__read_* none | empty wildcards, tool: mcp__tickets__read_, expect: allow, source: default, preapproved: false}
   - {name: declare mcp__tickets__read_* none | odd characters, tool: "mcp__tickets__read_.it's \"ø\" [$1]\n", expect: allow, source: default, preapproved: false}
-  - {name: declare mcp__tickets__read_* none | a sibling, tool: mcp__tickets__read2, expect: ask, source: default, preapproved: false}
+  - {name: declare mcp__tickets__read_* none | the sibling mcp__tickets__read2x, tool: mcp__tickets__read2x, expect: ask, source: default, preapproved: false}
+  - {name: declare mcp__tickets__read_* none | the sibling xmcp__tickets__read_x, tool: xmcp__tickets__read_x, expect: ask, source: default, preapproved: false}
   - {name: declare mcp__tickets__read_* none | a shorter name, tool: mcp__tickets__read, expect: ask, source: default, preapproved: false}
-  - {name: declare mcp__tickets__read_* none | a name with the same ending, tool: xmcp__tickets__read_x, expect: ask, source: default, preapproved: false}
   - {name: declare mcp__tickets__read_* none | in upper case, tool: MCP__TICKETS__READ_X, expect: ask, source: default, preapproved: false}
   - {name: declare mcp__tickets__read_* none | in a read-only mode, tool: mcp__tickets__read_x, mode: plan, expect: allow, source: default, preapproved: false}
 

@@ -92,7 +92,9 @@ class Boundaries:
         sides = [
             side._replace(request=in_scopes(side.request, rule.scope)) for side in _sides(rule)
         ]
-        found = list(self._placed(rule, [*sides, *self._around(rule, sides[0])]))
+        # Another rule may stop the plainest match, as `network * deny` does `wget x`.
+        own = (s for s in sides if self._reference.decide(s.request).is_decided_by(rule))
+        found = list(self._placed(rule, [*sides, *self._around(rule, next(own, sides[0]))]))
         if not any(each.outcome.is_decided_by(rule) for each in found):
             elsewhere = (
                 Side(f"{side.label}, in {scope}", in_scopes(side.request, scope))

@@ -7,7 +7,7 @@ from handrail.language.subjects import pattern_call
 from handrail.model.request import Request
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.glob import WILD
-from handrail.testing.boundaries.sides import FILLER, ODD, Side, filled, lengthened, shell_word
+from handrail.testing.boundaries.sides import FILLER, ODD, Side, filled, shell_word, siblings
 
 _RESERVED = re.compile(
     "case|coproc|do|done|elif|else|esac|fi|for|function|if|select|then|until|while"
@@ -41,16 +41,13 @@ def _by_words(pattern: CommandPattern) -> Iterator[tuple[str, str]]:
     yield "one more word", command_line([*words, "more"])
     fixed = [word for word in words if word != WILD]
     yield "one fewer word", command_line(fixed[:-1])
-    for name, changed in lengthened(words, FILLER):  # `python2` is a version of `python`
+    for name, changed in siblings(words, FILLER):  # `python2` is a version of `python`
         yield f"the sibling {name}", command_line(changed)
     before, _, _ = _around_program(pattern)
     for at in range(len(before), len(words)):
         if WILD not in words[max(at - 1, 0) : at + 1] and not is_option(words[at]):
             spaced = [*words[:at], "other", *words[at:]]
             yield f"another word before {filled(words[at])}", command_line(spaced)
-    if fixed and not is_option(fixed[-1]):
-        prefixed = [FILLER + word if word == fixed[-1] else word for word in words]
-        yield "a word with the same ending", command_line(prefixed)
 
 
 def _by_spelling(pattern: CommandPattern) -> Iterator[tuple[str, str]]:

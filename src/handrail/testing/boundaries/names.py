@@ -6,7 +6,7 @@ from handrail.model.request import Request
 from handrail.patterns.glob import WILD
 from handrail.patterns.hosts import HostPattern, Network
 from handrail.patterns.tools import ToolPattern
-from handrail.testing.boundaries.sides import FILLER, ODD, Side, filled, lengthened
+from handrail.testing.boundaries.sides import ODD, Side, filled, siblings
 
 _OTHER_HOST = "other.test"
 
@@ -42,9 +42,8 @@ def tool_sides(pattern: ToolPattern) -> Iterator[Side]:
         ("a match", filled(name)),
         ("empty wildcards", filled(name, "")),
         ("odd characters", filled(name, ODD)),
-        *(("a sibling", sibling) for sibling, _ in lengthened([name])),
+        *((f"the sibling {sibling}", sibling) for sibling, _ in siblings([name])),
         ("a shorter name", filled(name.rstrip(WILD))[:-1]),
-        ("a name with the same ending", FILLER + filled(name)),
         ("in upper case", filled(name).upper()),
     ]
     yield from (Side(label, Request(tool=tool)) for label, tool in names if tool)

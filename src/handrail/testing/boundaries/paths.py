@@ -10,7 +10,7 @@ from handrail.model.request import Request
 from handrail.model.vocabulary import Subject
 from handrail.patterns.glob import WILD
 from handrail.patterns.paths import ANYWHERE, DEEP, HOME, OUTSIDE, ROOT, WORKSPACE, PathPattern
-from handrail.testing.boundaries.sides import FILLER, ODD, Side, filled, lengthened, shell_word
+from handrail.testing.boundaries.sides import FILLER, ODD, Side, filled, shell_word, siblings
 
 ELSEWHERE = "/elsewhere"
 
@@ -57,12 +57,8 @@ def path_sides(pattern: PathPattern, subject: Subject) -> Iterator[Side]:
 
 def _by_name(pattern: PathPattern) -> Iterator[tuple[str, str]]:
     start, segments = start_of(pattern), pattern.segments
-    for name, changed in lengthened(segments):
+    for name, changed in siblings(segments):
         yield f"the sibling {name}", sample(start, changed)
-    if named := [at for at, segment in enumerate(segments) if segment.strip(WILD)]:
-        last = named[-1]
-        prefixed = (*segments[:last], FILLER + segments[last], *segments[last + 1 :])
-        yield "a name with the same ending", sample(start, prefixed)
     if WILD in "".join(segments):
         yield "odd characters", sample(start, segments, ODD, depth=2)
         yield "empty wildcards", sample(start, segments, "")

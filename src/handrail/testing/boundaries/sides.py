@@ -26,15 +26,20 @@ def filled(glob: str, filler: str = FILLER) -> str:
     return glob.replace(WILD, filler)
 
 
-def lengthened(parts: Sequence[str], suffix: str = "2") -> Iterator[tuple[str, list[str]]]:
-    """For each part that is not just a wildcard: its sibling's name, and the parts with that."""
+def siblings(parts: Sequence[str], extra: str = "2") -> Iterator[tuple[str, list[str]]]:
+    """For each end of each name in each part: a part that differs there, and the parts with it."""
     for at, part in enumerate(parts):
-        if stem := part.rstrip(WILD):
-            # `app*` takes `app2`, so its sibling differs in the last letter instead.
-            sibling = (
-                part + suffix if stem == part else stem[:-1] + ("3" if stem[-1] == "2" else "2")
-            )
-            yield filled(sibling), [*parts[:at], sibling, *parts[at + 1 :]]
+        for name in re.finditer(f"[^{WILD}/]+", part):
+            head, tail = part[: name.start()], part[name.end() :]
+            # `app*` takes `app2`, so beside a wildcard a letter is changed instead.
+            last = _changed(name[0], len(name[0]) - 1) if tail[:1] == WILD else name[0] + extra
+            first = _changed(name[0], 0) if head[-1:] == WILD else FILLER + name[0]
+            for sibling in (head + last + tail, head + first + tail):
+                yield filled(sibling), [*parts[:at], sibling, *parts[at + 1 :]]
+
+
+def _changed(text: str, at: int) -> str:
+    return text[:at] + ("3" if text[at] == "2" else "2") + text[at + 1 :]
 
 
 def shell_word(word: str) -> str:
