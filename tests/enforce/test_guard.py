@@ -4,8 +4,11 @@ import os
 import pytest
 from enforce.hooks import captured, installed_command, shell, write
 
+from handrail.enforce import githook
 from handrail.enforce.adapters import CLIENTS
+from handrail.enforce.changes import Repository
 from handrail.enforce.hook import hook_in
+from handrail.opa.judge import Judge
 
 POLICY = """
 import "rules/base.handrail"
@@ -75,6 +78,29 @@ def test_odd_names_are_judged_and_shown_safely(guard, cli, git, project):
     assert (code, {each[2] for each in objections}) == (1, {f"db/{name}" for name in names})
     output = cli("guard", "--staged")[1]
     assert "deny  write db/line\\nbreak" in output and "\x1b" not in output
+
+
+def test_many_objections_take_few_questions_and_few_lines(cli, git, project, monkeypatch):
+    names = [f"{folder}/{n}" for folder in ("api", "app", "db") for n in range(70)]
+    write(project, {name: name for name in names})
+    git("add", ".")
+    questions, judge = [], Judge.judge
+    monkeypatch.setattr(Judge, "judge", lambda *given: questions.append(given) or judge(*given))
+    lines = cli("guard", "--staged")[1].splitlines()
+    assert len(questions) < 10 and len(lines) < 50 and lines.count("      and 50 more") == 2
+    assert "210 changes: 70 denied, 70 not approved" in lines
+    for each in json.loads(cli("guard", "--staged", "--json")[1])["objections"]:
+        assert [effect["target"] for effect in each["effects"]] == [f"{project}/{each['paths'][0]}"]
+
+
+def test_changes_that_look_alike_are_told_apart_by_the_dial(guard, git, project):
+    free = POLICY + "space night {\n  autonomy coder act_freely\n}"
+    write(project, {"policy.handrail": free})
+    git("commit", "-am", "Act freely")
+    write(project, {f"api/{name}": name for name in ("a", "b.handrail", "c")})
+    git("add", ".")
+    objections = guard("--staged", "--agent=coder", "--space=night")[1]
+    assert objections == [("ask", "write", "api/b.handrail")]
 
 
 def test_only_what_is_staged_counts_from_any_folder(guard, git, project, monkeypatch):
@@ -186,15 +212,16 @@ def test_hooks_that_are_switched_off_are_pointed_out(cli, git):
 
 
 def test_one_workspace_does_not_take_anothers_guard_unawares(cli, git, project, monkeypatch):
-    write(project, {"a/policy.handrail": "", "b/policy.handrail": ""})
+    write(project, {"a/policy.handrail": "", "b'\n/policy.handrail": ""})
     assert cli("install", "git", "-p", "a/policy.handrail")[0] == 0
-    monkeypatch.chdir(project / "b")
+    monkeypatch.chdir(project / "b'\n")
     assert "checked by a/policy.handrail" in cli("install", "git")[1]
     assert f"checked for another workspace, {project}/a" in cli("doctor")[1]
     (project / "a").rename(project / "moved")
     code, said = cli("doctor")
     assert code == 1 and "stops every commit: the workspace a is not a directory" in said
     assert cli("install", "git")[0] == 0
+    assert githook.installed_hook(Repository(project)).root == "b'\n"
 
 
 def test_a_repository_inside_the_workspace_is_guarded_from_within(cli, git, project, monkeypatch):

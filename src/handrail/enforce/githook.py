@@ -24,7 +24,7 @@ _BLOCK = """# handrail: begin
 # handrail: end
 """
 _OUR_BLOCK = re.compile(rb"^# handrail: begin\n.*?^# handrail: end\n", re.MULTILINE | re.DOTALL)
-_OUR_CALL = re.compile(r"; handrail guard --staged (.*)\) \|\| \{$", re.MULTILINE)
+_OUR_CALL = re.compile(r"; handrail guard --staged (.*?)\) \|\| \{\n", re.DOTALL)
 _SHELL_SCRIPT = re.compile(rb"#![^\r\n]*\b(ba|da|k|z)?sh\b[^\r\n]*\n|(?!#!)(?=[^\0]*\Z)")
 
 

@@ -1,7 +1,7 @@
 """The write and delete rules, checked again on the files that were changed."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,32 +15,22 @@ from handrail.effects.world import World
 from handrail.enforce.changes import Change, Repository
 from handrail.language.loader import POLICY_FILE, load_policy
 from handrail.model.effects import Json, PathAccess
-from handrail.model.errors import InputError
+from handrail.model.errors import InputError, OpaError
 from handrail.model.request import Context
 from handrail.model.text import composed, printable
-from handrail.model.verdict import Verdict
-from handrail.model.vocabulary import Decision, Subject
+from handrail.model.verdict import EffectVerdict, Verdict
+from handrail.model.vocabulary import Decision, Source, Subject
 from handrail.opa.judge import Judge
 from handrail.opa.project import Project
 from handrail.opa.servers import Opa
 
 _AT_ONCE = 100
+_SHOWN_A_REASON = 20
 
 
 class Objection(NamedTuple):
     change: Change
     verdict: Verdict
-
-    def __str__(self) -> str:
-        verdict = self.verdict
-        origin = str(verdict.rule or verdict.source)
-        if verdict.rule and verdict.rule.text not in verdict.reason:
-            origin += f": {verdict.rule.text}"
-        headline = f"{verdict.decision:4}  {self.change.verb} {' -> '.join(self.change.paths)}"
-        lines = [headline, f"      {verdict.reason} ({origin})"]
-        if verdict.decision is Decision.DENY:
-            lines.append(f"      next step: {verdict.next_step}")
-        return "\n".join(map(printable, lines))
 
     def to_json(self) -> Json:
         return {"change": self.change.verb, "paths": self.change.paths, **self.verdict.to_json()}
@@ -61,27 +51,67 @@ class Guard:
         return list(strictest.values())
 
     def _objections(self, judge: Judge, changes: Sequence[Change]) -> Iterator[Objection]:
-        """Most changes are allowed, and pass in bulk."""
+        """Changes are judged in bulk. Of those whose effects fare alike, one is judged alone."""
         workspace, top = Path(judge.world.workspace), self.repository.top
         if not (workspace.is_relative_to(top) or top.is_relative_to(workspace)):
             raise InputError(f"the workspace {workspace} is apart from {top}; name one with --root")
+        known: dict[object, Verdict] = {}
         for start in range(0, len(changes), _AT_ONCE):
             batch = changes[start : start + _AT_ONCE]
-            if self._verdict(judge, batch).decision is Decision.ALLOW:
-                continue
-            for change in batch:
-                if (verdict := self._verdict(judge, [change])).decision is not Decision.ALLOW:
-                    yield Objection(change, verdict)
+            whole, effects = self._verdict(judge, batch)
+            for change in batch if whole.decision is not Decision.ALLOW else ():
+                kind = tuple(replace(effect, target=None) for effect in effects[change])
+                verdict = known.get(kind) or self._verdict(judge, [change])[0]
+                if _follows_from_its_effects(verdict):
+                    known[kind] = verdict
+                if verdict.decision is not Decision.ALLOW:
+                    yield Objection(change, replace(verdict, effects=effects[change]))
 
-    def _verdict(self, judge: Judge, changes: Sequence[Change]) -> Verdict:
+    def _verdict(
+        self, judge: Judge, changes: Sequence[Change]
+    ) -> tuple[Verdict, dict[Change, tuple[EffectVerdict, ...]]]:
+        """On all of them together, with each one's part in it."""
+        positions: dict[Change, list[int]] = {}
+
         def record(ledger: Ledger, _: Catalogue) -> None:
-            # Git names a link itself and nothing behind one, so no path needs resolving.
-            for verb, paths in changes:
-                subject = Subject.DELETE if verb == "delete" else Subject.WRITE
-                for path in paths:
-                    ledger.add(PathAccess(subject, composed(str(self.repository.top / path))))
+            for change in changes:
+                positions[change] = [*map(ledger.add, self._effects(change))]
 
-        return judge.judge(record, replace(self.context, approver=True))
+        verdict = judge.judge(record, replace(self.context, approver=True))
+        if verdict.source is Source.ERROR:
+            raise OpaError(f"OPA could not judge the changes: {verdict.reason}")
+        parts = {c: tuple(verdict.effects[at] for at in own) for c, own in positions.items()}
+        return verdict, parts
+
+    def _effects(self, change: Change) -> list[PathAccess]:
+        """Git names a link itself and nothing behind one, so no path needs resolving."""
+        subject = Subject.DELETE if change.verb == "delete" else Subject.WRITE
+        return [PathAccess(subject, composed(str(self.repository.top / p))) for p in change.paths]
+
+
+def _follows_from_its_effects(verdict: Verdict) -> bool:
+    """Else the dial had its say, which goes by more than the effects' results show."""
+    return any((e.source, e.rule) == (verdict.source, verdict.rule) for e in verdict.effects)
+
+
+def describe(objections: Iterable[Objection]) -> Iterator[str]:
+    """Lines of text. Changes that are held up for one reason stand together."""
+    groups: dict[tuple[str, ...], list[Objection]] = {}
+    for each in objections:
+        groups.setdefault(_grounds(each.verdict), []).append(each)
+    for grounds, group in groups.items():
+        for change, verdict in group[:_SHOWN_A_REASON]:
+            yield printable(f"{verdict.decision:4}  {change.verb} {' -> '.join(change.paths)}")
+        more = [f"and {len(group) - _SHOWN_A_REASON:,} more"] * (len(group) > _SHOWN_A_REASON)
+        yield from (printable(f"      {line}") for line in (*more, *grounds))
+
+
+def _grounds(verdict: Verdict) -> tuple[str, ...]:
+    origin = str(verdict.rule or verdict.source)
+    if verdict.rule and verdict.rule.text not in verdict.reason:
+        origin += f": {verdict.rule.text}"
+    step = [f"next step: {verdict.next_step}"] if verdict.decision is Decision.DENY else []
+    return f"{verdict.reason} ({origin})", *step
 
 
 def base_commit(repository: Repository, ref: str) -> str:

@@ -16,7 +16,7 @@ from handrail.enforce.adapters import claude
 from handrail.enforce.answers import parse_payload
 from handrail.enforce.changes import Repository
 from handrail.enforce.context import context_of
-from handrail.enforce.guard import Guard, Objection
+from handrail.enforce.guard import Guard, Objection, describe
 from handrail.enforce.hook import Hook
 from handrail.model.effects import Json
 from handrail.model.errors import HandrailError
@@ -26,7 +26,6 @@ from handrail.opa.servers import open_opa
 
 CLIENT_STOP_SECONDS = 600
 _COMMANDS_SECONDS = 540
-_OBJECTIONS_SHOWN = 20
 _OUTPUT_SHOWN = 3000
 _SETTLING = {("write", "ask"), ("delete", "ask"), ("delete", "allow")}
 """A rule on a command can allow its delete, which the guard sees without the command."""
@@ -52,12 +51,10 @@ def _complaints(hook: Hook, payload: Json) -> Iterator[str]:
     deadline = time.monotonic() + _COMMANDS_SECONDS
     project = hook.project(os.environ, os.getcwd(), str(payload.get("cwd", ".")))
     if objections := _objections(hook, project, payload):
-        shown, more = objections[:_OBJECTIONS_SHOWN], len(objections) - _OBJECTIONS_SHOWN
         yield "\n".join(
             [
                 "Handrail's policy does not allow these uncommitted changes:",
-                *map(str, shown),
-                *([f"and {more:,} more"] if more > 0 else []),
+                *describe(objections),
                 "Undo those that you made. Leave any others as they are, and tell the person.",
             ]
         )

@@ -17,7 +17,7 @@ from handrail.cli.options import (
 from handrail.cli.output import print_json
 from handrail.enforce.changes import Repository
 from handrail.enforce.context import context_of
-from handrail.enforce.guard import Guard, base_commit, judge_at, judges_of_staged
+from handrail.enforce.guard import Guard, base_commit, describe, judge_at, judges_of_staged
 from handrail.model.errors import InputError
 from handrail.model.text import count
 from handrail.model.vocabulary import Decision
@@ -71,7 +71,8 @@ def command(
         print_json({"passed": passed, "changes": len(changes), "objections": found})
     else:
         asks = f"{asked:,} {'approved' if approved else 'not approved'}"
-        print(*objections, f"{count(len(changes), 'change')}: {denied:,} denied, {asks}", sep="\n")
+        totals = f"{count(len(changes), 'change')}: {denied:,} denied, {asks}"
+        print(*describe(objections), totals, sep="\n")
         if asked and not approved:
             how = "commit with HANDRAIL_APPROVED=1" if staged else "run this with --approved"
             print(f"Only a person may approve; they can {how}")
