@@ -97,7 +97,8 @@ def test_options_replace_the_earlier_ones_and_stay_text(cli, project):
     cli("install", "gemini", "--interactive", "--stop-command", check)
     assert hook_in(installed_command("gemini", project, stop=True)).stop_commands == (check,)
     assert hook_in(installed_command("gemini", project)).interactive
-    cli("install", "gemini")
+    said = cli("install", "gemini")[1]
+    assert "no longer has --interactive --stop '--stop-command=echo " in said
     assert not hook_in(installed_command("gemini", project)).interactive
     assert "AfterAgent" not in (project / ".gemini/settings.json").read_text()
 

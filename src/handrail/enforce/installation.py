@@ -1,8 +1,10 @@
 """Installing into a project, whether for an agent or for git."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from handrail.enforce import githook, settings
 from handrail.enforce.adapters import CLIENTS, client_named
@@ -18,8 +20,14 @@ GIT = "git"
 TARGETS = (*CLIENTS, GIT)
 
 
-def install(hook: Hook, project: Project) -> tuple[Path, bool]:
-    """The file that holds the hook, and whether it had to be changed."""
+class Installed(NamedTuple):
+    file: Path
+    changed: bool
+    dropped: Sequence[str] = ()
+    """Options that the hook had before."""
+
+
+def install(hook: Hook, project: Project) -> Installed:
     _check_options(hook)
     workspace = project.workspace.resolve()
     policy = None if hook.opa_url else project.policy_file
@@ -33,11 +41,11 @@ def install(hook: Hook, project: Project) -> tuple[Path, bool]:
         repository = Repository.at_hand(workspace)
         named = _from(repository.top, policy) if policy else None
         guard = githook.GitHook(_from(repository.top, workspace), named, hook.opa_url)
-        return githook.hook_file(repository), githook.install(repository, guard)
+        return Installed(githook.hook_file(repository), githook.install(repository, guard))
     if hook.stop:
         Repository.around(workspace)
     hook = replace(hook, policy=_from(workspace, policy) if policy else None)
-    return workspace / hook.client.settings, settings.install(hook, workspace)
+    return Installed(workspace / hook.client.settings, *settings.install(hook, workspace))
 
 
 def uninstall(target: str, project: Project) -> tuple[Path, bool]:

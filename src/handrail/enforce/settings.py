@@ -21,12 +21,15 @@ from handrail.opa.project import Project
 _FLAT_FORMAT = {"version": 1}
 
 
-def install(hook: Hook, workspace: Path) -> bool:
-    """Leave exactly this hook there, and a stop hook if it has `stop`. True if that is new."""
+def install(hook: Hook, workspace: Path) -> tuple[bool, list[str]]:
+    """Leave exactly this hook there, and a stop hook if it has `stop`.
+
+    Gives whether that is new, and the earlier options that it lacks.
+    """
     client = hook.client
     file = JsonFile.open(workspace / client.settings)
     before = copy.deepcopy(file.content)
-    earlier = filter(None, map(hook_in, installed_commands(client, file).values()))
+    earlier = installed_hooks(client, file)
     mark = next((each.installation for each in earlier), None) or secrets.token_hex(4)
     hook = replace(hook, installation=mark)
     if not client.grouped:
@@ -40,7 +43,8 @@ def install(hook: Hook, workspace: Path) -> bool:
     hook.record.unlink(missing_ok=True)
     with suppress(FileExistsError):
         hook.record.symlink_to(workspace)
-    return changed
+    had = dict.fromkeys(word for each in earlier for word in each.arguments)
+    return changed, [word for word in had if word not in hook.arguments]
 
 
 def uninstall(client: Client, workspace: Path) -> bool:
@@ -82,6 +86,10 @@ def installed_commands(client: Client, file: JsonFile) -> dict[str, str]:
     }
 
 
+def installed_hooks(client: Client, file: JsonFile) -> list[Hook]:
+    return [*filter(None, map(hook_in, installed_commands(client, file).values()))]
+
+
 def as_the_client_reads(client: Client, workspace: Path) -> JsonFile:
     return JsonFile.open(workspace / client.settings, drop_comments=client.takes_comments)
 
@@ -92,8 +100,7 @@ def as_installed(project: Project) -> tuple[Project, str | None]:
     for workspace in [start] if project.policy_file else [start, *start.parents]:
         for client in CLIENTS.values():
             with suppress(InputError, OSError):
-                commands = installed_commands(client, as_the_client_reads(client, workspace))
-                if hook := next(filter(None, map(hook_in, commands.values())), None):
+                for hook in installed_hooks(client, as_the_client_reads(client, workspace)):
                     named = workspace / hook.policy if hook.policy else None
                     return Project(project.policy_file or named, workspace), hook.opa_url
     return project, None

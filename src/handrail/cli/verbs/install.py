@@ -1,3 +1,4 @@
+import shlex
 from typing import Annotated
 
 from typer import Argument, Option
@@ -40,13 +41,15 @@ def command(
         stop=stop or bool(stop_command),
         stop_commands=tuple(stop_command or ()),
     )
-    file, changed = install(hook, Project.locate(policy, root, required=not opa_url))
+    file, changed, dropped = install(hook, Project.locate(policy, root, required=not opa_url))
     if as_json:
-        print_json({"agent": hook.agent, "file": str(file), "changed": changed})
+        print_json({"agent": hook.agent, "file": str(file), "changed": changed, "dropped": dropped})
         return
     done = "Installed" if changed else "Already installed"
     stopping = ", with a stop hook" if hook.stop else ""
     print(printable(f"{done} in {shown_path(file)}{stopping}"))
+    if dropped:
+        print(printable(f"It no longer has {shlex.join(dropped)}"))
     if changed and file.resolve() != file:
         print(printable(f"That is a link to {file.resolve()}; whatever shares it has the hook too"))
     if changed and hook.agent in CLIENTS:
