@@ -9,6 +9,7 @@ rules: |
 files: [.env, README.md, app/main.py, app/sub/x.py, config/.env, config/app.yml, db/migrations/1.sql, docs/a.md]
 links: {app2/cfg: ../.env}
 cases:
+  - {expect: allow, command: 't=$(mktemp -d -p app); find $t -type f | xargs wc -l'}
   - {expect: allow, command: "touch 'app/a b'; find app -print0 | xargs -0 cat"}
   - {expect: allow, command: 'find . -type f | grep ''\.py$'' | xargs wc -l'}
   - {expect: allow, command: "find app -name '*.py' | xargs grep KEY"}

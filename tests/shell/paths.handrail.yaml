@@ -85,7 +85,7 @@ cases:
   - {expect: deny, command: 'mv app lib; touch lib/data/x'}
   - {expect: deny, command: 'cp -r app lib; cp -a lib src; touch src/dat*/1.sql'}
   - {expect: deny, command: 'rsync -a app/ lib; touch lib/data/x'}
-  - {expect: allow, command: 'cp -r docs docs/old; mv docs lib; mv lib docs; grep -r x docs'}
+  - {expect: allow, command: 'cp -r docs docs/a; cp -r docs docs/b; cp -r docs docs/c; mv docs lib; mv lib docs; grep -r x docs'}
   - {expect: deny, command: 't=$(mktemp -p db); ls > $t'}
   - {expect: deny, command: 't=$(mktemp -d); ls > $t/../../etc/x'}
   - {expect: deny, command: 'cat < .env'}

@@ -6,11 +6,11 @@ import re
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum, auto
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 MAX_LINK_HOPS = 40
 _MAX_ORIGINS = 16
-"""Of one path, through copies of copies. A directory can be copied into itself."""
+"""Of one path, through copies of copies."""
 
 _PER_PROCESS = re.compile(r"/proc/[^/]+/(task/[^/]+/)?(cwd|root|exe|(fd|map_files)/[^/]+)")
 _ALWAYS_LINKS = {
@@ -197,6 +197,13 @@ class MemoryFiles:
             path, kind = parent, Kind.DIRECTORY
 
 
+class _Copy(NamedTuple):
+    origin: str
+    whole: bool
+    number: int
+    """A copy holds only what earlier ones brought, even if it lies in its origin."""
+
+
 class PlannedFiles:
     """A file system with what an action's earlier steps will have created. Nothing is removed."""
 
@@ -206,7 +213,8 @@ class PlannedFiles:
         self._entries: dict[str, dict[str, Kind]] = {}
         self._kinds: dict[str, Kind] = {}
         self._links: dict[str, str] = {}
-        self._copies: dict[str, list[tuple[str, bool]]] = {}
+        self._copies: dict[str, list[_Copy]] = {}
+        self._copied = 0
 
     def create(self, path: str, kind: Kind, link_target: str | None = None) -> None:
         path = resolve(self, path, follow_last=False) or path
@@ -223,7 +231,10 @@ class PlannedFiles:
         if kind := self.kind(origin):
             self.create(path, kind, self.link_target(origin))
         if kind is Kind.DIRECTORY:
-            self._copies.setdefault(folded(self, path), []).append((origin, whole))
+            self._copied += 1
+            self._copies.setdefault(folded(self, path), []).append(
+                _Copy(origin, whole, self._copied)
+            )
 
     def kind(self, path: str) -> Kind | None:
         if not (self._entries or self._copies):
@@ -252,14 +263,15 @@ class PlannedFiles:
 
     def _origins(self, path: str, *, partial: bool = False) -> Iterator[str]:
         """The path, then each place from which a copy may have brought something to it."""
-        places = [path]
-        for place in places:
+        places = [(path, self._copied)]
+        for place, latest in places:
             yield place
             above = place
             while above and self._copies:
-                for origin, whole in self._copies.get(folded(self, above), [])[-_MAX_ORIGINS:]:
-                    if (whole or partial) and len(places) < _MAX_ORIGINS:
-                        places.append(origin + place[len(above) :])
+                for copy in self._copies.get(folded(self, above), [])[-_MAX_ORIGINS:]:
+                    counts = (copy.whole or partial) and copy.number <= latest
+                    if counts and len(places) < _MAX_ORIGINS:
+                        places.append((copy.origin + place[len(above) :], copy.number - 1))
                 above = above.rpartition("/")[0]
 
 

@@ -35,8 +35,9 @@ class Listing:
 
     def one(self, unless: str = "(?!)") -> "Listing":
         """Any one name, unless some name has a pattern at which it would be split or expanded."""
-        whole = self.mapped(lambda names: None if re.search(unless, "/".join(names)) else names)
-        return Listing(lambda: whole.names)
+        return Listing(
+            lambda: None if re.search(unless, "/".join(self.names or ())) else self.names
+        )
 
     def between(self, before: str, after: str) -> "Listing":
         none = [""] if self.separator else []

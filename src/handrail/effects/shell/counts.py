@@ -27,7 +27,7 @@ _OUTPUTS = [
         rf"{_CURL_OPTIONS}{_OPERAND}{_CURL_OPTIONS}",
         _COUNT,
     ),
-    (_ANY_INPUT, rf"wc -[clmw] [\w./][\w./-]*", _COUNT_AND_NAME),
+    (_ANY_INPUT, r"wc -[clmw] [\w./][\w./-]*", _COUNT_AND_NAME),
     (_ANY_INPUT, rf"grep -[EFiwx]*n[EFiwx]*( -m ?1)?{_OPERAND}{{1,2}}", _NUMBERED_LINES),
     (_COUNT, r"tr -d \S+|xargs|awk \{_?print_\$1_?\}", _COUNT),
     (_COUNT_AND_NAME, r"awk \{_?print_\$1_?\}|cut -d ?_ -f ?1", _COUNT),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile, zip_longest
 
 from handrail.effects.shell.arithmetic import calculate
-from handrail.effects.shell.fields import gap, splits_at_blanks
+from handrail.effects.shell.fields import gap
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.outputs import formatted, output
 from handrail.effects.shell.state import DEFAULT_IFS, UNSURE, Outcome, State, Variable
@@ -142,13 +142,13 @@ def _read_line(command: Invocation, options: dict[str, str], count: int) -> list
     if line and not ended:
         return None
     if command.walk.labels.in_word(line) and line[-1] in LABELS and line[0] == UNKNOWN:
-        return [line] if count == 1 and splits_at_blanks(state) else None
-    separators = state.value("IFS") if state.variable("IFS").values else DEFAULT_IFS
+        return [line] if count == 1 and state.splits_at_blanks else None
+    separators = state.separators
     if not is_known(line + separators) or "\0" in line or ("\\" in line and "r" not in options):
         return None
     blanks = "".join(char for char in separators if char in DEFAULT_IFS)
-    values = re.split(gap(separators), line.strip(blanks), maxsplit=count - 1)[::2]
-    values = [line.strip(blanks)] if count == 1 else values
+    line = line.strip(blanks)
+    values = re.split(gap(separators), line, maxsplit=count - 1)[::2] if count > 1 else [line]
     if values[-1].endswith(tuple(separators)):  # whether a last separator is kept varies
         values[-1] = UNKNOWN
     return values + [""] * (count - len(values))

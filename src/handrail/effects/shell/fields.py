@@ -67,18 +67,10 @@ def _listed(walk: Walk, state: State, field: list[Piece]) -> list[str]:
     """A listing that is split into its names, or one name with known text around it."""
     text = joined(field)
     listing = walk.labels.in_word(text)
-    if (
-        not listing
-        or not splits_at_blanks(state)
-        or (listing.separator and render(text) != UNKNOWN)
-    ):
+    if not listing or not state.splits_at_blanks or (listing.separator and render(text) != UNKNOWN):
         return []
     name = listing.one(unless=r"[\s*?\[(]")
     return [Listed(word, name) for word in _open_ended(field)]
-
-
-def splits_at_blanks(state: State) -> bool:
-    return not state.value("IFS").strip(DEFAULT_IFS)
 
 
 def _open_ended(field: list[Piece]) -> tuple[str, str]:
@@ -118,7 +110,7 @@ def gap(separators: str) -> str:
 
 
 def _cut(each: Piece, state: State) -> Iterator[Piece]:
-    separators = state.value("IFS") if state.variable("IFS").values else DEFAULT_IFS
+    separators = state.separators
     text = each.text
     cuts_numbers = re.search("[-0-9A-Za-z]", separators) and not is_known(text)
     if text and (not is_known(separators) or cuts_numbers):

@@ -7,19 +7,20 @@ from handrail.effects.catalogue.readers import find
 from handrail.effects.files import Kind
 from handrail.effects.listing import Listing
 from handrail.effects.shell.invocation import Invocation
-from handrail.effects.shell.values import is_known
+from handrail.effects.shell.values import is_known, render
 
 _KEEPS_LINES = re.compile(r"sort( -[dfhnruV]+)*|uniq|tac|(head|tail)( (-n ?[-+]?|-)[0-9]+)?")
 _PLAIN_PATTERN = re.compile(r"\^?([\w/.-]|\\\.)+\$?", re.ASCII)
 
 
 def listing(name: str, command: Invocation) -> Listing | None:
-    if not is_known("".join(command.words)):
+    words = [render(word) for word in command.words]
+    if not is_known("".join(words)):
         return None
     if name == "find":
         return find.listing(command.call(), command.walk.ledger)
     if name == "ls":
-        return Listing(lambda: _ls(command), "\n")
+        return Listing(lambda: _ls(command._replace(words=words)), "\n")
     piped = command.walk.labels.in_input(command.state.stdin or "")
     if not piped or piped.separator != "\n":
         return None

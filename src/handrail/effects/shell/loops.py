@@ -14,6 +14,7 @@ from handrail.model.effects import UNKNOWN
 
 _EXACT_ROUNDS = 2
 """Of a loop of unknown length, before what it changes is taken to be unknown."""
+_MAX_LINES = 1_000
 _COUNTING = re.compile(rf"({syntax.NAME})=([0-9]);\1<(=?)([1-9][0-9]?);(?:\1\+\+|\+\+\1)")
 
 States = Sequence[State]
@@ -83,7 +84,7 @@ def _line_by_line(walk: Walk, node: syntax.While, states: States, loop: Loop) ->
         states = _repeat(
             walk, loop, with_line(walk.labels.hole_for(listing.one()) + text[-1]), states
         )
-    elif is_known(text) and text.endswith("\n") and "\0" not in text:
+    elif is_known(text) and text.endswith("\n") and text.count("\n") <= _MAX_LINES:
         for line in text.split("\n")[:-1]:
             if walk.stray_reads == strays and walk.affords_more():
                 states = distinct([*states, *_round(walk, loop, with_line(line + "\n"), states)])

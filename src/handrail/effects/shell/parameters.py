@@ -59,7 +59,7 @@ class ParameterExpander(ABC):
         elif part.operator:
             values = self._edit(part, values)
         if not spread or (spread == "*" and part.quoted):
-            separator = self.state.value("IFS")[:1] if self.state.variable("IFS").values else " "
+            separator = self.state.separators[:1]
             return [piece(separator.join(values).replace(MANY, UNKNOWN), part.quoted)]
         gap = Piece(UNKNOWN if self.state.changed("IFS") else " ", Sort.BOUNDARY)
         return [each for value in values for each in (gap, piece(value, part.quoted))][1:]

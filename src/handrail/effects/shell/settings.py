@@ -25,16 +25,13 @@ _FOLLOWED = frozenset(
     {"allexport", "errexit", "noglob", "nounset", "physical", "lastpipe", "localvar_inherit"}
     | {"dotglob", "extglob", "globstar", "nocaseglob", "nocasematch", "nullglob"}
 )
-_NOT_FOLLOWED = frozenset(
-    {("autocd", True), ("cdable_vars", True), ("histexpand", True), ("keyword", True)}
-    | {
-        ("extdebug", True),
-        ("failglob", True),
-        ("braceexpand", False),
-        ("interactive_comments", False),
-    }
-    | {("interactive-comments", False), ("globskipdots", False), ("globasciiranges", False)}
-)
+_ASSUMED = {
+    **dict.fromkeys(("autocd", "cdable_vars", "extdebug", "failglob"), False),
+    **dict.fromkeys(("histexpand", "keyword"), False),
+    **dict.fromkeys(("braceexpand", "globasciiranges", "globskipdots"), True),
+    **dict.fromkeys(("interactive_comments", "interactive-comments"), True),
+}
+"""The other setting of these is not followed."""
 
 
 def set_(command: Invocation) -> Outcome:
@@ -72,7 +69,7 @@ def shopt(command: Invocation) -> Outcome:
 def switch(command: Invocation, names: Iterable[str], *, on: bool) -> State:
     options = command.state.options
     for name in names:
-        if (name, on) in _NOT_FOLLOWED or not is_known(name):
+        if _ASSUMED.get(name, on) != on or not is_known(name):
             command.walk.ledger.opaque("it sets a shell option that is not followed")
             options = options - _FOLLOWED | {UNSURE}
         elif name in _FOLLOWED and (command.words[0] != "set" or name in _LETTERS.values()):

@@ -81,6 +81,14 @@ class State(NamedTuple):
     def value(self, name: str) -> str:
         return "".join(self.variable(name).values[:1]).replace(MANY, UNKNOWN)
 
+    @property
+    def separators(self) -> str:
+        return self.value("IFS") if self.variable("IFS").values else DEFAULT_IFS
+
+    @property
+    def splits_at_blanks(self) -> bool:
+        return not self.separators.strip(DEFAULT_IFS)
+
     def changed(self, name: str) -> bool:
         """Whether the line may have given the variable a value of its own."""
         known = self.variables.get(name)
