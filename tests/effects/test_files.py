@@ -5,7 +5,8 @@ import os
 
 import pytest
 
-from handrail.effects.files import Kind, MemoryFiles, PlannedFiles, RealFiles, resolve
+from handrail.effects.files import Kind, MemoryFiles, RealFiles, resolve
+from handrail.effects.planned import PlannedFiles
 
 FILES = {"a/f": "text", "a/b/g": "né", "empty/": ""}
 LINKS = {

@@ -83,6 +83,7 @@ cases:
   - {expect: deny, command: "cd db && sh -c 'touch x'"}
   - {expect: deny, command: 'ln -s db alias; touch alias/x'}
   - {expect: deny, command: 'mv app lib; touch lib/data/x'}
+  - {expect: deny, command: 'cp -a app c0; for n in {0..19}; do cp -a c$n c$((n + 1)); done; touch c20/dat*/1.sql'}
   - {expect: deny, command: 'cp -r app lib; cp -a lib src; touch src/dat*/1.sql'}
   - {expect: deny, command: 'rsync -a app/ lib; touch lib/data/x'}
   - {expect: allow, command: 'cp -r docs docs/a; cp -r docs docs/b; cp -r docs docs/c; mv docs lib; mv lib docs; grep -r x docs'}

@@ -80,6 +80,7 @@ def test_nesting(opener, closer):
         ("for a in {1..200}; do for b in {1..200}; do x=1; done; done", "20,000 steps"),
         ("".join(f"v{n}=1;" for n in range(1001)), "1,000 variables"),
         ("for a in {1..5001}; do touch $a; done", "10,000 different commands"),
+        ("mkdir a; for n in {1..30}; do cp -r a a/$n; done; cp -r a b", "copies of copies"),
         (":(){ :|:& };:", "calls itself"),
     ],
     ids=lambda text: text[:24],

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from handrail.effects.files import Kind, PlannedFiles, folded, normalise, resolve
+from handrail.effects.files import Kind, folded, normalise, resolve
 from handrail.effects.ignore import IgnoreRules
 from handrail.effects.listing import Listed, Listing
+from handrail.effects.planned import PlannedFiles
 from handrail.effects.walk import EVERYTHING, MAX_ENTRIES, Overrun, Reach, Walker
 from handrail.effects.watch import Cursor, Stake
 from handrail.effects.world import World
@@ -52,6 +53,8 @@ class Ledger:
 
     @property
     def effects(self) -> list[Effect]:
+        if self.files.lost_track:
+            self.opaque("it makes too many copies of copies to follow")
         if len(self._positions) <= MAX_EFFECTS:
             return list(self._positions)
         excess = Opaque(f"it has over {MAX_EFFECTS:,} different commands, paths and hosts")

@@ -4,7 +4,8 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from handrail.effects.files import FileSystem, Kind, PlannedFiles, normalise, resolve
+from handrail.effects.files import FileSystem, Kind, normalise, resolve
+from handrail.effects.planned import PlannedFiles
 from handrail.effects.world import World
 from handrail.patterns import wellknown
 from handrail.patterns.paths import DEEP, HOME, ROOT, PathPattern

@@ -1,0 +1,94 @@
+"""The file system as an action's earlier steps will have left it."""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from handrail.effects.files import FileSystem, Kind, folded, resolve
+
+_MAX_TRACINGS = 200_000
+"""For one action. Copies of copies can double a tree at each step."""
+
+
+class _Copy(NamedTuple):
+    origin: str
+    whole: bool
+    number: int
+    """A copy holds only what earlier ones brought, even if it lies in its origin."""
+
+
+class PlannedFiles:
+    """With what those steps create, copy and move. Nothing is removed."""
+
+    def __init__(self, base: FileSystem) -> None:
+        self.ignores_case = base.ignores_case
+        self._base = base
+        self._entries: dict[str, dict[str, Kind]] = {}
+        self._kinds: dict[str, Kind] = {}
+        self._links: dict[str, str] = {}
+        self._copies: dict[str, list[_Copy]] = {}
+        self._copied = 0
+        self._tracings = 0
+
+    @property
+    def lost_track(self) -> bool:
+        """Copies are no longer followed, so what they hold may have been missed."""
+        return self._tracings > _MAX_TRACINGS
+
+    def create(self, path: str, kind: Kind, link_target: str | None = None) -> None:
+        path = resolve(self, path, follow_last=False) or path
+        if link_target is not None:
+            self._links[folded(self, path)] = link_target
+        while path != "/" and (kind is Kind.LINK or self.kind(path) is None):
+            parent, name = posixpath.split(path)
+            self._entries.setdefault(folded(self, parent), {})[name] = kind
+            self._kinds[folded(self, path)] = kind
+            path, kind = parent, Kind.DIRECTORY
+
+    def copy(self, origin: str, path: str, *, whole: bool) -> None:
+        """What is at `origin` is now at `path` too. Of a partial copy, only the links are known."""
+        if kind := self.kind(origin):
+            self.create(path, kind, self.link_target(origin))
+        if kind is Kind.DIRECTORY:
+            self._copied += 1
+            self._copies.setdefault(folded(self, path), []).append(
+                _Copy(origin, whole, self._copied)
+            )
+
+    def kind(self, path: str) -> Kind | None:
+        if not (self._entries or self._copies):
+            return self._base.kind(path)
+        places = self._origins(resolve(self, path, follow_last=False) or path)
+        kinds = (self._kinds.get(folded(self, each)) or self._base.kind(each) for each in places)
+        return next(filter(None, kinds), None)
+
+    def link_target(self, path: str) -> str | None:
+        for place in self._origins(path, partial=True):
+            if target := self._links.get(folded(self, place)) or self._base.link_target(place):
+                return target
+        return None
+
+    def entries(self, directory: str) -> Mapping[str, Kind]:
+        if not (self._entries or self._copies):
+            return self._base.entries(directory)
+        found: dict[str, Kind] = {}
+        for place in self._origins(resolve(self, directory) or directory):
+            planned = self._entries.get(folded(self, place), {})
+            found = {**self._base.entries(place), **planned, **found}
+        return found
+
+    def text(self, path: str, limit: int) -> str | None:
+        return self._base.text(resolve(self, path) or path, limit)
+
+    def _origins(self, path: str, *, partial: bool = False) -> Iterator[str]:
+        """The path, then each place from which a copy may have brought something to it."""
+        places = [(path, self._copied)]
+        for place, latest in places:
+            yield place
+            above = place
+            while above and self._copies and not self.lost_track:
+                for copy in self._copies.get(folded(self, above), ()):
+                    self._tracings += 1
+                    if (copy.whole or partial) and copy.number <= latest:
+                        places.append((copy.origin + place[len(above) :], copy.number - 1))
+                above = above.rpartition("/")[0]
