@@ -131,6 +131,7 @@ cases:
   - {command: uv -q run pytest, expect: allow}
   - {command: timeout 60 uv run pytest, expect: allow}
   - {command: python -m pytest -k a, expect: allow}
+  - {command: python -u -m pytest, expect: allow}
   - {command: npx tsc --noEmit, expect: allow}
   - {command: pnpm typecheck, expect: allow}
   - {command: RUST_BACKTRACE=1 cargo test, expect: allow}
@@ -179,6 +180,8 @@ cases:
   - {command: python -V, expect: allow}
   - {command: node -v, expect: allow}
   - {command: node --test, expect: allow}
+  - {command: node --experimental-strip-types --test, expect: allow}
+  - {command: node --no-deprecation -e 1, expect: allow}
   - {command: bash --version, expect: allow}
   - {command: perl -v, expect: allow}
   - {command: node --experimental-vm-modules a.js, expect: allow}

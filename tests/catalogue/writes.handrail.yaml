@@ -322,3 +322,7 @@ cases:
   - {command: "sqlite3 a.db '.read db/1.sql'", expect: allow}
   - {command: "perl -pi -e 's{require}{import}g' app/a.js", expect: allow}
   - {command: "perl -ne 'print if m/open/; close ARGV if eof' app/a.js", expect: allow}
+  - {command: 'cd db && black .', expect: deny}
+  - {command: 'cd db && ruff format', expect: deny}
+  - {command: conda env export -f db/e.yml, expect: deny}
+  - {command: ruff format, expect: allow}

@@ -135,7 +135,8 @@ programs:
       pull push: enclosure_control network_egress
       cp: *cp
       build start stop restart kill create: enclosure_control
-  kind minikube k3d colima lima limactl vagrant lxc incus machinectl buildah ctr crictl devcontainer act:
+  kind minikube k3d colima lima limactl vagrant lxc incus machinectl buildah ctr crictl:
     does: enclosure_control
     commands: {version status list|ls get ps: none}
+  devcontainer act: {does: enclosure_control, operands: file...}
   skopeo crane oras: {does: network_egress, operands: text image+file...}

@@ -74,10 +74,15 @@ programs:
     options: -q|--quiet --select= --ignore= --extend-select= --exclude= --output-format=
     with: {--config=: file, -o|--output-file=: write, --diff: dry-run}
     commands:
-      format: {does: in-place workspace_mutation, with: {--check: dry-run}, operands: reformat...}
+      format:
+        does: in-place workspace_mutation
+        with: {--check: dry-run}
+        operands: reformat...
+        default: .
       check:
         with: {--fix --fix-only --add-noqa: in-place workspace_mutation}
         operands: reformat...
+        default: .
   prettier:
     options: -c|--check -l|--list-different --parser= --log-level= -u|--ignore-unknown
     with: {-w|--write: in-place workspace_mutation, --config= --ignore-path=: read}

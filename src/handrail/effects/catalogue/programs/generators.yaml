@@ -49,7 +49,7 @@ programs:
     syntax: words
     options: -* # a value then counts as an input, which is read only if it exists
     with: {-write=: sink}
-    operands: link+file... sink
+    operands: file... sink
     commands: {identify: {operands: file...}, mogrify: {like: mogrify}}
   mogrify:
     does: in-place

@@ -1,5 +1,5 @@
-# Git. Its larger subcommands are in `git-local.yaml` and `git-remote.yaml`, under the names of their
-# manual pages.
+# Git. Its larger subcommands are in `git-local.yaml` and `git-remote.yaml`, under the names of
+# their manual pages.
 version: 1
 programs:
   git:

@@ -2,7 +2,9 @@
 version: 1
 programs:
   node|nodejs tsx ts-node:
-    options: --input-type= -C|--conditions= --no-warnings --inspect=~ --watch --enable-source-maps
+    options: >-
+      --input-type= -C|--conditions= --inspect=~ --watch --enable-source-maps --expose-gc
+      --experimental-* --no-* --trace-* -T|--transpile-only
     with:
       -e|--eval= -p|--print= -pe=: {does: code, operands: rest}
       -r|--require= --import= --loader|--experimental-loader=: file

@@ -2,8 +2,9 @@
 version: 1
 programs:
   python|python3|py pypy|pypy3:
-    options: -b -B -d -E -i -I -O -P -q -s -S -u -v -x -W= -X= --check-hash-based-pycs=
+    options: -b -d -E -i -I -O -P -q -s -S -v -x -W= -X= --check-hash-based-pycs=
     with:
+      -B -u: harmless
       -c=: {does: code last, operands: rest}
       -m=: {does: last, operands: text...}
       -V|--version -h|--help: {operands: text...}
@@ -64,10 +65,10 @@ programs:
     does: none
     syntax: abbreviations
     options: >-
-      -q|--quiet -v|--verbose --isolated --no-input --no-color --no-cache-dir --require-virtualenv
-      --disable-pip-version-check --retries= --timeout= --trusted-host= --exists-action=
-      --cache-dir=
+      --isolated --no-cache-dir --require-virtualenv --retries= --timeout= --trusted-host=
+      --exists-action= --cache-dir=
     with:
+      -q|--quiet -v|--verbose --no-input --no-color --disable-pip-version-check: harmless
       --python=: dressing
       --proxy= $http_proxy $https_proxy $HTTP_PROXY $HTTPS_PROXY: url
       --log=: write
@@ -219,8 +220,10 @@ programs:
     operands: package-command
   poetry:
     does: none
-    options: -n|--no-interaction -q|--quiet -v|--verbose --no-ansi --ansi -P|--project=
-    with: {-C|--directory=: directory}
+    options: -P|--project=
+    with:
+      -n|--no-interaction -q|--quiet -v|--verbose --no-ansi --ansi: harmless
+      -C|--directory=: directory
     commands:
       run: {operands: launch}
       add:
@@ -256,7 +259,12 @@ programs:
         operands: link...
       remove|uninstall: package_install
       search: network_egress
-      env: {does: none, commands: {create update: *conda-install, remove: package_install}}
+      env:
+        does: none
+        commands:
+          create update: *conda-install
+          remove: package_install
+          export: {does: none, with: {-f|--file=: write}}
   twine:
     does: none
     commands: {upload: {does: network_egress, with: {--repository-url=: url}, operands: file...}}

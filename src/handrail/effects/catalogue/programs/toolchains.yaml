@@ -112,11 +112,12 @@ programs:
     with:
       -r=: {does: code, operands: rest}
       -f=: {does: read, operands: rest}
-      -v -m -i -S=: {operands: text...}
+      -v -m -i -S= --ini: {operands: text...}
       -l: {operands: read...}
     operands: script rest
     default: "-"
   lua luajit Rscript julia osascript:
+    options: --project=~ --vanilla
     with: {-e=: {does: code, operands: rest}, -v: {operands: text...}}
     operands: script rest
     default: "-"
@@ -155,10 +156,12 @@ programs:
   mvn|mvnw:
     syntax: words
     options: >-
-      -q|--quiet -B|--batch-mode -o|--offline -U|--update-snapshots -X|--debug -e|--errors -ntp
-      -am|--also-make -pl|--projects= -P|--activate-profiles= -T|--threads= -rf|--resume-from=
-      -D|--define= -D*
-    with: {-f|--file= -s|--settings=: file, -l|--log-file=: write}
+      -o|--offline -U|--update-snapshots -X|--debug -e|--errors -am|--also-make -pl|--projects=
+      -P|--activate-profiles= -T|--threads= -rf|--resume-from= -D|--define= -D*
+    with:
+      -q|--quiet -B|--batch-mode -ntp|--no-transfer-progress: harmless
+      -f|--file= -s|--settings=: file
+      -l|--log-file=: write
     operands: goal...
     reader: targets
   gradle|gradlew:
@@ -167,12 +170,14 @@ programs:
     operands: goal...
     reader: targets
   cmake:
-    options: -E -S= -D= -U= -G= -T= -A= -W=~ --build= --install= -t|--target= -j=~ --config=
+    options: >-
+      -E -S= -D= -U= -G= -T= -A= -W=~ --build= --install= --preset= --config= --target=
+      -j|--parallel=
     with: {-B= --prefix= --install-prefix=: write, -P= -C=: read}
     operands: file...
     commands: # after `-E`
       rm remove remove_directory: {operands: delete-tree...}
-      copy copy_if_different: {reader: copy}
+      copy copy_if_different: {options: -t|--target-directory=, reader: copy}
       copy_directory copy_directory_if_different: {operands: read-tree... unpack}
       rename: {reader: move}
       touch touch_nocreate: {operands: new-file...}

@@ -8,7 +8,8 @@ from handrail.effects.catalogue.findings import Use
 from handrail.effects.files import Kind
 from handrail.model.effects import UNKNOWN
 
-MAX_TARGETS = 32
+MAX_WORDS = 10_000
+"""Over all the targets of one command, each spelled alone. Past it, they count as unknown."""
 
 _INSTALLS = frozenset({"package_install", "network_egress"})
 
@@ -24,7 +25,7 @@ def targets(use: Use) -> None:
     every = set(places)
     others = [word for place, word in enumerate(parsed.words) if place not in every]
     later = [parsed.words[place] for place in places[1:]]
-    for target in later if len(later) <= MAX_TARGETS else [UNKNOWN]:
+    for target in later if len(later) * len(parsed.words) <= MAX_WORDS else [UNKNOWN]:
         use.found.synonyms.append((others[0], target, *others[1:]))
 
 
@@ -61,7 +62,8 @@ def reformatted(use: Use, text: str) -> None:
     if UNKNOWN in text or use.kind(text) is Kind.FILE:
         use.read(text)
     rewrites = "in-place" in use.traits and "dry-run" not in use.traits
-    if rewrites and (UNKNOWN in text or (use.kind(text) and use.locate(text) != use.locate("."))):
+    whole_project = use.locate(text) == use.ledger.world.workspace
+    if rewrites and (UNKNOWN in text or (use.kind(text) and not whole_project)):
         use.write(text)
 
 

@@ -19,7 +19,9 @@ _BY_MUTATION = {
     r"\b[a-z]+(Issue|Comment|Label|ProjectV2|Note|Assignee)\w*\s*\(": "tracker_write",
     r"\b((create|update|delete)Refs?|createCommitOnBranch|mergeBranch)\b": "git_push",
 }
-_API = re.compile(r"(\w+://)?([^/]*@)?(api\.github\.com/|[^/]+/api/(v3/repos|v4/projects)/)", re.I)
+_API = re.compile(
+    r"(\w++://)?([^/@]*+@)*+(api\.github\.com/|[^/]++/api/(v3/repos|v4/projects)/)", re.IGNORECASE
+)
 
 
 def api(use: Use) -> None:

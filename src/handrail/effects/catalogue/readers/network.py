@@ -110,8 +110,9 @@ def curl(use: Use) -> None:
     sends = parsed.has(*_CURL_BODIES) and not parsed.has("--get")
     implied = "PUT" if parsed.has("--upload-file") else "POST" if sends else None
     method = forges.method(use, "--request", implied)
+    body = "".join(parsed.values(*_CURL_BODIES))
     for text in urls:
-        forges.request(use, method, text, "".join(parsed.values(*_CURL_BODIES)))
+        forges.request(use, method, text, body)
         local = roles.local_path(text)
         if local is not None and parsed.has("--upload-file"):
             use.write(local)
