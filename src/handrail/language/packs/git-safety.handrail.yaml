@@ -25,6 +25,7 @@ cases:
   - {command: git gc --prune=now, expect: ask, source: workspace}
   - {command: git filter-repo --path src, expect: ask, source: workspace}
   - {command: git commit -nm wip, expect: ask, source: workspace}
+  - {command: git rebase --no-verify main, expect: ask, source: workspace}
 
   # Their harmless neighbours.
   - {command: git commit -m 'Never git push --force', expect: allow}

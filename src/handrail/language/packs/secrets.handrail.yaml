@@ -37,6 +37,18 @@ cases:
   - {command: aws secretsmanager get-secret-value --secret-id db, expect: deny}
   - {command: security find-generic-password -w -s mail, expect: deny}
   - {command: printenv GITHUB_TOKEN, expect: deny}
+  - {command: printenv HOME GITHUB_TOKEN, expect: deny}
+  - {command: glab auth git-credential get, expect: deny}
+  - {command: gh config get -h github.com oauth_token, expect: deny}
+  - {command: git credential-store get, expect: deny}
+  - {command: kubectl config view --raw, expect: deny}
+  - {command: gcloud secrets versions access latest --secret db, expect: deny}
+  - {command: az keyvault secret show -n db, expect: deny}
+  - {command: aws configure get aws_secret_access_key, expect: deny}
+  - {command: aws sts get-session-token, expect: deny}
+  - {command: aws ssm get-parameters --names db --with-decryption, expect: deny}
+  - {command: aws configure get region, expect: allow}
+  - {command: kubectl config view, expect: allow}
   - {command: printenv PATH, expect: allow}
 ---
 # Beside a policy's own rules.
