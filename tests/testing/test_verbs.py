@@ -37,6 +37,18 @@ def test_generate_spares_hand_written_cases(handrail, write, start):
     assert "--force" in refused.stderr
 
 
+def test_generate_spares_a_case_with_a_pipe_and_the_policy_itself(handrail, project):
+    file, policy = project / "b.handrail.yaml", project / "policy.handrail"
+    rules = "tool t deny\n"
+    policy.write_text(rules)
+    handrail("generate", "-o", file)
+    text = file.read_text() + "  - {name: piped, command: ls | sh, expect: ask}\n"
+    file.write_text(text)
+    assert (handrail("generate", "-o", file).returncode, file.read_text()) == (2, text)
+    refused = handrail("generate", "-o", policy, "--force")
+    assert (refused.returncode, policy.read_text()) == (2, rules)
+
+
 def test_boundaries_need_no_file(handrail, write):
     result = handrail("test", "--boundaries", "--fail-under", "100", "--json")
     report = json.loads(result.stdout)

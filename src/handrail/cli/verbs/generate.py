@@ -35,12 +35,15 @@ def command(
     path = policy_file(file, policy, root)
     if (check or as_json) and not output:
         raise InputError("--check and --json are about a file; name it with --output")
+    loaded = load_policy(path)
+    if output and output.resolve() in map(Path.resolve, loaded.files):
+        raise InputError(f"{output} is a part of the policy, so it cannot also be the output")
     if output and not (check or force) and holds_handwork(output):
         raise InputError(
             f"{output} has text that `handrail generate` did not write; "
             "name another file, or replace it with --force"
         )
-    boundaries = Boundaries(load_policy(path))
+    boundaries = Boundaries(loaded)
     cases = list(tracked(boundaries, "Generating"))
     text = render(cases, boundaries.links, path, output.parent if output else Path.cwd())
     if not output:
@@ -49,7 +52,7 @@ def command(
     stale = check and not (output.exists() and read_text(output).splitlines() == text.splitlines())
     if not check:
         write_atomically(output, text.encode())
-    rules = len(boundaries.policy.rules)
+    rules = len(loaded.rules)
     if as_json:
         print_json({"output": str(output), "cases": len(cases), "rules": rules, "ok": not stale})
     elif stale:

@@ -18,7 +18,10 @@ _MARK = "# Written by `handrail generate`."
 _HEADER = f"""{_MARK} Review it and commit it; put your own cases in another file.
 # When a case fails, a boundary has moved. If you meant that, generate again and read the diff.
 """
-_CASE_LINE = re.compile(r"^\s*- .*", re.MULTILINE)
+_CASE_LINE = re.compile(r"^[ \t]*- .*", re.MULTILINE)
+_GENERATED_LINE = re.compile(
+    rf"\s*- \{{ ?name: .*{re.escape(DIVIDER)}.*, expect: \w+, source: \w+, preapproved: .*"
+)
 _ONE_LINE = 1 << 30
 
 _Base: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
@@ -58,7 +61,7 @@ def render(
 def holds_handwork(path: Path) -> bool:
     """Whether a file has anything that generating it again would not bring back."""
     text = read_text(path) if path.is_file() else ""
-    foreign_cases = any(DIVIDER not in line for line in _CASE_LINE.findall(text))
+    foreign_cases = not all(map(_GENERATED_LINE.match, _CASE_LINE.findall(text)))
     return foreign_cases or bool(text.strip() and not text.startswith(_MARK))
 
 
