@@ -93,7 +93,7 @@ def test_both_sides_are_there_and_named(rule, inside, outside):
         ("command make * allow\ncommand * -n ask", {"command": "make -n"}, "ask"),
         ("command rm -r ask\ncommand rm -f deny", {"command": "rm -f -r"}, "deny"),
         ("network *:8080 deny\nnetwork a.test allow", {"network": "a.test:8080"}, "deny"),
-        ("tool a* allow\ntool *z ask", {"tool": "az"}, "ask"),
+        ("tool a* allow\ntool *z ask", {"tool": "axz"}, "ask"),
         (
             "agent a {\ntool t deny\n}\nspace s {\ntool t allow\n}",
             {"tool": "t", "agent": "a", "space": "s"},

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from handrail.analysis.github import annotation
 from handrail.language.diagnostics import shown_path
 from handrail.model.text import printable
 from handrail.testing.boundaries import place_of
@@ -14,8 +15,6 @@ from handrail.testing.reports import failure_details, untested_details
 from handrail.testing.runner import Result
 
 _NOT_XML = str.maketrans({"\ufffe": r"\ufffe", "\uffff": r"\uffff"})
-_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
-_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def junit(results: Sequence[Result]) -> bytes:
@@ -60,5 +59,4 @@ def _totals(results: Sequence[Result]) -> dict[str, str]:
 
 def _annotation(level: str, path: Path, line: int, title: str, details: list[str]) -> str:
     file = os.path.relpath(path, os.environ.get("GITHUB_WORKSPACE") or Path.cwd())
-    where = f"file={file.translate(_IN_PROPERTY)},line={line},title={title.translate(_IN_PROPERTY)}"
-    return f"::{level} {where}::" + "\n".join(details).translate(_IN_MESSAGE)
+    return annotation(level, details, file=file, line=line, title=title)

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
+from handrail.analysis.github import annotation
 from handrail.analysis.layouts import layouts_for
 from handrail.analysis.lint import lint
 from handrail.analysis.lint.ratchet import undeclared_tools
@@ -20,8 +21,6 @@ from handrail.model.text import count, printable
 
 _NOTES_SHOWN = 3
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
-_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
-_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 @dataclass(frozen=True)
@@ -65,15 +64,18 @@ def as_json(reports: Sequence[Report], *, strict: bool) -> Json:
 
 
 def as_github(reports: Sequence[Report]) -> list[str]:
-    """Workflow commands, which GitHub Actions shows as annotations."""
-    lines = []
-    for each in _all(reports):
-        place = {"file": each.file, "line": each.line, "col": each.span.start + 1}
-        place |= {"endColumn": each.span.end + 1, "title": each.code}
-        properties = ",".join(f"{k}={str(v).translate(_IN_PROPERTY)}" for k, v in place.items())
-        message = "\n".join(map(printable, _prose(each))).translate(_IN_MESSAGE)
-        lines.append(f"::{_GITHUB_LEVELS[each.severity]} {properties}::{message}")
-    return lines
+    return [
+        annotation(
+            _GITHUB_LEVELS[each.severity],
+            map(printable, _prose(each)),
+            file=each.file,
+            line=each.line,
+            col=each.span.start + 1,
+            endColumn=each.span.end + 1,
+            title=each.code,
+        )
+        for each in _all(reports)
+    ]
 
 
 def as_sarif(reports: Sequence[Report]) -> Json:

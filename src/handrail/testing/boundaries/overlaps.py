@@ -1,9 +1,11 @@
 """Requests that two rules might both match."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 
+from handrail.analysis.regions.unify import Parts, TooIntricate, unify, unify_globs
 from handrail.effects.world import SUITE_HOME, SUITE_WORKSPACE
 from handrail.language.policy import Rule
 from handrail.model.request import Request
@@ -18,13 +20,16 @@ from handrail.testing.boundaries.names import endpoint, host_sample
 from handrail.testing.boundaries.paths import access, sample
 from handrail.testing.boundaries.sides import filled
 
-Parts = tuple[str, ...]
-
 OPAQUE_REQUEST = Request(command="$PROGRAM")
 
 
 def witnesses(one: Rule, other: Rule) -> Iterator[Request]:
     """Candidates, likeliest first. The caller checks them."""
+    with suppress(TooIntricate):
+        yield from _candidates(one, other)
+
+
+def _candidates(one: Rule, other: Rule) -> Iterator[Request]:
     match one.pattern, other.pattern:
         case PathPattern() as first, PathPattern() as second:
             subject = one.subject if one.subject is other.subject else Subject.DELETE
@@ -36,8 +41,7 @@ def witnesses(one: Rule, other: Rule) -> Iterator[Request]:
                 if HostPattern(wide.hosts).contains(narrow):
                     yield Request(network=endpoint(host_sample(narrow), here.port or there.port))
         case ToolPattern(name=name), ToolPattern(name=other_name):
-            if both := _common_text(name, other_name):
-                yield Request(tool=filled(both))
+            yield from (Request(tool=filled(both)) for both in unify_globs(name, other_name))
         case "", "":
             yield OPAQUE_REQUEST
         case str(name), str(other_name):
@@ -47,7 +51,7 @@ def witnesses(one: Rule, other: Rule) -> Iterator[Request]:
 def _paths(one: PathPattern, other: PathPattern) -> Iterator[str]:
     for first in _from_root(one):
         for second in _from_root(other):
-            if both := _common(first, second, DEEP, _common_text):
+            if both := _common(first, second, DEEP):
                 yield _shortened(sample("/", both))
 
 
@@ -74,10 +78,10 @@ def _from_root(pattern: PathPattern) -> list[Parts]:
 
 
 def _commands(one: CommandPattern, other: CommandPattern) -> Iterator[Parts]:
-    operands = _common(_operands(one), _operands(other), WILD, _common_text)
+    operands = _common(_operands(one), _operands(other), WILD)
     if operands is None:
         return
-    merged = [_common(_open(one), _open(other), WILD, _common_text)]
+    merged = [_common(_open(one), _open(other), WILD)]
     for first, second in ((one, other), (other, one)):
         if second.generous and WILD in _open(first):
             merged.append((*first.words, *_options(second)))
@@ -103,40 +107,6 @@ def _options(pattern: CommandPattern) -> Parts:
     return next((words[at:] for at, word in enumerate(words) if is_option(word)), ())
 
 
-def _common_text(one: str, other: str) -> str | None:
-    if WILD not in one and WILD not in other:
-        return one if one == other else None
-    both = _common(one, other, WILD, lambda first, second: first if first == second else None)
-    return None if both is None else "".join(both)
-
-
-def _common(
-    one: Sequence[str], other: Sequence[str], many: str, meet: Callable[[str, str], str | None]
-) -> Parts | None:
-    """A sequence that both match, where `many` stands for any number of parts; or None.
-
-    This searches over how far each has got. `meet` gives a part that two others both match.
-    """
-    pending: list[tuple[int, int, Parts]] = [(0, 0, ())]
-    seen = set()
-    while pending:
-        i, j, parts = pending.pop()
-        if (i, j) in seen:
-            continue
-        seen.add((i, j))
-        first = one[i] if i < len(one) else None
-        second = other[j] if j < len(other) else None
-        if first is None and second is None:
-            return parts
-        if first is not None and second is not None:
-            if first == second == many:
-                pending += [(i + 1, j, parts), (i, j + 1, parts), (i + 1, j + 1, (*parts, many))]
-                continue
-            both = second if first == many else first if second == many else meet(first, second)
-            if both is not None:
-                pending.append((i + (first != many), j + (second != many), (*parts, both)))
-        if first == many:
-            pending.append((i + 1, j, parts))
-        if second == many:
-            pending.append((i, j + 1, parts))
-    return None
+def _common(one: Parts, other: Parts, gap: str) -> Parts | None:
+    """The shortest sequence that both match."""
+    return min(unify(one, other, gap, unify_globs), key=len, default=None)
