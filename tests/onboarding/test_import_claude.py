@@ -28,6 +28,10 @@ allow Bash                            => command * allow
 ask   Bash(rm -rf $HOME)              => command rm -rf ~ ask
 ask   Bash(curl * | sh)               => opaque ask
 ask   Bash(make && make install)      => command make install ask
+ask   Bash(env | grep *)              => command env ask
+ask   Bash(cat * | nc *)              => command nc * ask
+ask   Bash(cat .env | grep *)         => command cat .env ask
+ask   Read($HOME/.aws/**)             => read path ~/.aws/** ask; read path ./"$HOME"/.aws/** ask
 ask   Bash(* > /dev/sd*)              => write path /dev/sd* ask
 ask   Bash(echo $KEY)                 => command echo "$KEY" ask; opaque ask
 deny  Bash(*DROP A*)                  => command * *DROP A* * deny; command * *"DROP A"* * deny
@@ -85,6 +89,7 @@ def test_each_kind_of_rule(row, from_claude):
     [
         ("allow", "Bash(cd web && make)", "one simple command"),
         ("allow", "Bash(echo $X)", "run time"),
+        ("allow", 'Bash(echo "exit: $?")', "run time"),
         ("allow", "Bash(do echo:*)", "shell syntax"),
         ("allow", "Bash(ls\ufffd)", "cannot be seen"),
         ("allow", "Edit(log?.txt)", "no `?`"),
@@ -130,6 +135,21 @@ def test_what_is_left_out_is_listed_and_kept_as_a_comment(decision, rule, why, f
 )
 def test_the_sources_precedence_is_kept(permissions, action, decision, from_claude, decide):
     assert decide(from_claude(**permissions).text, command=action).decision == decision
+
+
+@pytest.mark.parametrize(
+    ("rule", "also", "why"),
+    [
+        ("Bash(git stash)", "git stash list", "longer commands"),
+        ("Bash(git checkout -- *)", "git checkout main", "without it"),
+    ],
+)
+def test_a_deny_that_now_stops_everyday_work_is_listed(rule, also, why, from_claude, decide):
+    conversion = from_claude(deny=[rule, "Bash(sudo *)", "Bash(rm -rf /)"])
+    assert decide(conversion.text, command=also).decision == "deny"
+    (note,) = conversion.to_json()["notes"]
+    assert (note["outcome"], note["rule"]) == ("changed", f"deny {rule}")
+    assert why in note["why"]
 
 
 def test_denying_a_pipe_to_a_shell_does_not_deny_unlisted_tools(from_claude, judge_for):

@@ -20,6 +20,7 @@ from handrail.patterns.glob import WILD
 from handrail.patterns.paths import DEEP
 
 _RULE = re.compile(r"([\w*.-]+)(?:\((.*)\))?", re.DOTALL)
+_HOME = re.compile(r"^\$(HOME|\{HOME\})/")
 _ONE_SERVERS_TOOLS = re.compile(r"mcp__[^*]+__.*")
 
 _WHOLE_TOOLS = {
@@ -164,7 +165,13 @@ class _Settings:
         subjects = [_PATH_TOOLS[tool]]
         if tool == "Read" and decision is Decision.DENY:  # which also stops Claude Code's edits
             subjects.append(Subject.WRITE)
-        paths = convert_path(pattern, decision, base=self.base, workspace=self.workspace)
+        # Claude Code reads `$HOME` as a folder's name, but whoever wrote this deny meant home.
+        meant = pattern if decision is Decision.ALLOW else _HOME.sub("~/", pattern)
+        paths = [
+            path
+            for each in dict.fromkeys([meant, pattern])
+            for path in convert_path(each, decision, base=self.base, workspace=self.workspace)
+        ]
         return Converted([Draft(each, (path,), decision) for each in subjects for path in paths])
 
 

@@ -1,6 +1,7 @@
 """Claude Code's `Bash(…)` rules, which match text, as command rules, which match words."""
 
 import itertools
+import math
 import re
 import string
 from collections.abc import Iterator
@@ -30,13 +31,14 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _HOME = re.compile(r"\$HOME\b|\$\{HOME\}")
-_EXPANDS = re.compile(r"(?<!\\)(\$[\w({*]|`)")
+_EXPANDS = re.compile(r"(?<!\\)(\$[\w({*@?$!#]|`)")
 _BRACES = re.compile(r"\{[^{}\s]*(,|\.\.)[^{}\s]*\}")
 _QUIET_REDIRECTS = re.compile(r"(\s+(\d?>&\d|[\d&]?>\s*/dev/null))+(?=( \*)?$)")
 _PARAMETER = re.compile(
     r"(command|description|timeout|run_in_background|dangerouslyDisableSandbox)\s*:(?!\*$)"
 )
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_EVERYDAY = {"awk", "cat", "cd", "echo", "grep", "head", "ls", "sed", "sort", "tail", "xargs"}
 _SYNTAX = re.compile(r"if|then|elif|else|fi|for|while|until|do|done|case|esac|[{}!]|#.*")
 
 
@@ -78,8 +80,9 @@ def _restrict(text: str, decision: Decision) -> Converted:
             path = path if path.startswith(("/", "~/")) else f"./{WILD * 2}/{path}"
             draft = Draft(Subject.WRITE, (path,), decision)
             return Converted([draft], "this now holds for every write to that path")
-        note = "a rule is about one simple command, so this now holds for its last one alone"
+        note = "a rule is about one simple command, so this now holds for one of them alone"
         commands = [(op, words) for op, words in commands if _is_command(op, words)]
+        commands.sort(key=lambda command: _rarity(command[1]))
     words = commands[-1][1] if commands else []
     if not words or _SYNTAX.fullmatch(words[0]):
         raise Unportable("it is about shell syntax, not a command")
@@ -89,6 +92,11 @@ def _restrict(text: str, decision: Decision) -> Converted:
         drafts.append(opaque)
         note = "a variable's value is not known, so this now holds for all that could hide it"
     return Converted(drafts, note)
+
+
+def _rarity(words: list[str]) -> float:
+    """Stopping any one command stops the line, so `env | grep *` need not stop every `grep`."""
+    return sum(word != _SPAN for word in words) if words[0] in _EVERYDAY else math.inf
 
 
 def _commands(text: str, *, quoted_star: str) -> list[tuple[str, list[str]]]:

@@ -29,6 +29,8 @@ from handrail.patterns.glob import WILD
 MAX_SOURCE_CHARACTERS = 1 << 20
 MAX_DRAFTS = 20_000
 
+_BARE_WORDS = 2
+"""As in `env` and `git stash`, which do one thing alone and another with more words."""
 _SHOWN = 200
 """How much of another rule a note quotes."""
 
@@ -111,8 +113,21 @@ def _compiling(entry: Entry, rules: dict[Draft, Rule]) -> Entry:
                 note = error.diagnostics[0].message
             else:
                 kept.append(attempt)
+                note = note or _overreach(attempt)
                 break
     return replace(entry, drafts=kept, note=note)
+
+
+def _overreach(draft: Draft) -> str:
+    """Where the generous reading of a restriction is apt to stop everyday work."""
+    if draft.subject is not Subject.COMMAND or draft.decision is Decision.ALLOW:
+        return ""
+    words = draft.words
+    if words[-2:] == ("--", WILD):
+        return "`--` counts for nothing in an ask or a deny, so this now holds without it too"
+    if len(words) <= _BARE_WORDS and all(map(str.isalpha, words)):
+        return f"this now holds for longer commands too, such as `{' '.join(words)} x`"
+    return ""
 
 
 def _widenings(draft: Draft) -> Iterator[Draft]:

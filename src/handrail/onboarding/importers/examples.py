@@ -21,6 +21,8 @@ def example_cases(entries: Sequence[Entry], judge: Judge) -> Iterator[Json]:
         case: Json = {"name": name, "command": request.command, "expect": verdict.decision.value}
         if theirs is None:
             case["source"] = verdict.source.value
+            if verdict.rule and verdict.decision is not Decision.ALLOW:
+                case["name"] += " (stricter than the source, which has no rule for it)"
         elif theirs.strictness >= verdict.decision.strictness:
             case["expect"] = theirs.value
         else:
