@@ -30,6 +30,7 @@ REPOSITORIES = {
     ),
     "rust": ({"Cargo.toml": "", ".gitignore": "/target\n"}, {"command": "cargo clippy"}, True),
     "go": ({"services/api/go.mod": ""}, {"command": "go test -race ./..."}, True),
+    "dotnet": ({"src/A/A.csproj": ""}, {"command": "dotnet test"}, True),
     "make": ({"Makefile": "all lint: x\r\ntest::\r\n"}, {"command": "make lint; make test"}, True),
     "make variables": ({"Makefile": "test := 1\nlint:\n"}, {"command": "make test"}, False),
     "malformed": (
@@ -47,6 +48,8 @@ REPOSITORIES = {
         {
             **dict.fromkeys(["manage.py", "tox.ini", "setup.py", "package.json", "Cargo.toml"], ""),
             **dict.fromkeys(["go.mod", ".golangci.yml", "gradlew", "pom.xml", ".rspec"], ""),
+            **dict.fromkeys(["mvnw", "bin/rails", "phpunit.xml.dist", "artisan", "mix.exs"], ""),
+            "Package.swift": "",
             **{f"{name}/migrations/1.sql": "" for name in ODD_FOLDERS},
             "db/migrate/1.rb": "",
             "justfile": "test:\n",

@@ -1,5 +1,6 @@
 """What a repository's files say about how it is worked on. A file that is broken says nothing."""
 
+import fnmatch
 import json
 import os
 import re
@@ -19,7 +20,7 @@ _MAX_MANIFEST_BYTES = 1 << 20
 
 class Tool(NamedTuple):
     markers: str
-    """Files, any one of which shows that it is in use."""
+    """Globs for files, any one of which shows that it is in use."""
     example: str
     """A command that it makes routine."""
     pack: str = ""
@@ -43,7 +44,14 @@ _TOOLS = (
     Tool(".golangci.yml .golangci.yaml", "golangci-lint run", commands=("golangci-lint run *",)),
     Tool("gradlew", "./gradlew test", commands=("./gradlew {test,check} *",)),
     Tool("pom.xml", "mvn test", commands=("mvn {test,verify}",)),
+    Tool("mvnw", "./mvnw test", commands=("./mvnw {test,verify}",)),
     Tool(".rspec", "bundle exec rspec", commands=("bundle exec rspec *",)),
+    Tool("rails", "bin/rails test", commands=("bin/rails test *",)),
+    Tool("phpunit.xml*", "vendor/bin/phpunit", commands=("vendor/bin/phpunit *",)),
+    Tool("artisan", "php artisan test", commands=("php artisan test *",)),
+    Tool("*.sln *.slnx *.csproj", "dotnet test", commands=("dotnet test *",)),
+    Tool("mix.exs", "mix test", commands=("mix test *",)),
+    Tool("Package.swift", "swift test", commands=("swift test *",)),
 )
 
 _TASK_FILES = {"make": "GNUmakefile makefile Makefile", "just": "justfile Justfile .justfile"}
@@ -76,7 +84,7 @@ def survey(root: Path) -> Survey:
     def text(name: str) -> str:
         return (files.text(f"{top}/{name}", _MAX_MANIFEST_BYTES) or "").removeprefix("\ufeff")
 
-    tools = [tool for tool in _TOOLS if names & set(tool.markers.split())]
+    tools = [tool for tool in _TOOLS if any(fnmatch.filter(names, m) for m in tool.markers.split())]
     for runner, markers in _TASK_FILES.items():
         tasks = _tasks(next(filter(None, map(text, markers.split())), ""))
         tools += _task_runner(runner, [task for task in _CHECKS if task in tasks])
@@ -121,5 +129,4 @@ def _scripts(text: str) -> set[str]:
 def _task_runner(runner: str, tasks: list[str]) -> list[Tool]:
     if not tasks:
         return []
-
     return [Tool("", f"{runner} {tasks[0]}", commands=(f"{runner} {choice(tasks)}",))]
