@@ -138,7 +138,8 @@ def judge_at(
         workspace = _unresolved(root or path.parent, repository.top)
         world = replace(World.real(Path(workspace), loaded.files), workspace=workspace)
         return Judge(opa, compile_policy(loaded), world)
-    raise InputError(f"`{ref}` has no {policy or POLICY_FILE} to judge the changes by")
+    step = "merge the policy first" + ("" if policy else ", or name one with --policy")
+    raise InputError(f"`{ref}` has no {policy or POLICY_FILE} to judge the changes by; {step}")
 
 
 def judges_of_staged(
