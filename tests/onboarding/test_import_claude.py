@@ -124,6 +124,8 @@ def test_what_is_left_out_is_listed_and_kept_as_a_comment(decision, rule, why, f
         ),
         ({"deny": ["Bash(git push)"], "allow": ["Bash(git push up a)"]}, "git push up a", "allow"),
         ({"deny": ["Bash(curl * | sh)"], "allow": ["Bash"]}, "curl example.com | sh", "deny"),
+        ({"deny": ["Bash(rm -r ~*)"], "allow": ["Bash(rm *)"]}, "rm -r ~", "deny"),
+        ({"deny": ["Bash(ls $HOME*)"]}, "ls $HOME/a", "deny"),
         ({"deny": ["Bash(echo $KEY)"], "allow": ["Bash(echo *)"]}, "echo $KEY", "deny"),
         ({"deny": ["Bash(psql *DROP TABLE*)"]}, "psql -c 'DROP TABLE a'", "deny"),
         ({"deny": ["Edit(~/**)"], "allow": ["Edit(/src/**)"]}, "touch src/a", "deny"),

@@ -31,6 +31,7 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _HOME = re.compile(r"\$HOME\b|\$\{HOME\}")
+_HOME_AND_MORE = (f"~{_GAP}{_SPAN}", f"~/{_SPAN}")
 _EXPANDS = re.compile(r"(?<!\\)(\$[\w({*@?$!#]|`)")
 _BRACES = re.compile(r"\{[^{}\s]*(,|\.\.)[^{}\s]*\}")
 _QUIET_REDIRECTS = re.compile(r"(\s+(\d?>&\d|[\d&]?>\s*/dev/null))+(?=( \*)?$)")
@@ -139,8 +140,11 @@ def _patterns(text: str, *, widen: bool = False) -> Iterator[tuple[str, ...]]:
 
 
 def _phrasings(text: str) -> Iterator[str]:
-    """Between two wildcards, several words may be a part of one quoted argument."""
+    """The other words that the same text may come to."""
     yield text
+    # In a pattern, `~` is home only alone or before a slash.
+    yield from (text.replace(f"{_GAP}~{_SPAN}", _GAP + home) for home in _HOME_AND_MORE)
+    # Between two wildcards, several words may be a part of one quoted argument.
     parts = text.split(_SPAN)
     for at, part in enumerate(parts[1:-1][:_MAX_CHOICES], start=1):
         if _GAP in part.strip(_GAP):
