@@ -332,3 +332,18 @@ cases:
   - {command: make build -C deploy, expect: allow}
   - {command: curl -G -d a=b example.com, expect: allow}
   - {command: curl -X PATCH -d a=b example.com, expect: allow}
+---
+# What a command does without spelling it out takes part in narrowness.
+rules: |
+  command make deploy deny
+  command make build * allow
+  command make check deploy allow
+  command curl -X POST deny
+  command curl -d * http://localhost/* allow
+cases:
+  - {command: make build deploy, expect: deny}
+  - {command: make check deploy, expect: allow, preapproved: true}
+  - {command: 'make build "$X"', expect: ask}
+  - {command: make -C deploy build, expect: allow}
+  - {command: 'curl -d a=1 http://localhost/x', expect: allow}
+  - {command: 'curl -d a=1 http://example.com/x', expect: deny}

@@ -118,3 +118,25 @@ cases:
   - {command: curl --help all, expect: allow}
   - {command: nc -z -G 2 localhost 80, expect: allow}
   - {command: "hey -H 'Origin: https://other.test' http://localhost/", expect: allow}
+---
+# A port may be given, usual, or only known at run time.
+rules: |
+  network db.example.com:{5432,2222} deny
+  network web.example.com:80 deny
+cases:
+  - {command: psql -h db.example.com, expect: deny}
+  - {command: psql -h db.example.com -p 6543, expect: allow}
+  - {command: PGPORT=6543 psql -h db.example.com, expect: allow}
+  - {command: psql 'host=db.example.com port=6543', expect: allow}
+  - {command: psql postgres://dev@db.example.com/shop, expect: deny}
+  - {command: 'psql -h db.example.com -p "$PORT"', expect: ask}
+  - {command: ssh db.example.com, expect: allow}
+  - {command: ssh -o Port=2222 db.example.com, expect: deny}
+  - {command: 'ssh -p "$PORT" db.example.com', expect: ask}
+  - {command: 'scp -P 2222 a db.example.com:b', expect: deny}
+  - {command: nc db.example.com postgresql, expect: ask}
+  - {command: 'nc other.example.com "$PORT"', expect: allow}
+  - {command: ': > /dev/tcp/db.example.com/70968', expect: ask}
+  - {command: ping db.example.com, expect: allow}
+  - {command: curl web.example.com/x, expect: deny}
+  - {command: curl db.example.com/x, expect: allow}

@@ -112,7 +112,7 @@ cases:
   - {command: ./tools/a.sh, expect: allow}
   - {command: git log "$X", expect: allow}
   - {command: git "$X", expect: ask}
-  - {command: make test "$X", expect: allow}
+  - {command: make test "x$X", expect: allow}
   - {command: make "/home/$USER/x", expect: ask}
 ---
 # So many patterns with no whole token that the index keys on their ends.

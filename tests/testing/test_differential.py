@@ -90,7 +90,7 @@ ONCE_DISPUTED = {
     ),
     "known words that cannot match leave no doubt": (
         "command git *st deny\ncommand make ~/x ask",
-        {"command": 'git log -- "$X" && make test "$X"'},
+        {"command": 'git log -- "$X" && make test "x$X"'},
         {"decision": "allow"},
     ),
     "a runner's rule competes with the rules for what it runs": (

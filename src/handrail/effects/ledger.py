@@ -16,7 +16,7 @@ from handrail.effects.watch import Cursor, Stake
 from handrail.effects.world import World
 from handrail.model.effects import UNKNOWN, Command, Effect, HostAccess, Opaque, PathAccess
 from handrail.model.vocabulary import Subject
-from handrail.patterns.hosts import endpoints
+from handrail.patterns.hosts import endpoints, port_number
 
 MAX_PATH_LENGTH = 4096
 MAX_EFFECTS = 10_000
@@ -73,10 +73,14 @@ class Ledger:
     def opaque(self, reason: str) -> None:
         self.add(Opaque(reason))
 
-    def host(self, target: str, cause: int | None = None, *, port: int | None = None) -> None:
-        """A URL or `host[:port]` is reached. `port` applies when the target implies none."""
-        for host, named_port in endpoints(target):
-            self.add(HostAccess(host, (named_port or port) if host else None, cause))
+    def host(self, target: str, cause: int | None = None, *, port: int | str | None = None) -> None:
+        """A URL or `host[:port]` is reached.
+
+        `port` applies when the target implies none. One that is not a number could be any.
+        """
+        for host, implied in endpoints(target):
+            number = (implied or port_number(str(port))) if host else None
+            self.add(HostAccess(host, number, cause, any_port=bool(host and port and not number)))
 
     def path(
         self,

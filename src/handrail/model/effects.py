@@ -26,7 +26,14 @@ class Option(NamedTuple):
 class Operand(NamedTuple):
     text: str
     after: str | None = None
-    """The option before it, when the catalogue cannot say whether this is that option's value."""
+    """The option before it, when the catalogue cannot say whether this is that option's value.
+
+    Empty for one of several independent operands, such as make's targets.
+    """
+
+    @property
+    def skippable(self) -> bool:
+        return self.after is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +77,7 @@ class Command:
             "kind": "command",
             "spellings": self.spellings,
             "programs": self.programs,
-            "operands": [("?" if after else "=") + text for text, after in self.operands],
+            "operands": [("?" if each.skippable else "=") + each.text for each in self.operands],
             "options": self.option_texts,
             **_present(
                 dressing=self.dressing,

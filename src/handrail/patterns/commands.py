@@ -17,7 +17,7 @@ from handrail.patterns.glob import WILD, PatternError
 MAX_DOUBTFUL_OPERANDS = 6
 
 # In the text that Rego matches, a NUL comes before each word. An operand then has `=`, or `?` if
-# it may be an option's value instead, and so may be skipped.
+# it may be skipped, as one that could be an option's value may.
 _IN_WORD = r"[^\x00]*"
 _ANY_WORDS = r"(\x00[^\x00]*)*"
 _SKIP_DOUBTFUL = r"(\x00\?[^\x00]*)*"
@@ -151,7 +151,7 @@ def _ends(globs: Sequence[str], words: Sequence[Operand]) -> set[int]:
             ends = set(range(min(ends), len(words) + 1))
             continue
         for at, word in enumerate(words):
-            if at in ends and word.after:
+            if at in ends and word.skippable:
                 ends.add(at + 1)
         ends = {at + 1 for at in ends if at < len(words) and glob.matches(pattern, words[at].text)}
         if not ends:

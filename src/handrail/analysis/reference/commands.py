@@ -95,7 +95,7 @@ def _opens(wanted: Words, operands: Sequence[Operand], home: str, hopeful: bool)
         return True
     if _agrees(wanted[0], text, hopeful) and _opens(wanted[1:], rest, home, hopeful):
         return True
-    return bool(operands[0].after) and _opens(wanted, rest, home, hopeful)
+    return operands[0].skippable and _opens(wanted, rest, home, hopeful)
 
 
 def _has(command: Command, option: str, home: str, hopeful: bool) -> bool:

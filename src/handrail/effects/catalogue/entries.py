@@ -69,6 +69,7 @@ class Entry:
         self.does = (*self.always, *self._words("does"))
         self.reader: str | None = self._latest("reader")
         self.respell: str | None = self._latest("respell") or (parent.respell if parent else None)
+        self.port: int | None = self._latest("port") or (parent.port if parent else None)
         self.default: str | None = self._latest("default")
         self.operands = Shape.parse(self._latest("operands") or "")
         self.classes_below: frozenset[str] | None = None

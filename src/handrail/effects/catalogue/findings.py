@@ -31,7 +31,7 @@ class Findings:
     runs: bool = False
     names_host: bool = False
     synonyms: list[tuple[str, ...]] = field(default_factory=list)
-    """Other words for all or a part of what it does, which `ask` and `deny` rules must see."""
+    """Other words that mean the same, given the files as they are."""
     scripts: list[tuple[str, ...]] = field(default_factory=list)
     """For each reading in which it interprets a file, that file and its arguments."""
     steps: list[Callable[[int], object]] = field(default_factory=list)
@@ -86,7 +86,7 @@ class Use:
                 link_target = path  # a loop, so whatever goes through it is unknown
             self.later(lambda _: self.ledger.files.create(path, kind, link_target))
 
-    def host(self, target: str, port: int | None = None) -> None:
+    def host(self, target: str, port: int | str | None = None) -> None:
         self.found.names_host |= UNKNOWN not in target
         self.later(lambda cause: self.ledger.host(target, cause, port=port))
 

@@ -23,6 +23,11 @@ _KINDS = """
     poddisruptionbudget|poddisruptionbudgets|pdb replicationcontroller|replicationcontrollers|rc
 """
 _RESOURCES = {name: names.split("|")[0] for names in _KINDS.split() for name in names.split("|")}
+BODIES = (
+    *("--data", "--data-ascii", "--data-binary", "--data-raw", "--data-urlencode", "--json"),
+    *("--form", "--form-string", "--field", "--raw-field", "--input"),
+)
+"""The options that give a request a body, for curl and the forges' `api`."""
 _OPEN_TO_ALL = re.compile("^(a|ugo)[+=]rwx$")
 _TOP_LEVEL_VERBS = {"container ls": "ps", "image ls": "images", "image rm": "rmi"}
 
@@ -127,6 +132,27 @@ def assignments(parsed: Parsed) -> list[View]:
     return [View(parsed.words, operands, [*parsed.options, *variables])]
 
 
+def targets(parsed: Parsed) -> list[View]:
+    """`make build deploy` is `make deploy` too, so a rule may pass over any earlier target."""
+    [view] = assignments(parsed)
+    earlier = [Operand(text, after or "") for text, after in view.operands[:-1]]
+    return [view._replace(operands=[*earlier, *view.operands[-1:]])]
+
+
+def method(parsed: Parsed) -> list[View]:
+    """`curl -d` is `curl -X POST`."""
+    implied = implied_method(parsed)
+    options = [Option(parsed.entry.options["-X"].names, implied, guessed=True)] if implied else []
+    return [View(parsed.words, parsed.operands, [*parsed.options, *options])]
+
+
+def implied_method(parsed: Parsed) -> str | None:
+    """Of a request that has a body and names no method."""
+    if parsed.has("-X", "--get"):
+        return None
+    return "PUT" if parsed.has("--upload-file") else "POST" if parsed.has(*BODIES) else None
+
+
 def mode(parsed: Parsed) -> list[View]:
     """`chmod 0777` and `chmod a+rwx` are `chmod 777`."""
     first = [
@@ -144,8 +170,10 @@ RESPELLINGS: dict[str, Callable[[Parsed], list[View]]] = {
     "assignments": assignments,
     "destroy": destroy,
     "management": management,
+    "method": method,
     "mode": mode,
     "qualifier": qualifier,
     "refspecs": refspecs,
     "resources": resources,
+    "targets": targets,
 }

@@ -97,7 +97,7 @@ def url(use: Use, text: str) -> None:
     if (path := local_path(text)) is not None:
         use.read(path)
     elif text:
-        use.host(text)
+        use.host(text, use.parsed.entry.port)
 
 
 def link(use: Use, text: str) -> None:

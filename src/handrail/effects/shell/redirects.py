@@ -65,9 +65,8 @@ class Redirection:
             return
         target = self._walk.labels.render(target)
         if socket := _SOCKET.fullmatch(target):
-            port = int(socket[2]) if re.fullmatch("[0-9]{1,5}", socket[2] or "") else None
             host = f"[{socket[1]}]" if ":" in socket[1] else socket[1]
-            ledger.host(host or UNKNOWN, port=port)
+            ledger.host(host or UNKNOWN, port=socket[2])
             return
         accesses = _ACCESSES.get(operator, (Subject.WRITE,))
         for subject in accesses if target else ():

@@ -20,6 +20,7 @@ programs:
           -p|--preview= -t|--template=
         with: {-X|--method=: any-case, -F|--field=: field-file, --input=: read}
         reader: forge-api
+        respell: method
       pr:
         commands:
           list|ls: &search

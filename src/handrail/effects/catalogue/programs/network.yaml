@@ -2,6 +2,7 @@
 version: 1
 programs:
   curl curlie:
+    port: 80
     does: network_egress
     syntax: abbreviations
     options: >-
@@ -59,7 +60,9 @@ programs:
       --resolve= --connect-to=: reroute
       $http_proxy $https_proxy $HTTP_PROXY $HTTPS_PROXY $all_proxy $ALL_PROXY: url
     reader: curl
+    respell: method
   wget:
+    port: 80
     does: network_egress
     syntax: abbreviations
     options: >-

@@ -141,8 +141,7 @@ programs:
       -S|--no-keep-going|--stop -t|--touch --trace -v -w|--print-directory --no-print-directory
       -W|--what-if|--new-file|--assume-new= --warn-undefined-variables
     with: {-C|--directory=: directory, -f|--file|--makefile=: script, -E|--eval=: opaque}
-    respell: assignments
-    reader: targets
+    respell: targets
   just:
     does: none
     options: --set== -n|--dry-run -q|--quiet -v|--verbose -l|--list
@@ -151,8 +150,12 @@ programs:
       -f|--justfile= -E|--dotenv-path=: read
       -c|--command: {does: last, operands: command}
     respell: assignments
-  ninja: {options: -j= -k= -l= -d= -t= -v -n, with: {-C=: directory, -f=: read}, reader: targets}
-  rake: {operands: file..., respell: assignments, reader: targets}
+  ninja:
+    does: none
+    options: -j= -k= -l= -d= -t= -v -n
+    with: {-C=: directory, -f=: read}
+    respell: targets
+  rake: {operands: file..., respell: targets}
   mvn|mvnw:
     syntax: words
     options: >-
@@ -163,12 +166,12 @@ programs:
       -f|--file= -s|--settings=: file
       -l|--log-file=: write
     operands: goal...
-    reader: targets
+    respell: targets
   gradle|gradlew:
     options: -x|--exclude-task= -P|--project-prop= -D|--system-prop= --tests= -q|--quiet -i|--info
     with: {-p|--project-dir=: directory, -I|--init-script=: read}
     operands: goal...
-    reader: targets
+    respell: targets
   cmake:
     options: >-
       -E -S= -D= -U= -G= -T= -A= -W=~ --build= --install= --preset= --config= --target=

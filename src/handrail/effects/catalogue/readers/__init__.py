@@ -70,7 +70,6 @@ READERS: dict[str, Callable[[Use], None]] = {
     "ssh-keygen": values.ssh_keygen,
     "stream-editor": perl.stream_editor,
     "tar": archives.tar,
-    "targets": builds.targets,
     "unpack-here": values.unpack_here,
     "unzip": archives.unzip,
     "wget": network.wget,

@@ -8,25 +8,7 @@ from handrail.effects.catalogue.findings import Use
 from handrail.effects.files import Kind
 from handrail.model.effects import UNKNOWN
 
-MAX_WORDS = 10_000
-"""Over all the targets of one command, each spelled alone. Past it, they count as unknown."""
-
 _INSTALLS = frozenset({"package_install", "network_egress"})
-
-
-def targets(use: Use) -> None:
-    """`make build deploy` is `make deploy` too."""
-    parsed = use.parsed
-    places = [
-        place
-        for place, word in zip(parsed.places, parsed.arguments, strict=True)
-        if "=" not in word and not word.isdigit()
-    ]
-    every = set(places)
-    others = [word for place, word in enumerate(parsed.words) if place not in every]
-    later = [parsed.words[place] for place in places[1:]]
-    for target in later if len(later) * len(parsed.words) <= MAX_WORDS else [UNKNOWN]:
-        use.found.synonyms.append((others[0], target, *others[1:]))
 
 
 def goal(use: Use, text: str) -> None:

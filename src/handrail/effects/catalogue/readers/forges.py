@@ -4,6 +4,7 @@ import re
 
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.findings import Use
+from handrail.effects.catalogue.respell import implied_method
 from handrail.model.effects import UNKNOWN
 
 _BY_PATH = {
@@ -31,25 +32,17 @@ def api(use: Use) -> None:
         roles.url(use, path)
     fields = parsed.values("--field", "--raw-field")
     query = "".join(field.removeprefix("query=") for field in fields if field.startswith("query="))
-    implied = "POST" if fields or parsed.has("--input") else None
-    _classify(use, method(use, "--method", implied), path, "@" if parsed.has("--input") else query)
+    _classify(use, path, "@" if parsed.has("--input") else query)
 
 
-def method(use: Use, option: str, implied: str | None) -> str:
-    """A request's method. One that its body implies meets the rules that spell it out."""
-    given = use.parsed.value(option)
-    if implied and not given:
-        use.found.synonyms.append((*use.parsed.words, option, implied))
-    return given or implied or "GET"
-
-
-def request(use: Use, verb: str, url: str, body: str) -> None:
+def request(use: Use, url: str, body: str) -> None:
     """The same through a plain HTTP client."""
     if _API.match(url):
-        _classify(use, verb, url, body)
+        _classify(use, url, body)
 
 
-def _classify(use: Use, verb: str, url: str, query: str) -> None:
+def _classify(use: Use, url: str, query: str) -> None:
+    verb = use.parsed.value("-X") or implied_method(use.parsed) or "GET"
     found, path = use.found, "/" + re.split("[?#]", url)[0]
     if path.rstrip("/").endswith("/graphql"):
         if query.startswith(("@", UNKNOWN)):

@@ -7,28 +7,28 @@ from urllib.parse import unquote
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.readers import forges, trees
+from handrail.effects.catalogue.respell import BODIES
 from handrail.model.effects import UNKNOWN
 
 _FIELDS = re.compile(r"\[[^\]]*\]|[^:]+")
-_CURL_BODIES = (
-    *("--data", "--data-ascii", "--data-binary", "--data-raw", "--data-urlencode", "--json"),
-    *("--form", "--form-string"),
-)
+_PORT_VARIABLES = ("PGPORT", "MYSQL_TCP_PORT")
+_SSH_PORT = re.compile(r"\s*port[\s=]+(.+)", re.IGNORECASE)
 _SSH_RUNS = frozenset({"proxycommand", "localcommand", "knownhostscommand"})
 
 
-def port(text: str | None) -> int | None:
-    return (
-        int(text) if text and re.fullmatch("[0-9]{1,5}", text) and 0 < int(text) < 65536 else None
-    )
-
-
-def host(use: Use, text: str, usual_port: int | None = None) -> None:
-    """`[user@]host[:port]`, `host:path` or a URL, on the port that `--port` gives."""
+def host(use: Use, text: str, usual_port: int | str | None = None) -> None:
+    """`[user@]host[:port]`, `host:path` or a URL."""
     whole = "://" in text or re.search(r":[0-9]+$", text)
     if not text.startswith("/"):  # a local socket
         name = text if whole else roles.remote_host(text) or text
-        use.host(name, port(use.parsed.value("--port")) or usual_port)
+        for port in _given_ports(use) or [usual_port or use.parsed.entry.port]:
+            use.host(name, port)
+
+
+def _given_ports(use: Use) -> list[str]:
+    settings = (_SSH_PORT.fullmatch(each) for each in use.parsed.values("-o"))
+    variables = (value for name, value in use.variables.items() if name in _PORT_VARIABLES)
+    return [*use.parsed.values("--port"), *(each[1] for each in settings if each)] or [*variables]
 
 
 def login(use: Use, text: str) -> None:
@@ -39,7 +39,7 @@ def host_and_port(use: Use) -> None:
     """`nc HOST PORT`."""
     name, number = [*use.parsed.arguments, "", ""][:2]
     if name and not use.parsed.surely("--listen", "--unixsock"):
-        use.host(name, port(number))
+        use.host(name, number)
 
 
 def jump_hosts(use: Use, text: str) -> None:
@@ -75,7 +75,7 @@ def reroute(use: Use, text: str) -> None:
         return
     for address in route[2].split(","):
         if not address.startswith(":") or address.startswith("::"):
-            use.host(address.removesuffix(":"), port(route[1]))
+            use.host(address.removesuffix(":"), route[1])
 
 
 def at_file(use: Use, text: str) -> None:
@@ -107,12 +107,9 @@ def curl(use: Use) -> None:
         names += [UNKNOWN] if parsed.has("--remote-header-name") else map(_file_name, urls)
     for name in names:
         roles.new_file(use, f"{directory}/{name}" if directory else name)
-    sends = parsed.has(*_CURL_BODIES) and not parsed.has("--get")
-    implied = "PUT" if parsed.has("--upload-file") else "POST" if sends else None
-    method = forges.method(use, "--request", implied)
-    body = "".join(parsed.values(*_CURL_BODIES))
+    body = "".join(parsed.values(*BODIES))
     for text in urls:
-        forges.request(use, method, text, body)
+        forges.request(use, text, body)
         local = roles.local_path(text)
         if local is not None and parsed.has("--upload-file"):
             use.write(local)
@@ -171,9 +168,10 @@ def lookup(use: Use, text: str) -> None:
 def connection(use: Use, text: str) -> None:
     """A database's name, its URL, or settings such as `host=db port=5432`."""
     roles.link(use, text)
+    port = re.search(r"\bport\s*=\s*'?([^\s'&]+)", text)
     for names in re.findall(r"\bhost(?:addr)?\s*=\s*'?([^\s'&]+)", text):
         for name in names.split(","):
-            host(use, name)
+            host(use, name, port and port[1])
 
 
 def daemon(use: Use, text: str) -> None:
