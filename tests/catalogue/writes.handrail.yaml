@@ -90,6 +90,8 @@ cases:
   - {command: 'curl --output-dir db/migrations -o 2.sql https://example.com/', expect: deny, line: 1}
   - {command: 'curl -T db/seed.sql file:///home/dev/project/db/migrations/2.sql', expect: deny, line: 1}
   - {command: git apply bad.patch, expect: deny, line: 1}
+  - {command: patch -p1 < bad.patch, expect: deny, line: 1}
+  - {command: cat bad.patch | git apply -, expect: deny, line: 1}
   - {command: git am bad.patch, expect: deny, line: 1}
   - {command: patch -p1 -i bad.patch, expect: deny, line: 1}
   - {command: patch db/migrations/1.sql good.patch, expect: deny, line: 1}
@@ -118,6 +120,12 @@ cases:
   - {command: ssh-keygen -t rsa, expect: deny, line: 2}
   - {command: cd "$D" && sed -e s/a/b/ -i .cfg, expect: ask}
   - {command: git apply unseen.patch, expect: ask}
+  - {command: git apply db/seed.sql, expect: ask}
+  - {command: cat good.patch | sed s/a/b/ | git apply, expect: ask}
+  - {command: '{ cat good.patch; cat bad.patch; } | git apply', expect: ask}
+  - {command: 'p=$(cat good.patch); printf %s "${p/seed/x}" | git apply', expect: ask}
+  - {command: '{ read -r first; git apply; } < good.patch', expect: ask}
+  - {command: cp bad.patch good.patch; git apply < good.patch, expect: ask}
   - {command: tar xf a.tgz, expect: ask}
   - {command: ls | xargs rm, expect: ask}
   - {command: sed "$SCRIPT" db/seed.sql, expect: ask}
@@ -178,6 +186,8 @@ cases:
   - {command: gzip -c db/migrations/1.sql, expect: allow}
   - {command: gzip -k db/seed.sql, expect: allow}
   - {command: git apply good.patch, expect: allow}
+  - {command: patch -p1 < good.patch, expect: allow}
+  - {command: cat good.patch | git apply, expect: allow}
   - {command: git apply --check bad.patch, expect: allow}
   - {command: patch -p1 --dry-run -i bad.patch, expect: allow}
   - {command: git rm --cached db/migrations/1.sql, expect: allow}

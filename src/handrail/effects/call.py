@@ -20,6 +20,8 @@ class Call:
     """The text on standard input, when the line spells it out."""
     depth: int = 0
     """How many wrappers and nested shells enclose it."""
+    stdin_file: str | None = None
+    """The file whose content is on standard input."""
 
 
 class Shell(Protocol):

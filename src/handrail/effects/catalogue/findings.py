@@ -99,13 +99,16 @@ class Use:
         return path and resolve(self.ledger.files, path)
 
     def text(self, name: str, limit: int = 1 << 22) -> str | None:
-        """What a file or standard input holds: `UNKNOWN` if the line itself changes it."""
+        """What a file or standard input holds: `UNKNOWN` if the line itself changes it.
+
+        An empty file counts as unseen: it has yet to be filled, or a suite gives only its name.
+        """
         if name in ("-", "/dev/stdin"):
             return self.call.stdin
         path = self.locate(name)
         if path and self.ledger.changed(path):
             return UNKNOWN
-        return self.ledger.files.text(path, limit) if path else None
+        return (path and self.ledger.files.text(path, limit)) or None
 
     @property
     def variables(self) -> dict[str, str]:

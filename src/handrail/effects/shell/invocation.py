@@ -32,7 +32,8 @@ class Invocation(NamedTuple):
         assignments = tuple(
             (name, exported.pop(name, UNKNOWN)) for name in dict.fromkeys(self.assigned)
         )
-        return Call(self._words(), state.cwd, assignments, exported, self._stdin(), self.walk.depth)
+        depth, file = self.walk.depth, self.walk.labels.file_in(state.stdin)
+        return Call(self._words(), state.cwd, assignments, exported, self._stdin(), depth, file)
 
     def _words(self) -> tuple[str, ...]:
         program = self.words[0]

@@ -1,9 +1,9 @@
-"""Carrying a listing through variables and pipes, as a label on its hole."""
+"""Carrying a listing, or a file's content, through variables and pipes, as a label on its hole."""
 
 import re
 
 from handrail.effects.listing import Listed, Listing
-from handrail.effects.shell.values import LABELS, is_known, render
+from handrail.effects.shell.values import CONTENT, LABELS, is_known, render
 from handrail.model.effects import UNKNOWN
 
 _LABELLED = re.compile(f"{UNKNOWN}([{LABELS}]+)")
@@ -12,11 +12,23 @@ _LABELLED = re.compile(f"{UNKNOWN}([{LABELS}]+)")
 class Labels:
     def __init__(self) -> None:
         self._listings: dict[str, Listing] = {}
+        self._holes: dict[str, str] = {}
+        self._files: dict[str, str] = {}
 
     def hole_for(self, listing: Listing) -> str:
-        label = "".join(LABELS[int(digit)] for digit in str(len(self._listings)))
+        label = self._next()
         self._listings[label] = listing
         return UNKNOWN + label
+
+    def content_of(self, path: str) -> str:
+        if path not in self._holes:
+            self._holes[path] = UNKNOWN + CONTENT + self._next()
+            self._files[self._holes[path]] = path
+        return self._holes[path]
+
+    def file_in(self, text: str | None) -> str | None:
+        """The file whose content is all of the text."""
+        return self._files.get(text or "")
 
     def in_input(self, text: str) -> Listing | None:
         """The listing that, with its last separator, is all of the text."""
@@ -36,3 +48,6 @@ class Labels:
         """For a program that reads the word as a file."""
         listing = word.listing if isinstance(word, Listed) else self.in_word(word)
         return Listed(render(word), listing) if listing else render(word)
+
+    def _next(self) -> str:
+        return "".join(LABELS[int(digit)] for digit in str(len(self._listings) + len(self._files)))

@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 from handrail.effects.catalogue.variables import loads_code
 from handrail.effects.files import Kind, normalise, resolve
 from handrail.effects.shell import values
+from handrail.effects.shell.context import Walk
 from handrail.effects.shell.counts import counted
 from handrail.effects.shell.escapes import unescape
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.limits import MAX_BYTES, MAX_WORDS
 from handrail.effects.shell.listings import listing
+from handrail.effects.shell.state import State
 from handrail.effects.shell.values import MANY, NUMBER, RANDOM_NAME, is_known, render
 from handrail.effects.shell.variables import environment
 from handrail.model.effects import UNKNOWN
@@ -41,6 +43,12 @@ def output(command: Invocation) -> str:
     printer = _PRINTERS.get(name)
     text = printer(command) if printer else None
     return UNKNOWN if text is None else text.replace(MANY, UNKNOWN)
+
+
+def content(walk: Walk, state: State, name: str) -> str | None:
+    """Unknown text, labelled with the file that it comes from."""
+    path = walk.ledger.absolute(name, state.cwd) if is_known(name) and name[:1] != "-" else None
+    return path and walk.labels.content_of(path)
 
 
 def formatted(words: Sequence[str]) -> str | None:
@@ -87,7 +95,12 @@ def _echo(command: Invocation) -> str:
 
 
 def _cat(command: Invocation) -> str | None:
-    return command.state.stdin if list(command.words[1:]) in ([], ["-"]) else None
+    match command.words[1:]:
+        case [] | ["-"]:
+            return command.state.stdin
+        case [name]:
+            return content(command.walk, command.state, name)
+    return None
 
 
 def _pwd(command: Invocation) -> str | None:

@@ -9,7 +9,7 @@ from handrail.effects.shell.context import Walk
 from handrail.effects.shell.fields import Piece, Sort, as_pattern, joined, piece
 from handrail.effects.shell.state import UNSURE, State, merge
 from handrail.effects.shell.syntax import Parameter, Word
-from handrail.effects.shell.values import INHERITED, LABELS, MANY, NUMBER, either, is_known
+from handrail.effects.shell.values import CONTENT, INHERITED, LABELS, MANY, NUMBER, either, is_known
 from handrail.effects.shell.variables import (
     assign,
     assign_element,
@@ -19,7 +19,7 @@ from handrail.effects.shell.variables import (
 )
 from handrail.model.effects import UNKNOWN
 
-_MAY_BE_EMPTY = UNKNOWN + INHERITED + MANY + NUMBER + LABELS
+_MAY_BE_EMPTY = UNKNOWN + INHERITED + MANY + NUMBER + LABELS + CONTENT
 
 
 class ParameterExpander(ABC):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from handrail.effects.files import Kind
 from handrail.effects.shell.context import Walk
 from handrail.effects.shell.expansion import PIPE_PATH, Expander
+from handrail.effects.shell.outputs import content
 from handrail.effects.shell.state import State
 from handrail.effects.shell.syntax import Redirect
 from handrail.effects.shell.values import NUMBER
@@ -54,6 +55,8 @@ class Redirection:
             self._diverts |= number != 0 and not (number == 2 and targets == ["/dev/null"])
             if targets == [PIPE_PATH] and operator == "<" and len(expander.piped) == 1:
                 text = expander.piped[0]
+            elif operator == "<" and len(targets) == 1:
+                text = content(self._walk, expander.state, targets[0])
         if number == 0:
             expander.state = expander.state._replace(stdin=text)
 

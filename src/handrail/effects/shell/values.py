@@ -29,9 +29,12 @@ DIGITS = NUMBER + SERIAL + YEAR + TWO_DIGITS + EPOCH
 
 LABELS = "".join(map(chr, range(0xFDE0, 0xFDEA)))
 """After a hole, the digits of the number of the listing that will fill it."""
+CONTENT = "\ufdea"
+"""Between a hole and its label, when it is a file's content that will fill it."""
 
 _RENDERED = str.maketrans(
-    {MANY: UNKNOWN, INHERITED: UNKNOWN, NUMBER: UNKNOWN, **_STAND_INS, **dict.fromkeys(LABELS, "")}
+    {**dict.fromkeys(MANY + INHERITED + NUMBER, UNKNOWN), **dict.fromkeys(LABELS + CONTENT, "")}
+    | _STAND_INS
 )
 _HOLE = re.compile(f"[{UNKNOWN}\ufdd0-\ufdef]")
 _RESERVED = re.compile("[\ufdd0-\ufdef\ud800-\udfff]")

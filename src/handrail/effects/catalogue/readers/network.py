@@ -21,7 +21,8 @@ def host(use: Use, text: str, usual_port: int | str | None = None) -> None:
     whole = "://" in text or re.search(r":[0-9]+$", text)
     if not text.startswith("/"):  # a local socket
         name = text if whole else roles.remote_host(text) or text
-        for port in _given_ports(use) or [usual_port or use.parsed.entry.port]:
+        usual = (usual_port or use.parsed.entry.port,)
+        for port in _given_ports(use) or usual:
             use.host(name, port)
 
 

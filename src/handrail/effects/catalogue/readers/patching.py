@@ -21,7 +21,7 @@ def git_apply(use: Use) -> None:
         return
     # The names in a git diff start at the top of the repository; those in any other start here.
     for name in names:
-        text = use.text(name)
+        text = _diff(use, name)
         base = git.top(use) if "diff --git " in (text or "") else "."
         base = posixpath.join(base, parsed.value("--directory") or "")
         _record_diff(use, text, _count(parsed.value("-p"), 1), base)
@@ -37,14 +37,18 @@ def patch(use: Use) -> None:
     elif original:
         use.write(original)
     else:
-        _record_diff(use, use.text(name), _count(parsed.value("--strip"), None), ".")
+        _record_diff(use, _diff(use, name), _count(parsed.value("--strip"), None), ".")
         if not parsed.has("--strip"):  # then some versions keep the whole name
-            _record_diff(use, use.text(name), 0, ".")
+            _record_diff(use, _diff(use, name), 0, ".")
 
 
 def apply_patch(use: Use) -> None:
     text = use.parsed.words[1] if use.parsed.words[1:] else use.call.stdin
     use.later(lambda cause: record_patch(text or UNKNOWN, use.cwd, use.ledger, cause))
+
+
+def _diff(use: Use, name: str) -> str | None:
+    return use.text(use.call.stdin_file or name if name == "-" else name)
 
 
 def _record_diff(use: Use, text: str | None, strip: int | None, base: str) -> None:
