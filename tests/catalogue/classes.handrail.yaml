@@ -102,6 +102,8 @@ cases:
   - {command: git -c core.hooksPath=/dev/null commit, expect: ask, source: protected}
   - {command: GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=x git commit, expect: ask, source: protected}
   - {command: HANDRAIL_APPROVED=1 git commit, expect: ask, source: protected}
+  - {command: HANDRAIL_AGENT=person git commit, expect: ask, source: protected}
+  - {command: echo ../x > .git/commondir, expect: ask, source: protected}
   - {command: export HANDRAIL_APPROVED=1; make release, expect: ask, source: protected}
   - {command: handrail uninstall, expect: ask, source: protected}
   - {command: handrail gate stop, expect: ask, source: protected}

@@ -8,7 +8,7 @@ from handrail.model import schemas
 from handrail.model.effects import Json
 from handrail.model.errors import InputError
 from handrail.model.schema import Schema
-from handrail.model.vocabulary import DEFAULT_MODE, MODES
+from handrail.model.vocabulary import DEFAULT_MODE
 
 _SCHEMA = Schema(schemas.REQUEST)
 
@@ -21,13 +21,6 @@ class Context:
     space: str | None = None
     mode: str = DEFAULT_MODE
     approver: bool = True
-
-    @staticmethod
-    def of(agent: str | None, space: str | None, mode: str | None) -> "Context":
-        """From options or variables, where empty means not given."""
-        if mode and mode not in MODES:
-            raise InputError(f"there is no mode `{mode}`; the modes are {', '.join(MODES)}")
-        return Context(agent=agent or None, space=space or None, mode=mode or DEFAULT_MODE)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -30,6 +30,7 @@ NOT_CREDENTIALS = _at_any_depth("""
 GUARDRAILS = _at_any_depth("""
     *.handrail
     .git .git/hooks/** .git/config .git/config.worktree .git/worktrees/*/config.worktree
+    .git/commondir .git/worktrees/*/commondir
     .git/modules/**/hooks/** .git/modules/**/config .gitconfig .config/git/config
     .claude .claude/settings.json .claude/settings.local.json
     etc/claude-code/** ClaudeCode/managed-settings.json

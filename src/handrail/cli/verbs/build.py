@@ -16,9 +16,9 @@ from handrail.cli.options import (
 )
 from handrail.cli.output import print_json
 from handrail.compiler.bundle import compile_policy
+from handrail.enforce.context import context_of
 from handrail.language.loader import load_policy
 from handrail.model.errors import InputError
-from handrail.model.request import Context
 from handrail.model.text import count
 from handrail.opa.build import for_wasm, signed
 
@@ -59,7 +59,7 @@ def command(
 
         if with_tests or sign:
             raise InputError("--with-tests and --sign are for bundles, not for --target sandbox")
-        context = Context.of(agent, space, mode)
+        context = context_of({}, agent=agent, space=space, mode=mode)  # the same on every machine
         export_sandbox(Project.locate(path, root), context, output, as_json=as_json)
         return
     if agent or space or mode:

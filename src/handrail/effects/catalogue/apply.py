@@ -9,7 +9,7 @@ from handrail.effects.catalogue.entries import REST_ROLES, Entry
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.parsed import Parsed
 from handrail.effects.catalogue.readers import READERS, VALUE_READERS
-from handrail.effects.catalogue.variables import APPROVAL
+from handrail.effects.catalogue.variables import STEERS_THE_GUARD
 from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import CLASSES
 
@@ -85,7 +85,7 @@ def _only_asks_for_help(parsed: Parsed) -> bool:
 def _apply_variables(use: Use) -> None:
     call, options = use.call, use.parsed.entry.options
     variables = use.variables
-    use.found.protected |= APPROVAL in variables
+    use.found.protected |= not STEERS_THE_GUARD.isdisjoint(variables)
     known = {name: options[f"${name}"].does for name in variables if f"${name}" in options}
     if not known:
         return

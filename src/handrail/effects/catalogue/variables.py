@@ -30,8 +30,10 @@ _NAMES_A_HELPER = _any_of("""
 IDLE_HELPERS = frozenset({"", "cat", "true", "false", ":", "less", "more"})
 """As a pager or an editor, these do nothing of note."""
 
-APPROVAL = "HANDRAIL_APPROVED"
-"""Tells the commit guard that a person has approved."""
+STEERS_THE_GUARD = frozenset(
+    {"HANDRAIL_APPROVED", "HANDRAIL_AGENT", "HANDRAIL_SPACE", "HANDRAIL_MODE"}
+)
+"""They tell the commit guard and the hooks who acts, or that a person has approved."""
 
 _LOADS_CODE = _any_of("PATH LD_* DYLD_* BASH_ENV ENV ZDOTDIR BASH_FUNC_.* SHELLOPTS PS4 GCONV_PATH")
 _WATCHED = _any_of("""

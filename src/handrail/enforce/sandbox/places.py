@@ -16,6 +16,8 @@ MAX_NEARBY_ENTRIES = 20_000
 _NOT_IN_A_HOME = {"etc", "ClaudeCode", ".git", ".github"}
 _NOT_IN_A_PROJECT = {"etc", "ClaudeCode", "Library", ".cache", ".config", ".copilot", ".local"}
 """Guardrails that begin so have no effect there, and holding their place would block the name."""
+_NO_PLACEHOLDER = {"commondir"}
+"""git stops if it finds one empty, so it is protected only where it exists."""
 
 
 def within(path: str, directory: str) -> bool:
@@ -115,7 +117,7 @@ def _spelled_out(patterns: Iterable[PathPattern]) -> Iterator[tuple[str, list[st
     """Those that have no wildcard after their leading `**`, but for a closing one."""
     for pattern in patterns:
         local = PathPattern(HOME, pattern.segments[1:])
-        if local.is_tree:
+        if local.is_tree and local.segments[-1] not in _NO_PLACEHOLDER:
             first, *rest = local.fixed
             yield first, rest, Kind.DIRECTORY if local.segments[-1] == DEEP else Kind.FILE
 
