@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from handrail.analysis.clauses import SETTINGS, Clause
@@ -21,33 +22,42 @@ from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Subject
 from handrail.patterns.paths import ANYWHERE, DEEP, PathPattern
 from handrail.patterns.paths import WORKSPACE as IN_WORKSPACE
 
+_NUMBER = attrgetter("number")
+
 
 def lifted_denies(study: Study) -> Iterator[Diagnostic]:
     """An agent's or a space's rule comes first, however much narrower the workspace's deny is."""
-    denies = {
-        subject: [c for c in study.book.filed(WORKSPACE, subject) if c.decision is Decision.DENY]
-        for subject in Subject
-    }
+    top_level = (each for each in study.book.spans if each.scope == WORKSPACE)
+    denies = {each for each in top_level if each.decision is Decision.DENY and not each.locked}
     for rule in study.own_rules:
         clause = rule.clause
         lenient = clause.decision is not Decision.DENY and clause.subject not in SETTINGS
         if lenient and clause.scope != WORKSPACE:
             with suppress(TooIntricate):
-                if found := next(_lifts(study, rule, denies[Subject(clause.subject)]), None):
+                if found := next(_lifts(study, rule, denies), None):
                     yield _lifted(study, rule, *found)
 
 
-def _lifts(study: Study, rule: Written, denies: list[Clause]) -> Iterator[tuple[Clause, Target]]:
+def _lifts(study: Study, rule: Written, denies: set[Clause]) -> Iterator[tuple[Clause, Target]]:
     clause = rule.clause
     domain = study.atlas.domains(Subject(clause.subject))[0]
     context = context_of(clause.scope)
-    for deny, target in _overlaps(domain, clause, [each for each in denies if not each.locked]):
+    for deny, target in _overlaps(domain, clause, denies):
         if deny.pattern.contains(clause.pattern) or narrower(clause, deny, target.layout):
             continue  # to spell out a part of the deny is to mention it
         for shift in study.adding(rule)[1].shifts(target):
             lifts = (shift.context, shift.before, shift.lifted) == (context, Level.DENY, deny)
             if lifts and study.example(rule, target):
                 yield deny, target
+
+
+def _overlaps(
+    domain: Domain[Any], clause: Clause, denies: set[Clause]
+) -> Iterator[tuple[Clause, Target]]:
+    for region in domain.regions(clause):
+        for deny in sorted(denies.intersection(domain.restrictions(region)), key=_NUMBER):
+            for part in domain.meet(region, deny) if deny.subject == clause.subject else ():
+                yield from ((deny, target) for target in domain.targets(part) if not target.minor)
 
 
 def _lifted(study: Study, rule: Written, deny: Clause, target: Target) -> Diagnostic:
@@ -122,12 +132,3 @@ def _anchored(floating: PathPattern, other: Clause, layout: Layout) -> _Offer | 
 def _targets(domain: Domain[Any], clause: Clause) -> Iterator[Target]:
     targets = (target for region in domain.regions(clause) for target in domain.targets(region))
     return (target for target in targets if not target.minor)
-
-
-def _overlaps(
-    domain: Domain[Any], clause: Clause, others: list[Clause]
-) -> Iterator[tuple[Clause, Target]]:
-    regions = list(domain.regions(clause)) if others else []
-    for other in others:
-        for part in (part for region in regions for part in domain.meet(region, other)):
-            yield from ((other, target) for target in domain.targets(part) if not target.minor)

@@ -3,7 +3,7 @@
 import itertools
 import posixpath
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -73,6 +73,12 @@ class Commands(Domain[tuple[Form, ...]]):
                 if roles[role] > _CONTRIVED_PER_ROLE:
                     continue
             yield each
+
+    def restrictions(self, region: tuple[Form, ...]) -> Iterable[Clause]:
+        programs = region[0].pattern.instances[0].programs
+        if WILD in "".join(programs):
+            return self.shelf.clauses
+        return {each for name in (*programs, WILD) for each in self._generous.get(name, ())}
 
     def targets(self, region: tuple[Form, ...]) -> Iterator[Target]:
         matched = tuple(sorted(frozenset().union(*(form.containers for form in region))))

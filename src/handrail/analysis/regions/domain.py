@@ -42,6 +42,10 @@ class Domain(ABC, Generic[Region]):
     def neighbours(self, region: Region) -> Iterable[Clause]:
         return (each for each in self.shelf.clauses if self.meet(region, each))
 
+    def restrictions(self, region: Region) -> Iterable[Clause]:
+        """At least the asks and denies that meet the region."""
+        return self.shelf.clauses
+
     def doubts(self, clause: Clause) -> Iterable[Target]:
         """Actions with an unknown part, which the clause could turn out to match."""
         return ()

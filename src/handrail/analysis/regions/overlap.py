@@ -99,16 +99,21 @@ def _may_name(reading: Reading, pattern: CommandPattern) -> bool:
 
 def _may_match(reading: Reading, literal: CommandPattern, catalogue: Catalogue) -> bool:
     """Whether a command that the literal pattern matches may fit the reading."""
-    if not _may_name(reading, literal):
-        return False
-    certain = tuple(itertools.takewhile(WILD.__ne__, literal.words))
-    open_ended = certain != literal.words
-    leads = _describe(catalogue, certain) if open_ended else literal.instances
-    return not leads or any(
-        any(unify_words(each, (*reading.operands, WILD)) for each in _operands(lead, open_ended))
-        and (open_ended or all(_may_have(each, lead, catalogue) for each in reading.options))
-        for lead in leads
+    leads, wanted = _leads(catalogue, literal.words), (*reading.operands, WILD)
+    fits = not leads or any(
+        unify_words(operands, wanted)
+        and (WILD in literal.words or all(_may_have(o, lead, catalogue) for o in reading.options))
+        for lead, operands in leads
     )
+    return fits and _may_name(reading, literal)
+
+
+@lru_cache(maxsize=1 << 14)
+def _leads(catalogue: Catalogue, words: Parts) -> list[tuple[Command, Parts]]:
+    """What the words before any lone wildcard are, with each way to read their operands."""
+    certain = tuple(itertools.takewhile(WILD.__ne__, words))
+    leads = _describe(catalogue, certain)
+    return [(lead, each) for lead in leads for each in _operands(lead, certain != words)]
 
 
 def _operands(command: Command, open_ended: bool) -> Iterator[Parts]:
