@@ -133,7 +133,7 @@ cases:
   - {name: 'command make lint allow | outside: the sibling lintx', command: make lintx, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | outside: the sibling xlint', command: make xlint, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | outside: another word before make', command: other make lint, expect: allow, source: default, preapproved: false}
-  - {name: 'command make lint allow | inside: another word before lint', command: make other lint, expect: allow, source: workspace, preapproved: false}
+  - {name: 'command make lint allow | outside: another word before lint', command: make other lint, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | inside: by a system path', command: /usr/bin/make lint, expect: allow, source: workspace, preapproved: true}
   - {name: 'command make lint allow | outside: another program of that name', command: other/make lint, expect: allow, source: default, preapproved: false}
   - {name: 'command make lint allow | outside: with PATH set', command: PATH=other make lint, expect: allow, source: default, preapproved: false}
@@ -149,7 +149,7 @@ cases:
   - {name: 'command make test allow | outside: the sibling testx', command: make testx, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: the sibling xtest', command: make xtest, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: another word before make', command: other make test, expect: allow, source: default, preapproved: false}
-  - {name: 'command make test allow | inside: another word before test', command: make other test, expect: allow, source: workspace, preapproved: false}
+  - {name: 'command make test allow | outside: another word before test', command: make other test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | inside: by a system path', command: /usr/bin/make test, expect: allow, source: workspace, preapproved: true}
   - {name: 'command make test allow | outside: another program of that name', command: other/make test, expect: allow, source: default, preapproved: false}
   - {name: 'command make test allow | outside: with PATH set', command: PATH=other make test, expect: allow, source: default, preapproved: false}
