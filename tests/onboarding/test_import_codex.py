@@ -110,3 +110,12 @@ def test_examples_become_a_suite_that_passes(cli, project):
         "git reset --hard": ("deny", None),
     }
     assert cli("test") == (0, "5 passed, 0 failed\n")
+
+
+def test_a_not_match_that_a_rule_now_stops_is_named_as_stricter(cli, project):
+    rule = 'prefix_rule(["rm", "-r"], "forbidden", not_match=["rm a -r", "ls"])'
+    (project / "a.rules").write_text(rule)
+    cli("import", "a.rules", "-o", "a.handrail")
+    moved, other = (project / "a.handrail.yaml").read_text().splitlines()[-2:]
+    assert "not_match: rm a -r (stricter than the source" in moved
+    assert "stricter" not in other
