@@ -170,6 +170,11 @@ cases:
   - {command: git push --tags, expect: allow}
   - {command: git push backup, expect: allow}
   - {command: git switch -c a && git push -u origin HEAD, expect: allow}
+  - {command: git checkout -b a main && git push, expect: allow}
+  - {command: git checkout a && git push, expect: allow}
+  - {command: git checkout a && git checkout -q main && git merge a && git push, expect: deny}
+  - {command: git checkout -- a && git push, expect: deny}
+  - {command: git branch && git push, expect: deny}
 ---
 # A fixer that picks its own files still changes the worktree.
 rules: |

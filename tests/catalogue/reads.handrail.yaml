@@ -118,6 +118,10 @@ cases:
   - {command: docker build ., expect: allow}
   - {command: sometool ., expect: allow}
   - {command: echo a | rg -uu fix, expect: allow}
+  - {command: git log | rg -uu fix, expect: allow}
+  - {command: rg -uu fix < notes, expect: allow}
+  - {command: rg -uu fix < /dev/null, expect: deny}
+  - {command: git log | xargs -a /dev/null rg -uu fix, expect: ask}
 ---
 # An upload honours its own excludes.
 rules: |

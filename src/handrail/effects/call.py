@@ -17,7 +17,7 @@ class Call:
     exported: Mapping[str, str] = field(default_factory=dict)
     """Variables that the line put into the environment earlier."""
     stdin: str | None = None
-    """The text on standard input, when the line spells it out."""
+    """The text that a pipe or a redirect puts on standard input, as far as it is known."""
     depth: int = 0
     """How many wrappers and nested shells enclose it."""
     stdin_file: str | None = None

@@ -181,8 +181,9 @@ def code(use: Use, text: str) -> None:
 
 
 def shell_script(use: Use, text: str, arguments: Sequence[str] = ()) -> None:
-    if text in STANDARD_INPUT and use.call.stdin is not None:
-        replace(use, call=replace(use.call, stdin=None)).shell(use.call.stdin, (text, *arguments))
+    given = use.call.stdin
+    if text in STANDARD_INPUT and given is not None and given != UNKNOWN:
+        replace(use, call=replace(use.call, stdin=None)).shell(given, (text, *arguments))
     elif text in STANDARD_INPUT or _DESCRIPTOR.match(text) or UNKNOWN in text.rpartition("/")[2]:
         use.opaque("runs shell text that is only known at run time")
     else:

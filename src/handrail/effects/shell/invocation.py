@@ -42,7 +42,7 @@ class Invocation(NamedTuple):
 
     def _stdin(self) -> str | None:
         text = self.state.stdin
-        if text is None or render(text) == UNKNOWN:
+        if text is None:
             return None
         listing = self.walk.labels.in_input(text)
         return Listed(render(text), listing) if listing else render(text)

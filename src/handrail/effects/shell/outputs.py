@@ -48,7 +48,8 @@ def output(command: Invocation) -> str:
 def content(walk: Walk, state: State, name: str) -> str | None:
     """Unknown text, labelled with the file that it comes from."""
     path = walk.ledger.absolute(name, state.cwd) if is_known(name) and name[:1] != "-" else None
-    return path and walk.labels.content_of(path)
+    is_file = path and not (resolve(walk.ledger.files, path) or "/dev/").startswith("/dev/")
+    return walk.labels.content_of(path) if path and is_file else None
 
 
 def formatted(words: Sequence[str]) -> str | None:

@@ -1,6 +1,7 @@
 """Where a push goes, when its refspecs do not spell that out."""
 
 import re
+from itertools import pairwise
 
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.readers import git, trees
@@ -11,7 +12,8 @@ from handrail.model.effects import UNKNOWN, Command
 MAX_BRANCHES = 256
 
 _EVERY_BRANCH = re.compile(r"\+?(:|(.*:)?(refs/)?(heads/)?\*)")
-_MOVE_HEAD = frozenset({"git checkout", "git switch", "git branch", "gh pr checkout"})
+_MOVES_HEAD = frozenset({"git checkout", "git switch", "gh pr checkout"})
+_NAMES_NEW_BRANCH = frozenset({"-b", "-B", "-c", "-C", "--orphan"})
 
 
 def push(use: Use) -> None:
@@ -38,9 +40,20 @@ def _unnamed_branches(use: Use) -> None:
 
 
 def _current_branch(use: Use) -> list[str]:
-    if any(isinstance(e, Command) and e.name in _MOVE_HEAD for e in use.ledger.effects):
-        return []
-    return re.findall(r"ref: refs/heads/(\S+)", use.text(f"{git.own_files(use)}/HEAD") or "")
+    """Each that the line has switched to, else the one that is checked out."""
+    moves = (e for e in use.ledger.effects if isinstance(e, Command) and e.name in _MOVES_HEAD)
+    switched = [branch for move in moves for branch in _switched_to(use, move)]
+    head = use.text(f"{git.own_files(use)}/HEAD") or ""
+    return switched or re.findall(r"ref: refs/heads/(\S+)", head)
+
+
+def _switched_to(use: Use, move: Command) -> list[str]:
+    words = move.spellings[-1][len(move.name.split()) :]
+    if new := [name for option, name in pairwise(words) if option in _NAMES_NEW_BRANCH]:
+        return new
+    named = [operand.text for operand in move.operands[len(move.name.split()) - 1 :]]
+    restores = "--" in words or len(named) != 1 or use.kind(named[0])
+    return [] if restores and move.name == "git checkout" else named
 
 
 def _local_branches(use: Use) -> list[str]:
