@@ -40,6 +40,11 @@ _HOMES = {
     "open_opa": "opa.servers",
     "parse_policy": "language.loader",
 }
+__all__ = list(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> object:
