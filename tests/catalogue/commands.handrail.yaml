@@ -347,3 +347,51 @@ cases:
   - {command: make -C deploy build, expect: allow}
   - {command: 'curl -d a=1 http://localhost/x', expect: allow}
   - {command: 'curl -d a=1 http://example.com/x', expect: deny}
+---
+# A lone `*` in a rule is any number of words, and never a refspec or a resource of its own.
+rules: |
+  command git push origin main * allow
+  command git push * mirror feature/* allow
+  command git push up main * deny
+  command git push back * main deny
+  command git push * live prod deny
+  command git push * +stable deny
+  command git checkout -- * deny
+  command git restore -- app deny
+  command kubectl delete pod a * deny
+  command kubectl delete * ns/shop deny
+cases:
+  - {command: git push origin main -q, expect: allow}
+  - {command: git push origin x, expect: ask}
+  - {command: git push origin main x, expect: ask}
+  - {command: 'git push origin main "$X"', expect: ask}
+  - {command: git push -q mirror feature/a, expect: allow}
+  - {command: git push mirror, expect: ask}
+  - {command: git push other feature/a, expect: ask}
+  - {command: git push up x main, expect: deny}
+  - {command: git push up x, expect: ask}
+  - {command: 'git push back x:main', expect: deny}
+  - {command: git push back x, expect: ask}
+  - {command: git push -u live x prod, expect: deny}
+  - {command: git push live x, expect: ask}
+  - {command: git push other stable -f, expect: deny}
+  - {command: git push other stable, expect: ask}
+  - {command: git checkout HEAD -- a, expect: deny}
+  - {command: git checkout main, expect: allow}
+  - {command: git restore app, expect: deny}
+  - {command: kubectl delete pods b a, expect: deny}
+  - {command: kubectl delete pod b, expect: allow}
+  - {command: kubectl delete --wait namespace shop, expect: deny}
+  - {command: kubectl delete namespace other, expect: allow}
+---
+# More words may follow even where a `*` stands for an option, or for what takes a value.
+rules: |
+  command curl * other.test deny
+  command npm * i left-pad deny
+  command kubectl create secret generic prod deny
+cases:
+  - {command: curl --url other.test -s, expect: deny}
+  - {command: npm i left-pad -D, expect: deny}
+  - {command: npm i right-pad -D, expect: allow}
+  - {command: kubectl create secret generic prod --from-literal a=b, expect: deny}
+  - {command: kubectl create secret generic test --from-literal a=b, expect: allow}

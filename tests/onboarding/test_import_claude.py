@@ -139,19 +139,13 @@ def test_the_sources_precedence_is_kept(permissions, action, decision, from_clau
     assert decide(from_claude(**permissions).text, command=action).decision == decision
 
 
-@pytest.mark.parametrize(
-    ("rule", "also", "why"),
-    [
-        ("Bash(git stash)", "git stash list", "longer commands"),
-        ("Bash(git checkout -- *)", "git checkout main", "without it"),
-    ],
-)
-def test_a_deny_that_now_stops_everyday_work_is_listed(rule, also, why, from_claude, decide):
-    conversion = from_claude(deny=[rule, "Bash(sudo *)", "Bash(rm -rf /)"])
-    assert decide(conversion.text, command=also).decision == "deny"
+def test_a_deny_that_now_stops_everyday_work_is_listed(from_claude, decide):
+    conversion = from_claude(deny=["Bash(git stash)", "Bash(git checkout -- *)", "Bash(rm -rf /)"])
+    assert decide(conversion.text, command="git stash list").decision == "deny"
+    assert decide(conversion.text, command="git checkout main").decision == "allow"
     (note,) = conversion.to_json()["notes"]
-    assert (note["outcome"], note["rule"]) == ("changed", f"deny {rule}")
-    assert why in note["why"]
+    assert (note["outcome"], note["rule"]) == ("changed", "deny Bash(git stash)")
+    assert "longer commands" in note["why"]
 
 
 def test_denying_a_pipe_to_a_shell_does_not_deny_unlisted_tools(from_claude, judge_for):

@@ -105,3 +105,11 @@ cases:
   - {command: 'n=$(wc -l < README.md); sed "w f$n" README.md', expect: ask}
   - {command: 'n=$(grep -c "$(cat a)" b); echo $((n))', expect: ask}
   - {command: "c=$(curl -o /dev/null -w '%{http_code}' example.com example.com/b); (( c ))", expect: ask}
+---
+# The directory may be spelled any way.
+rules: command * allow
+files: [app/a.py]
+cases:
+  - {command: time ls, cwd: ./app, expect: allow}
+  - {command: '[[ -f a.py ]] && cd ..', cwd: app/, expect: allow}
+  - {command: export A=1, cwd: app/../app//, expect: allow}

@@ -22,6 +22,8 @@ class Call:
     """How many wrappers and nested shells enclose it."""
     stdin_file: str | None = None
     """The file whose content is on standard input."""
+    is_pattern: bool = False
+    """These are a rule's words, so the unknown text is its wildcards."""
 
 
 class Shell(Protocol):

@@ -181,7 +181,7 @@ def pattern_call(words: Sequence[str], cwd: str | None = None) -> Call:
     while words and (assignment := _ASSIGNMENT.fullmatch(words[0])):
         assignments.append((assignment[1], assignment[2]))
         words = words[1:]
-    return Call(tuple(words), cwd, tuple(assignments))
+    return Call(tuple(words), cwd, tuple(assignments), is_pattern=True)
 
 
 def _check_words(subject: Subject, words: Sequence[Span]) -> None:

@@ -84,7 +84,10 @@ class CommandPattern:
 
     @cached_property
     def literals(self) -> tuple[tuple[str, ...], ...]:
-        return tuple(dict.fromkeys(instance.spellings[0] for instance in self.instances))
+        """The words to match as they stand. After those of an ask or a deny, more may follow."""
+        spelled = (instance.spellings[0] for instance in self.instances)
+        more = (WILD,) if self.generous and self.words[-1] != WILD else ()
+        return tuple(dict.fromkeys(words + more for words in spelled))
 
     @cached_property
     def readings(self) -> tuple[Reading, ...]:

@@ -21,7 +21,8 @@ def matches(pattern: CommandPattern, command: Command, home: str, *, generous: b
     for spelled in pattern.instances:
         if command.plumbing and STAR in spelled.programs[0]:
             return False
-        if _literally(spelled, command, home) and (
+        words = (*spelled.spellings[0], STAR) if generous else spelled.spellings[0]
+        if _literally(words, command, home) and (
             generous or set(command.dressing) <= set(spelled.dressing)
         ):
             return True
@@ -45,8 +46,8 @@ def shares_program(pattern: CommandPattern, command: Command) -> bool:
     return STAR in name or name in command.programs
 
 
-def _literally(spelled: Command, command: Command, home: str) -> bool:
-    words = _at_home(spelled.spellings[0], home)
+def _literally(words: Words, command: Command, home: str) -> bool:
+    words = _at_home(words, home)
     for spelling in command.spellings:
         if fit_all(words, _at_home(spelling, home), STAR):
             bare = words[0] != STAR and "/" not in words[0] and "=" not in words[0]

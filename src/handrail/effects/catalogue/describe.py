@@ -61,6 +61,7 @@ def commands(
     variables = {**call.exported, **dict(call.assignments)}
     dressing = [name for name, value in variables.items() if not is_harmless(name, value)]
     dressing += [given.spec.names[0] for given in parsed.given if "dressing" in given.spec.does]
+    parsed.is_pattern = call.is_pattern
     views = RESPELLINGS.get(parsed.entry.respell or "", plain)(parsed)
     programs = (*names, program.word) if "/" in program.word else tuple(names)
     if parsed.script and UNKNOWN not in program.name:

@@ -64,6 +64,9 @@ class _Parser:
                 self._operand(word, None)
             elif word == "--":
                 parsed.dashes = None if "endless" in parsed.entry.syntax else len(parsed.arguments)
+                # `git checkout -- *` would mean any checkout without it; `rm -- x` is still `rm x`.
+                telling = all(each == UNKNOWN for each in words[self.at :])
+                parsed.options.append(Option((word,), guessed=not telling))
             elif self._is_option(word):
                 self._option(word, doubtful=bool(after))
             else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from handrail.effects.catalogue.entries import SCRIPT_ROLES, Entry, OptionSpec, Shape
-from handrail.model.effects import Operand, Option
+from handrail.model.effects import UNKNOWN, Operand, Option
 
 
 class Given(NamedTuple):
@@ -44,6 +44,7 @@ class Parsed:
     guessed: bool = False
     """A doubtful word was taken for a value, which is no ground for assuming an operand."""
     negated: tuple[str, ...] | None = None
+    is_pattern: bool = False
 
     def add(self, given: Given) -> None:
         self.given.append(given)
@@ -56,6 +57,10 @@ class Parsed:
         named = self.arguments[:1] not in ([], ["-"], [""])
         runs = named and not SCRIPT_ROLES.isdisjoint(self.shape.first[:1])
         return self.words[self.places[0] :] if runs else ()
+
+    def is_gap(self, word: str) -> bool:
+        """A rule's lone `*`. It stands for any number of words, so it is no operand of its own."""
+        return self.is_pattern and word == UNKNOWN
 
     def has(self, *names: str) -> bool:
         return not self.by_name.keys().isdisjoint(names)

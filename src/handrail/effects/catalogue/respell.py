@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from handrail.effects.catalogue.parsed import Parsed
 from handrail.model.effects import UNKNOWN, Operand, Option
@@ -31,6 +31,8 @@ BODIES = (
 _OPEN_TO_ALL = re.compile("^(a|ugo)[+=]rwx$")
 _TOP_LEVEL_VERBS = {"container ls": "ps", "image ls": "images", "image rm": "rmi"}
 
+_T = TypeVar("_T")
+
 
 class View(NamedTuple):
     """What one `Command` is made from."""
@@ -51,15 +53,20 @@ def plain(parsed: Parsed) -> list[View]:
 
 def refspecs(parsed: Parsed) -> list[View]:
     """`git push`: each refspec alone, as its destination."""
-    places = parsed.places[1:]
+    named = [at for at in parsed.places if not parsed.is_gap(parsed.words[at])]
+    places = named[1:] or [at for at in named if at != parsed.places[0]]  # `git push * main`
     if not places:
         return plain(parsed)
-    leading, every = parsed.operands[: -len(places)], set(places)
-    others = [(at, word) for at, word in enumerate(parsed.words) if at not in every]
-    if len(places) * len(others) > MAX_WORDS:
-        return [View(parsed.words, [*leading, Operand(UNKNOWN)], parsed.options)]
+    leading, every = parsed.operands[: -len(parsed.places)], set(places)
+    arguments = dict(zip(parsed.places, parsed.operands[len(leading) :], strict=True))
+    words = {at: word for at, word in enumerate(parsed.words) if at not in every}
+    operands = {at: operand for at, operand in arguments.items() if at not in every}
+    if len(places) * len(words) > MAX_WORDS:
+        unknown = [*leading, *operands.values(), Operand(UNKNOWN)]
+        return [View(parsed.words, unknown, parsed.options)]
     views = []
-    for place, operand in zip(places, parsed.operands[-len(places) :], strict=True):
+    for place in places:
+        operand = arguments[place]
         plus = "+" if operand.text.startswith("+") else ""
         source, colon, destination = operand.text.removeprefix("+").rpartition(":")
         deletes = bool(colon and destination and not source)
@@ -67,13 +74,11 @@ def refspecs(parsed: Parsed) -> list[View]:
         spelled = plus + (":" if deletes else "") + destination
         implied = ["--force"] * bool(plus) + ["--delete"] * deletes
         branch = destination.removeprefix("refs/").removeprefix("heads/")
+        meant = Operand(branch if "heads/" in destination else destination, operand.after)
         views.append(
             View(
-                [word for _, word in sorted([*others, (place, spelled)])],
-                [
-                    *leading,
-                    Operand(branch if "heads/" in destination else destination, operand.after),
-                ],
+                _in_order(words | {place: spelled}),
+                [*leading, *_in_order(operands | {place: meant})],
                 [*parsed.options, *(Option(parsed.entry.options[name].names) for name in implied)],
             )
         )
@@ -85,9 +90,11 @@ def resources(parsed: Parsed) -> list[View]:
     count = len(parsed.arguments)
     leading = parsed.operands[: len(parsed.operands) - count]
     arguments = parsed.operands[len(leading) :]
-    if not arguments or arguments[0].after:
-        named = [Operand(_kind(text), after) for text, after in arguments]
-        return [View(parsed.words, [*leading, *named], parsed.options)]
+    rest = [arguments.pop()] if arguments and parsed.is_gap(arguments[-1].text) else []
+    if not arguments or arguments[0].after or any(parsed.is_gap(text) for text, _ in arguments):
+        parts = (Operand(part, after) for text, after in arguments for part in text.split("/", 1))
+        named = [Operand(_kind(text), after) for text, after in parts]
+        return [View(parsed.words, [*leading, *named, *rest], parsed.options)]
     if len(arguments) * (arguments[0].text.count(",") + 1) * len(parsed.words) > MAX_WORDS:
         targets = [[Operand(UNKNOWN)]]
     elif "/" in arguments[0].text:
@@ -97,7 +104,7 @@ def resources(parsed: Parsed) -> list[View]:
         kinds = arguments[0].text.split(",")
         names = [[name] for name in arguments[1:]] or [[]]
         targets = [[Operand(_kind(kind)), *name] for kind in kinds for name in names]
-    return [View(parsed.words, [*leading, *target], parsed.options) for target in targets]
+    return [View(parsed.words, [*leading, *target, *rest], parsed.options) for target in targets]
 
 
 def management(parsed: Parsed) -> list[View]:
@@ -160,6 +167,10 @@ def mode(parsed: Parsed) -> list[View]:
         for each in parsed.operands[:1]
     ]
     return [View(parsed.words, first + parsed.operands[1:], parsed.options)]
+
+
+def _in_order(by_place: dict[int, _T]) -> list[_T]:
+    return [by_place[place] for place in sorted(by_place)]
 
 
 def _kind(text: str) -> str:

@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from handrail.effects.call import Call
+from handrail.effects.files import resolve
 from handrail.effects.listing import Listed, reads_each
 from handrail.effects.shell.context import Walk
 from handrail.effects.shell.counts import any_line
@@ -49,7 +50,8 @@ class Invocation(NamedTuple):
 
     def describe(self, *, keyword: bool = False) -> None:
         """Record a builtin, or a keyword, whose meaning the walk supplies."""
-        for command in self.walk.catalogue.describe(self.call()):
+        cwd = self.state.cwd and resolve(self.walk.ledger.files, self.state.cwd)
+        for command in self.walk.catalogue.describe(replace(self.call(), cwd=cwd)):
             self.walk.ledger.add(replace(command, plumbing=True) if keyword else command)
 
     def launch(self) -> None:

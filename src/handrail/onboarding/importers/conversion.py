@@ -123,8 +123,6 @@ def _overreach(draft: Draft) -> str:
     if draft.subject is not Subject.COMMAND or draft.decision is Decision.ALLOW:
         return ""
     words = draft.words
-    if words[-2:] == ("--", WILD):
-        return "`--` counts for nothing in an ask or a deny, so this now holds without it too"
     if len(words) <= _BARE_WORDS and all(map(str.isalpha, words)):
         return f"this now holds for longer commands too, such as `{' '.join(words)} x`"
     return ""

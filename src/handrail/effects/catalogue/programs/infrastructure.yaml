@@ -36,7 +36,9 @@ programs:
         respell: resources
         options: --from-literal=
         with: {--from-file= --from-env-file=: named-file, --cert= --key=: read}
-        commands: {token: secret_access}
+        commands:
+          token: secret_access
+          secret: {commands: {generic tls docker-registry: none}}
       kustomize: {always: none, with: {-o|--output=: write}, operands: link}
       cluster-info: {with: {--output-directory=: write}}
       logs: {options: -f|--follow -p|--previous --tail= --since=}

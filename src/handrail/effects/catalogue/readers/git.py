@@ -37,7 +37,7 @@ def revision(use: Use, text: str) -> None:
 def _only_lists(use: Use) -> bool:
     """`git diff --stat` shows no content. Any other option might bring the patch back."""
     parsed = use.parsed
-    all_known = len(parsed.options) == len(parsed.given)
+    all_known = len(parsed.options) - (parsed.dashes is not None) == len(parsed.given)
     return all_known and parsed.has(*_LISTINGS) and parsed.by_name.keys() <= _LISTINGS | _NEUTRAL
 
 

@@ -1,0 +1,66 @@
+"""The catalogue describes a rule's words, for OPA and for the reference evaluator alike, so their
+agreement cannot show a slip there. These laws are checked against the words as they were typed.
+"""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+
+from handrail.effects.call import Call
+from handrail.effects.catalogue import Catalogue
+from handrail.language.subjects import command_pattern
+from handrail.patterns.glob import WILD
+
+CATALOGUE = Catalogue()
+PLAIN = re.compile(r"[a-z][\w.-]*( [\w./:=@+-]+){1,7}")
+SPLIT = re.compile(r"git\b.* push|kubectl")  # into refspecs and resources, each judged alone
+
+
+def gapped(words):
+    """With a lone `*` put in, or in place of a word."""
+    for at in range(1, len(words)):
+        yield [*words[:at], WILD, *words[at:]]
+        yield [*words[:at], WILD, *words[at + 1 :]]
+    yield [*words, WILD]
+
+
+def spells(globs, words):
+    return re.fullmatch(
+        "".join("( \\S+)*" if each == WILD else f" {re.escape(each)}" for each in globs),
+        "".join(f" {word}" for word in words),
+    )
+
+
+def matches(globs, words, *, generous):
+    pattern = command_pattern(globs, CATALOGUE, generous=generous)
+    commands = CATALOGUE.describe(Call(tuple(words), "/project"))
+    return (any if generous else all)(map(pattern.matches, commands))
+
+
+@pytest.fixture(scope="module")
+def lines():
+    suites = (path.read_text() for path in sorted(Path(__file__).parent.glob("*.handrail.yaml")))
+    documents = (each for text in suites for each in yaml.load_all(text, yaml.CSafeLoader))
+    commands = (case.get("command", "") for each in documents for case in each["cases"])
+    return sorted(set(filter(PLAIN.fullmatch, commands)))
+
+
+def test_a_deny_matches_all_that_it_spells_and_more_words(lines):
+    for line in random.Random(1).sample([each for each in lines if not SPLIT.match(each)], 150):
+        words = line.split()
+        for globs in gapped(words):
+            assert matches(globs, words, generous=True), (globs, line)
+            assert matches(globs, [*words, "more"], generous=True), (globs, line)
+
+
+def test_an_allow_matches_no_word_that_it_does_not_spell(lines):
+    pushes = [f"git push {rest}" for rest in ("origin main", "-u origin main", "origin main -q")]
+    for line in pushes + random.Random(2).sample([e for e in lines if not SPLIT.match(e)], 60):
+        words = line.split()
+        for globs in gapped(words):
+            for at in range(1, len(words)):
+                other = [*words[:at], "other", *words[at + 1 :]]
+                assert spells(globs, other) or not matches(globs, other, generous=False), globs
