@@ -60,6 +60,12 @@ WARNINGS = [
     ("write path ** ask", "asks-everything", "**", {"write": "./x"}),
     ("action process_spawn ask", "asks-everything", "process_spawn", None),
     ('read path "./a b/*.txt" deny', "literal-star", '"./a b/*.txt"', None),
+    ("write path ./a?.log deny", "literal-glob", "./a?.log", None),
+    ("write path **/*.py[co] deny", "literal-glob", "**/*.py[co]", None),
+    ("write path ./v[0-9]/** deny", "literal-glob", "./v[0-9]/**", None),
+    ("command git push:* deny", "colon-star", "git push:*", None),
+    ("command shipit:* deny", "colon-star", "shipit:*", None),
+    ("command rm -rf:* deny", "colon-star", "rm -rf:*", None),
 ]  # fmt: skip
 
 
@@ -73,6 +79,9 @@ def test_a_warning(text, code, underlined, example):
     "text",
     [
         "write path ./app/** allow; write path **/.env deny",
+        "write path ./app/[id]/** deny; write path ./pages/post-[id].tsx deny",
+        "command npm run test:* allow; command yarn test:* allow; command rake db:* ask",
+        "command docker pull redis:* allow; command git show HEAD:* allow",
         "write path ./** deny; write path ./* allow",
         "write path ./** deny; write path ./b allow; delete path ./b allow",
         "write path ../** deny; write path **/*.md allow",

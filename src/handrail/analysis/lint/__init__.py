@@ -10,10 +10,10 @@ from handrail.analysis.lint.habits import (
     blanket_asks,
     broad_allows,
     guardrail_allows,
-    literal_stars,
     unexplained_denies,
 )
 from handrail.analysis.lint.overlaps import failed_exceptions, lifted_denies
+from handrail.analysis.lint.spelling import colon_stars, literal_wildcards
 from handrail.analysis.lint.study import Study
 from handrail.language.diagnostics import Diagnostic
 from handrail.language.policy import Policy
@@ -26,7 +26,8 @@ _CHECKS = (
     broad_allows,
     blanket_asks,
     guardrail_allows,
-    literal_stars,
+    literal_wildcards,
+    colon_stars,
     unexplained_denies,
 )
 

@@ -1,9 +1,8 @@
-"""Single rules that give away too much, ask too often, or do not say what they seem to."""
+"""Single rules that give away too much, ask too often, or explain nothing."""
 
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from handrail.analysis.clauses import DECLARE, Clause
 from handrail.analysis.lint.study import Study, Written
@@ -15,7 +14,7 @@ from handrail.language.diagnostics import Diagnostic, Severity
 from handrail.language.policy import WORKSPACE
 from handrail.language.subjects import pattern_call
 from handrail.model.request import Request
-from handrail.model.vocabulary import PATH_SUBJECTS, WRITING_SUBJECTS, Decision, Source, Subject
+from handrail.model.vocabulary import WRITING_SUBJECTS, Decision, Source, Subject
 from handrail.patterns import glob, wellknown
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.glob import WILD
@@ -155,17 +154,6 @@ def _changes_guardrails(rule: Clause) -> bool:
         return exact and all(each.protected for each in rule.pattern.instances)
     writes = rule.subject in WRITING_SUBJECTS
     return writes and any(guarded.contains(rule.pattern) for guarded in wellknown.GUARDRAILS)
-
-
-def literal_stars(study: Study) -> Iterator[Diagnostic]:
-    for rule in study.own_rules:
-        if rule.clause.subject in PATH_SUBJECTS:
-            pattern = rule.clause.pattern
-            meant = tuple(name.replace("*", WILD) for name in pattern.segments)
-            if meant != pattern.segments:
-                message = "in quotes, `*` matches only a name with a star in it"
-                help = f"for a wildcard, write `{replace(pattern, segments=meant)}`"
-                yield study.warning(rule, "literal-star", message, help)
 
 
 def unexplained_denies(study: Study) -> Iterator[Diagnostic]:
