@@ -235,3 +235,12 @@ def test_a_catalogue(opa, tmp_path, old, new, result):
         for name, programs in {"old": old, "new": new}.items()
     )
     assert compare(*policies, opa, LAYOUTS).result == result
+
+
+def test_a_pack_does_not_bury_the_teams_own_change(diff):
+    difference = diff("", "use node; tool mcp__a__b allow")
+    lines = as_text(difference).splitlines()
+    assert lines[:2] == ["widened", "  tool mcp__a__b"]
+    shown = sum(line.startswith("    before ") for line in lines)
+    assert f"lists {len(difference.widened + difference.tightened) - shown} more" in lines[-2]
+    assert shown < len(difference.widened) / 2

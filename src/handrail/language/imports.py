@@ -32,6 +32,7 @@ from handrail.model.errors import InputError
 MAX_IMPORT_DEPTH = 16
 MAX_RULES = 200_000
 PACKS = Path(__file__).with_name("packs")
+PACK_PREFIX = "pack:"
 
 _LOOKS_LIKE_A_RULE = re.compile(r"[^#]*\s(allow|ask|deny)\s*(:|#|$)", re.IGNORECASE)
 
@@ -145,7 +146,7 @@ def _pack(statement: Use) -> tuple[Span, str, Path]:
     if name not in pack_names():
         help = suggest(name, pack_names())
         raise error(statement.pack, "unknown-pack", f"no pack is called `{name}`", help)
-    return statement.pack, f"pack:{name}", PACKS / f"{name}.handrail"
+    return statement.pack, PACK_PREFIX + name, PACKS / f"{name}.handrail"
 
 
 def _file(statement: Import) -> tuple[Span, str, Path]:

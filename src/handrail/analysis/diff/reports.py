@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from handrail.analysis.diff.results import GROUPS, Change, Difference, Doubt, Edit
 from handrail.analysis.layouts import Layout
 from handrail.analysis.targets import describe
+from handrail.language.imports import PACK_PREFIX
 from handrail.language.policy import WORKSPACE
 from handrail.model.text import count, printable
 from handrail.model.verdict import Verdict
@@ -22,8 +24,8 @@ def summary(difference: Difference) -> str:
     return ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)
 
 
-def as_text(difference: Difference) -> str:
-    here = difference.here
+def as_text(whole: Difference) -> str:
+    difference, here = _abridged(whole), whole.here
     sections = {
         "widened": [_change_lines(change, here) for change in difference.widened],
         "undecided": [_doubt_lines(doubt) for doubt in difference.undecided],
@@ -35,11 +37,12 @@ def as_text(difference: Difference) -> str:
     for title, entries in sections.items():
         if entries:
             lines += [title, *(f"  {printable(line)}" for entry in entries for line in entry), ""]
-    return "\n".join([*lines, summary(difference)])
+    return "\n".join([*lines, *_left_out(whole, difference), summary(whole)])
 
 
-def as_markdown(difference: Difference) -> str:
-    here, of_changes = difference.here, ("Action", "Before", "After", "Rules")
+def as_markdown(whole: Difference) -> str:
+    difference, here = _abridged(whole), whole.here
+    of_changes = ("Action", "Before", "After", "Rules")
     tables = [
         _table("Widened", of_changes, [_change_row(each, here) for each in difference.widened]),
         _table("Undecided", ("Rule", "Why"), list(map(_doubt_row, difference.undecided))),
@@ -47,7 +50,31 @@ def as_markdown(difference: Difference) -> str:
         _table("Masked", ("Rule", "Why"), list(map(_doubt_row, difference.masked))),
         _table("Unchanged", ("Rule",), [(_edit_cell(edit),) for edit in difference.unchanged]),
     ]
-    return "\n\n".join([f"### Handrail: {summary(difference)}", *filter(None, tables)])
+    title = f"### Handrail: {summary(whole)}"
+    return "\n\n".join([title, *filter(None, tables), *_left_out(whole, difference)])
+
+
+def _abridged(difference: Difference) -> Difference:
+    """A pack has hundreds of alternatives, which must not bury what the team itself wrote."""
+
+    def abridge(changes: list[Change]) -> list[Change]:
+        own: list[Change] = []
+        by_pack_line: dict[object, Change] = {}
+        for change in changes:
+            if all(edit.rule.file.startswith(PACK_PREFIX) for edit in change.edits):
+                by_pack_line.setdefault((change.edits[0].rule, change.before.rule), change)
+            else:
+                own.append(change)
+        return [*own, *by_pack_line.values()]
+
+    widened, tightened = map(abridge, (difference.widened, difference.tightened))
+    return replace(difference, widened=widened, tightened=tightened)
+
+
+def _left_out(whole: Difference, shown: Difference) -> list[str]:
+    more = len(whole.widened + whole.tightened) - len(shown.widened + shown.tightened)
+    note = f"`--format json` lists {count(more, 'more example')} for the same lines of packs."
+    return [note] if more else []
 
 
 def _change_lines(change: Change, here: Layout) -> list[str]:
