@@ -17,7 +17,8 @@ _VERBS = [module.name for module in pkgutil.iter_modules(verbs.__path__, f"{verb
 _FORKS.set_forkserver_preload([*_VERBS, "jsonschema", "pydantic.types", "pytest"])
 
 
-def run_handrail(arguments, cwd, env, stdin):
+def run_handrail(arguments, cwd, env, stdin, *, merged=False):
+    """If `merged`, errors go where the output does."""
     if any(name.startswith("PYTHON") for name in env):  # only a new interpreter reads these
         return subprocess.run(
             [sys.executable, "-m", "handrail", *arguments],
@@ -29,7 +30,7 @@ def run_handrail(arguments, cwd, env, stdin):
             timeout=TIMEOUT_SECONDS,
         )
     with tempfile.TemporaryDirectory() as folder:
-        streams = [Path(folder, name) for name in ("in", "out", "err")]
+        streams = [Path(folder, name) for name in ("in", "out", "out" if merged else "err")]
         streams[0].write_text(stdin)
         child = _FORKS.Process(target=_become_handrail, args=(arguments, cwd, env, streams))
         child.start()
@@ -43,7 +44,7 @@ def run_handrail(arguments, cwd, env, stdin):
 
 def _become_handrail(arguments, cwd, env, streams):
     for number, path in enumerate(streams):
-        os.dup2(os.open(path, os.O_RDWR | os.O_CREAT), number)
+        os.dup2(os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND), number)
     sys.stdin = os.fdopen(0)
     os.chdir(cwd)
     os.environ.clear()

@@ -5,11 +5,13 @@ block, each `$` line is run and must print the lines below it, where `...` match
 """
 
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from forked import run_handrail
 
 from handrail.language.loader import parse_policy
 from handrail.model.vocabulary import CLASSES
@@ -20,6 +22,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^(`{3,})(\w+)(?: title=(\S+))?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 STEP = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 LINK = re.compile(r"\]\((?!\w+:)([^)#]*)(?:#([^)]*))?\)")
+NEEDS_NO_SHELL = re.compile(r"handrail( ([\w./=:-]+|'[^']*'))*")
 GIT_IDENTITY = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
 
 
@@ -47,6 +50,9 @@ def test_examples(page, project, environment):
     (project.parent / ".gitconfig").write_text(GIT_IDENTITY)
 
     def run(line):
+        if NEEDS_NO_SHELL.fullmatch(line):
+            result = run_handrail(shlex.split(line)[1:], project, environment, "", merged=True)
+            return result.stdout.replace(str(project.parent), "/home/dev")
         return subprocess.run(
             ["bash", "-c", line],
             cwd=project,
