@@ -1,6 +1,8 @@
+import asyncio
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -13,8 +15,9 @@ import requests
 
 from handrail.compiler.bundle import compile_policy
 from handrail.language.loader import parse_policy
-from handrail.model.errors import OpaError
+from handrail.model.errors import InputError, OpaError
 from handrail.model.request import Request
+from handrail.model.verdict import Verdict
 from handrail.opa import binary
 from handrail.opa.judge import Judge
 from handrail.opa.servers import LocalOpa, RemoteOpa
@@ -44,6 +47,7 @@ def faulty_opa():
             profile = (200, json.dumps({"result": server.profile}))
             status, body = profile if self.path.endswith("profile") else server.answer()
             self.send_response(status)
+            self.send_header("Location", "/login?session=1")
             self.end_headers()
             self.wfile.write(body.encode())
 
@@ -65,6 +69,8 @@ def faulty_opa():
         (lambda: (200, "<html>"), "did not answer in JSON"),
         (lambda: (200, '{"result": true}'), "not a Handrail verdict"),
         (lambda: (200, '{"result": {"decision": "allow"}}'), "not a Handrail verdict"),
+        (lambda: (200, "[" * 100_000), "did not answer in JSON"),
+        (lambda: (307, ""), "redirects to /login, which is not followed"),
         (lambda: (401, "{}"), "answered 401 Unauthorized; check HANDRAIL_OPA_TOKEN"),
         (lambda: (500, "{}"), "answered 500"),
         (lambda: (time.sleep(1.5), (200, "{}"))[1], "did not answer within"),
@@ -74,6 +80,32 @@ def test_a_bad_answer_is_never_a_decision(faulty_opa, answer, complaint):
     faulty_opa.answer = answer
     with RemoteOpa(faulty_opa.url, timeout=1) as opa, pytest.raises(OpaError, match=complaint):
         Judge(opa, None).decide(Request(tool="a"))
+
+
+@pytest.mark.parametrize(
+    "damage", [{"kind": None}, {"target": 3}, {"rule": {"file": "a", "line": 1, "text": None}}]
+)
+def test_every_part_of_a_verdict_is_checked(damage, decide):
+    answer = json.loads(json.dumps(decide("tool a deny", tool="a").to_json()))
+    assert Verdict.from_json(answer).decision == "deny"
+    answer["effects"][0] |= damage
+    with pytest.raises(OpaError, match="not a Handrail verdict"):
+        Verdict.from_json(answer)
+
+
+@pytest.mark.parametrize("url", ["https://u:PLANTED@127.0.0.1", "htp://u:PLANTED@127.0.0.1"])
+def test_a_password_in_the_address_is_refused_and_not_repeated(url):
+    with pytest.raises(InputError, match=r"^give OPA's token in \w+, not in its URL$"):
+        RemoteOpa(url)
+
+
+def test_a_dead_proxy_is_blamed(monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "localhost")
+        with RemoteOpa("opa.example.com") as opa, pytest.raises(OpaError, match="proxy; NO_PROXY"):
+            opa.serve(None)
 
 
 def test_another_format_is_refused(faulty_opa):
@@ -118,7 +150,8 @@ def test_a_dead_server_is_replaced():
 def test_no_process_is_left_behind(number, project, environment, opa_binary):
     (project / "policy.handrail").write_text("")
     (project / "tmp").mkdir()
-    recorder = script(project / "opa", f'echo $$ > {project}/pid; exec {opa_binary} "$@"')
+    # A wrapper that stays, as a package manager's may, with the server as its child.
+    recorder = script(project / "opa", f'{opa_binary} "$@" & echo $! > {project}/pid; wait')
     with subprocess.Popen(
         [sys.executable, "-m", "handrail", "probe", "--batch"],
         cwd=project,
@@ -164,6 +197,29 @@ def test_opa_on_path_is_used_if_it_is_supported(version, used, tmp_path, monkeyp
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(binary, "fetch", lambda *pin: pin)
     assert binary.find_opa() == (on_path if used else ("opa", binary.PINNED_VERSION))
+
+
+def test_a_shim_that_works_only_in_the_project_is_passed_over(project, monkeypatch):
+    script(project / "opa", "[ -f .tool-versions ] && echo Version: 1.17.0")
+    (project / ".tool-versions").touch()
+    monkeypatch.chdir(project)
+    monkeypatch.delenv("HANDRAIL_OPA", raising=False)
+    monkeypatch.setenv("PATH", str(project))
+    monkeypatch.setattr(binary, "fetch", lambda *pin: pin)
+    assert binary.find_opa() == ("opa", binary.PINNED_VERSION)
+
+
+def test_a_fetch_from_a_coroutine_is_tried_and_says_why_it_failed(tmp_path, monkeypatch):
+    (tmp_path / "rattler.py").write_text("raise Exception('the channel is down')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(binary, "cache_folder", lambda: tmp_path)
+
+    async def caller():
+        binary.fetch("opa", "1")
+
+    with pytest.raises(OpaError, match="could not fetch opa 1: the channel is down"):
+        asyncio.run(caller())
+    assert list((tmp_path / "bin").iterdir()) == []
 
 
 def test_a_server_that_cannot_start_says_why(handrail, project):

@@ -54,10 +54,10 @@ def _effect_row(effect: EffectVerdict) -> tuple[str, ...]:
 
 
 def _loss_row(loss: Loss) -> tuple[str, ...]:
-    return str(loss.rule), loss.rule.text, _WHY_LOST[loss.why] + (f": {loss.by}" if loss.by else "")
+    why = _WHY_LOST.get(loss.why, loss.why)  # a server's bundle may be newer than this client
+    return str(loss.rule), loss.rule.text, why + (f": {loss.by}" if loss.by else "")
 
 
 def _target(effect: EffectVerdict) -> str:
-    untargeted = {"action": ", ".join(effect.classes), "opaque": effect.reason}
-    target = effect.target or untargeted.get(effect.kind, "(unknown)")
+    target = effect.label
     return target if len(target) <= _LONGEST_TARGET else target[: _LONGEST_TARGET - 1] + "…"

@@ -41,6 +41,12 @@ class EffectVerdict:
     reason: str
     lost: tuple[Loss, ...]
 
+    @property
+    def label(self) -> str:
+        """What it is about, for people."""
+        untargeted = {"action": ", ".join(self.classes), "opaque": self.reason}
+        return self.target or untargeted.get(self.kind, "(unknown)")
+
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
@@ -91,15 +97,25 @@ def _finding(value: Any) -> Json:
 
 
 def _effect(value: Any) -> EffectVerdict:
-    lost = tuple(
-        Loss(Citation(**loss["rule"]), Source(loss["source"]), loss["why"], _citation(loss["by"]))
-        for loss in value["lost"]
+    return EffectVerdict(
+        kind=_typed(value["kind"], str),
+        target=None if value["target"] is None else _typed(value["target"], str),
+        lost=tuple(map(_loss, value["lost"])),
+        **_finding(value),
     )
-    return EffectVerdict(value["kind"], value["target"], **_finding(value), lost=lost)
+
+
+def _loss(value: Any) -> Loss:
+    rule, why = _typed(_citation(value["rule"]), Citation), _typed(value["why"], str)
+    return Loss(rule, Source(value["source"]), why, _citation(value["by"]))
 
 
 def _citation(value: Any) -> Citation | None:
-    return None if value is None else Citation(**value)
+    if value is None:
+        return None
+    return Citation(
+        _typed(value["file"], str), _typed(value["line"], int), _typed(value["text"], str)
+    )
 
 
 def _texts(value: object) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """Which OPA to run: the one named, else one on PATH, else a pinned one from conda-forge."""
 
-import asyncio
 import os
 import re
 import shutil
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from handrail.model.errors import OpaError
 from handrail.model.folders import cache_folder
+from handrail.opa import conda
 
 PINNED_VERSION = "1.17.0"
 OLDEST_VERSION = "1.9.0"
@@ -23,8 +23,8 @@ def find_opa() -> Path:
             raise OpaError(f"HANDRAIL_OPA is `{named}`, which {problem}")
         return path
     on_path = shutil.which("opa")
-    if on_path and not _unfit(Path(on_path)):
-        return Path(on_path).absolute()
+    if on_path and not _unfit(path := Path(on_path).absolute()):
+        return path
     return fetch("opa", PINNED_VERSION)
 
 
@@ -37,32 +37,31 @@ def fetch(program: str, version: str) -> Path:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            asyncio.run(_install(f"{program} =={version}", Path(scratch)))
+            subprocess.run(
+                [sys.executable, "-P", conda.__file__, f"{program} =={version}", scratch],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                errors="replace",
+                check=True,
+            )
             Path(scratch, "prefix", "bin", program).replace(target)
-    except Exception as error:  # rattler's errors share no base class
+    except (OSError, subprocess.CalledProcessError) as error:
+        reason = getattr(error, "output", "").strip() or error
         raise OpaError(
-            f"could not fetch {program} {version}: {error}\n"
+            f"could not fetch {program} {version}: {reason}\n"
             "Install OPA on PATH yourself, or set HANDRAIL_OPA to its path."
         ) from None
     return target
 
 
-async def _install(spec: str, scratch: Path) -> None:
-    import rattler  # slow to import, and needed once
-
-    records = await rattler.solve(
-        ["conda-forge"],
-        [spec],
-        gateway=rattler.Gateway(cache_dir=scratch / "channels", show_progress=True),
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
-    await rattler.install(records, scratch / "prefix", cache_dir=scratch / "packages")
-
-
 def _unfit(path: Path) -> str | None:
     try:
         result = subprocess.run(
-            [path, "version"], capture_output=True, timeout=10, stdin=subprocess.DEVNULL
+            [path, "version"],
+            cwd=tempfile.gettempdir(),  # as when it serves; asdf's shims work only in a project
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=10,
         )
     except OSError as error:
         return f"cannot be run: {error.strerror}"

@@ -38,6 +38,7 @@ class Client:
         self._session: requests.Session = self._opa._session
         self._session.trust_env = False
         self._session.verify = ca_file or True
+        self._session.max_redirects = 0  # a request holds commands, and is for this server only
         if not _is_loopback(host):
             self._session.proxies = requests.utils.get_environ_proxies(self.url)
 
@@ -76,7 +77,7 @@ class Client:
         opa.timeout += _SECONDS_AN_EFFECT * sum(len(each.get("effects", ())) for each in inputs)
         try:
             yield opa
-        except (OSError, ValueError) as error:  # which all of `requests`' errors are
+        except (OSError, ValueError, RecursionError) as error:  # `requests`' and `json`'s
             raise OpaError(f"OPA at {self.url} {_describe(error, opa.timeout)}") from None
 
 
@@ -85,6 +86,11 @@ def _describe(error: Exception, timeout: float) -> str:
         case requests.HTTPError(response=response) if response is not None:
             advice = "; check HANDRAIL_OPA_TOKEN" if response.status_code in (401, 403) else ""
             return f"answered {response.status_code} {response.reason}{advice}"
+        case requests.TooManyRedirects(response=response) if response is not None:
+            elsewhere = response.headers["Location"].partition("?")[0]
+            return f"redirects to {elsewhere}, which is not followed"
+        case requests.exceptions.ProxyError():
+            return "cannot be reached through the environment's proxy; NO_PROXY makes exceptions"
         case requests.exceptions.SSLError(args=[cause]):
             reason = getattr(cause, "reason", cause)
             return f"failed the TLS check: {reason}; HANDRAIL_OPA_CA names the authorities to trust"
@@ -92,7 +98,7 @@ def _describe(error: Exception, timeout: float) -> str:
             return f"did not answer within {timeout:.0f} s"
         case requests.ConnectionError():
             return "cannot be reached"
-        case requests.JSONDecodeError():
+        case requests.JSONDecodeError() | RecursionError():
             return "did not answer in JSON"
         case requests.exceptions.InvalidHeader() | UnicodeEncodeError():  # these quote the token
             return "cannot be sent this token"
@@ -101,11 +107,11 @@ def _describe(error: Exception, timeout: float) -> str:
 
 
 def _split(url: str) -> SplitResult:
+    if "@" in url:  # first, since the other message quotes the URL
+        raise InputError("give OPA's token in HANDRAIL_OPA_TOKEN, not in its URL")
     try:
         parts = urlsplit(url if "://" in url else f"http://{url}")
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            if "@" in parts.netloc:
-                raise InputError("give OPA's token in HANDRAIL_OPA_TOKEN, not in its URL")
             return parts
     except ValueError:
         pass

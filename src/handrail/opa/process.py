@@ -1,13 +1,15 @@
 """A private OPA server on loopback, which never outlives this process."""
 
+import os
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
 import time
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from handrail.model.errors import OpaError
@@ -21,7 +23,7 @@ _AUTHORIZATION = (
 )
 
 # Its input is a pipe from this process, which closes however this process ends, even by SIGKILL.
-_WATCHDOG = 'read _; kill -9 "$1"; rm -rf "$2"'
+_WATCHDOG = 'read _; kill -s KILL -- "-$1"; rm -rf "$2"'
 
 
 class OpaProcess:
@@ -91,8 +93,14 @@ def _spawn(
     except OSError as error:
         raise OpaError(f"cannot run {command[0]}: {error.strerror}") from None
     stack.enter_context(process)
-    stack.callback(process.kill)
+    stack.callback(_kill_group, process.pid)
     return process
+
+
+def _kill_group(leader: int) -> None:
+    """The `opa` that was started may be a wrapper, with the server as its child."""
+    with suppress(ProcessLookupError, PermissionError):  # it has ended; macOS says the latter
+        os.killpg(leader, signal.SIGKILL)
 
 
 def _free_port() -> int:
