@@ -1,10 +1,14 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import handrail as api
+from handrail.model.documents import write_atomically
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -96,6 +100,10 @@ def test_batch_answers_every_line_in_order(handrail):
         (["probe", "--tool", "a", "-p", "nowhere"], "cannot read nowhere"),
         (["probe", "--tool", "a", "--opa-url", "ftp://x"], "not an address"),
         (["build", "-o", "policy.handrail"], "would be lost"),
+        (["build", "--target", "sandbox", "-o", "policy.handrail"], "would be lost"),
+        (["build", "--signing-alg", "ES256"], "without --sign"),
+        (["probe", "--tool", "a", "--opa-url", ""], "it is empty"),
+        (["probe", "--batch", "--show-input"], "not for --batch"),
         (["prob"], "Did you mean 'probe'"),
         (["test"], "there are no cases"),
     ],
@@ -126,6 +134,50 @@ def test_version_and_completion(handrail):
     assert handrail("--version").stdout.startswith("handrail 0.")
     words = {"_HANDRAIL_COMPLETE": "complete_bash", "COMP_WORDS": "handrail mat", "COMP_CWORD": "1"}
     assert handrail(env=words).stdout.split() == ["matrix"]
+
+
+def test_build_shows_that_it_wrote_a_directory(handrail):
+    assert handrail("build", "-o", "bundle.tar").stdout.startswith("bundle.tar/: ")
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "said"),
+    [
+        ("handrail packs 2>&-", 0, "git-safety"),
+        ("handrail fmt - <&- >&-", 0, ""),
+        ("echo 'tool a deny' | handrail fmt --check /dev/stdin", 0, "already formatted"),
+        ("mkdir gone; cd gone; rmdir ../gone; handrail fmt", 2, "directory no longer exists"),
+    ],
+)
+def test_odd_surroundings(line, code, said, project, environment):
+    function = f'handrail() {{ "{sys.executable}" -m handrail "$@"; }}'
+    result = subprocess.run(
+        ["sh", "-c", f"{function}; {line}"], cwd=project, env=environment, capture_output=True
+    )
+    assert result.returncode == code
+    assert said.encode() in result.stdout + result.stderr
+
+
+def test_output_can_go_to_a_pipe():
+    reader, writer = os.pipe()
+    with open(reader, "rb", buffering=0) as pipe, open(writer, "wb"):
+        write_atomically(Path(f"/dev/fd/{writer}"), b"text")
+        assert pipe.read(4) == b"text"
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can write others' files")
+def test_root_leaves_a_file_with_its_owner(project):
+    os.chown(path := project / "policy.handrail", 1234, 5678)
+    write_atomically(path, b"")
+    assert (path.stat().st_uid, path.stat().st_gid) == (1234, 5678)
+
+
+def test_a_request_from_python_is_checked():
+    assert api.Request(action="git_push") == api.Request(action=["git_push"])
+    with pytest.raises(api.InputError, match="there is no action"):
+        api.Request(command=None, agent="builder")
+    with pytest.raises(api.InputError, match="`command` must be text, not list"):
+        api.Request(command=["git", "push"])
 
 
 def test_the_python_api(project):

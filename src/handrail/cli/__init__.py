@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import pkgutil
 import signal
 import sys
@@ -12,7 +13,7 @@ from typer.core import TyperGroup
 
 from handrail.cli import verbs
 from handrail.model.documents import closest
-from handrail.model.errors import HandrailError
+from handrail.model.errors import HandrailError, InputError
 from handrail.model.text import printable
 
 _VERBS = {module.name.rstrip("_"): module.name for module in pkgutil.iter_modules(verbs.__path__)}
@@ -67,6 +68,9 @@ def main() -> None:
     gc.set_threshold(100_000)
     # Unwind, so that OPA is stopped and no draft file is left.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed, as by `2>&-`
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -79,6 +83,10 @@ def main() -> None:
 def _report(error: Exception) -> None:
     from handrail.language.diagnostics import PolicyError
 
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        error = InputError("the current directory no longer exists")
     prefix = "" if isinstance(error, PolicyError) else "error: "
     lines = map(printable, str(error).split("\n"))
     print("\n".join(prefix + line for line in lines), file=sys.stderr)

@@ -3,13 +3,21 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from handrail.language.loader import find_policy
 from handrail.model.errors import InputError
 from handrail.model.vocabulary import MODES
 
 _NEAREST = "The policy file. Default: the nearest policy.handrail."
+
+
+def _not_empty(url: str | None) -> str | None:
+    """An unset variable must not quietly put the local policy in the place of the server's."""
+    if url == "":
+        raise BadParameter("it is empty")
+    return url
+
 
 PolicyArgument = Annotated[Path | None, Argument(metavar="[POLICY]", help=_NEAREST)]
 PolicyOption = Annotated[Path | None, Option("--policy", "-p", help=_NEAREST)]
@@ -19,7 +27,11 @@ RootOption = Annotated[
 JsonOption = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 OpaUrlOption = Annotated[
     str | None,
-    Option("--opa-url", help="Ask this running OPA, which decides by the bundle that it has."),
+    Option(
+        "--opa-url",
+        callback=_not_empty,
+        help="Ask this running OPA, which decides by the bundle that it has.",
+    ),
 ]
 AgentOption = Annotated[str | None, Option("--agent", help="The agent that acts.")]
 SpaceOption = Annotated[str | None, Option("--space", help="The space that it acts in.")]

@@ -10,7 +10,8 @@ from pathlib import Path
 from handrail.cli.output import print_json
 from handrail.enforce.sandbox.plan import plan_sandbox
 from handrail.enforce.sandbox.report import Hold, Row
-from handrail.model.documents import write_atomically
+from handrail.model.documents import read_bytes, write_atomically
+from handrail.model.errors import InputError
 from handrail.model.request import Context
 from handrail.model.text import count, printable
 from handrail.opa.project import Project
@@ -24,6 +25,8 @@ def export_sandbox(
     project: Project, context: Context, output: Path | None, *, as_json: bool
 ) -> None:
     output = output or Path("srt-settings.json")
+    if output.is_file() and read_bytes(output).lstrip()[:1] not in (b"", b"{"):
+        raise InputError(f"{output} does not hold sandbox settings, and would be lost")
     with open_opa() as opa:
         plan = plan_sandbox(opa, project, context, guarded=[output])
     write_atomically(output, (json.dumps(plan.settings(), indent=2) + "\n").encode())

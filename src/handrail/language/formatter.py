@@ -19,7 +19,7 @@ from handrail.language.syntax import (
     Use,
 )
 from handrail.language.words import unquote
-from handrail.model.documents import read_text
+from handrail.model.documents import decoded, read_bytes
 from handrail.model.vocabulary import PATH_SUBJECTS, Subject
 
 _INDENT = "  "
@@ -36,6 +36,10 @@ def format_policy(text: str, path: Path) -> str:
     return "".join(f"{line}\n" for line in _lines(module))
 
 
+def format_bytes(content: bytes, path: Path) -> bytes:
+    return format_policy(decoded(content, path), path).encode()
+
+
 def policy_files(paths: Iterable[Path]) -> list[Path]:
     """A folder stands for the policies in it, but not those of hidden or installed folders."""
     files = []
@@ -49,15 +53,17 @@ def policy_files(paths: Iterable[Path]) -> list[Path]:
 
 def reformatted(paths: Iterable[Path]) -> dict[Path, bytes]:
     """The new content of each file that would change. Every file's errors are reported."""
-    contents, diagnostics = {}, []
+    changes, diagnostics = {}, []
     for path in paths:
+        content = read_bytes(path)  # once, since it may be a pipe
         try:
-            contents[path] = format_policy(read_text(path), path).encode()
+            if (formatted := format_bytes(content, path)) != content:
+                changes[path] = formatted
         except PolicyError as error:
             diagnostics += error.diagnostics
     if diagnostics:
         raise PolicyError(diagnostics)
-    return {path: content for path, content in contents.items() if content != path.read_bytes()}
+    return changes
 
 
 def _lines(module: Module) -> Iterator[str]:

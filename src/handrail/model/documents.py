@@ -4,6 +4,7 @@ import difflib
 import os
 import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from handrail.model.errors import InputError
@@ -12,6 +13,10 @@ MAX_FILE_BYTES = 64 << 20
 
 
 def read_text(path: Path) -> str:
+    return decoded(read_bytes(path), path)
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
@@ -19,6 +24,10 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MB")
+    return content
+
+
+def decoded(content: bytes, path: Path) -> str:
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -27,17 +36,19 @@ def read_text(path: Path) -> str:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace the file whole or not at all, through a link and keeping its permissions."""
+    """Replace the file whole or not at all, through a link and keeping its owner and mode."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
     try:
-        if target.exists() and not target.is_file():
+        if path.exists() and not path.is_file():
             path.write_bytes(content)  # a device or a pipe must not be replaced
             return
+        if target.exists() and not os.access(target, os.W_OK):  # replacing it would work
+            raise InputError(f"{path} is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
             if target.exists():
-                draft.chmod(target.stat().st_mode)
+                _take_after(draft, target.stat())
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
@@ -47,6 +58,12 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         if os.path.lexists(draft):
             draft.unlink()
+
+
+def _take_after(draft: Path, original: os.stat_result) -> None:
+    with suppress(OSError):  # only root can give a file away, as it must in a container
+        os.chown(draft, original.st_uid, original.st_gid)
+    draft.chmod(original.st_mode)
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:

@@ -11,6 +11,7 @@ from handrail.model.schema import Schema
 from handrail.model.vocabulary import DEFAULT_MODE
 
 _SCHEMA = Schema(schemas.REQUEST)
+_TEXT_KEYS = ("command", "write", "read", "delete", "network", "tool", "cwd")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +36,17 @@ class Request(Context):
     cwd: str = "."
     """Relative to the workspace."""
 
+    def __post_init__(self) -> None:
+        """Python's callers skip the schema, and a request for nothing would be allowed."""
+        classes = (self.action,) if isinstance(self.action, str) else tuple(self.action)
+        object.__setattr__(self, "action", classes)
+        texts = {key: text for key in _TEXT_KEYS if (text := getattr(self, key)) is not None}
+        for key, text in texts.items():
+            if not isinstance(text, str):
+                raise InputError(f"`{key}` must be text, not {type(text).__name__}")
+        if not classes and texts.keys().isdisjoint(schemas.ACTION_KEYS):
+            raise InputError(schemas.HAS_ACTION["errorMessage"])
+
     @classmethod
     def parse(cls, value: object) -> "Request":
         """From users' data, which is checked."""
@@ -46,9 +58,7 @@ class Request(Context):
     @classmethod
     def from_json(cls, value: Mapping[str, Any]) -> "Request":
         """From checked data. Keys that are not a request's are left out."""
-        given = {field.name: value[field.name] for field in fields(cls) if field.name in value}
-        action = given.pop("action", ())
-        return cls(**given, action=(action,) if isinstance(action, str) else tuple(action))
+        return cls(**{key.name: value[key.name] for key in fields(cls) if key.name in value})
 
     def to_json(self) -> Json:
         """The action first, and only what differs from the defaults."""

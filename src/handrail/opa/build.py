@@ -8,11 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from handrail.compiler.bundle import SIGNATURES, Bundle
-from handrail.model.documents import read_text
+from handrail.model.documents import read_bytes
 from handrail.model.errors import InputError, OpaError
 from handrail.opa.binary import find_opa
 
 ENTRYPOINT = "handrail/decision"
+DEFAULT_ALGORITHM = "RS256"
 SIGNING_ALGORITHMS = tuple(
     f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)
 )
@@ -40,7 +41,9 @@ def for_wasm(bundle: Bundle) -> Bundle:
 def signed(bundle: Bundle, key: Path, algorithm: str) -> Bundle:
     if algorithm not in SIGNING_ALGORITHMS:
         raise InputError(f"the signing algorithm must be one of {', '.join(SIGNING_ALGORITHMS)}")
-    pem = _PRIVATE_KEY.search(read_text(key))
+    if "PRIVATE KEY-----" in str(key):  # as OPA's own flag takes it; an error would print it
+        raise InputError("--sign takes the name of the key's file, not the key itself")
+    pem = _PRIVATE_KEY.search(read_bytes(key).decode(errors="replace"))
     if not pem:
         raise InputError(f"{key} is not a private key in PEM form")
     options = ("--signing-key=/dev/stdin", f"--signing-alg={algorithm}")

@@ -77,9 +77,9 @@ class Judge:
                 return verdict, effects
         raise OpaError("OPA's policy kept changing while the action was being judged")
 
-    def input_for(self, request: Request) -> Json:
+    def input_for(self, request: Request, *, explain: bool = False) -> Json:
         """What `decide` would send to OPA."""
-        return self._input(request, self.profile)
+        return self._input(request, self.profile, explain=explain)
 
     def _input(self, request: Request, profile: Profile, *, explain: bool = False) -> Json:
         effects = self._effects(_as_action(request), profile)

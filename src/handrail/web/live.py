@@ -12,7 +12,7 @@ from handrail.effects.world import World
 from handrail.language.edits import EditRefused
 from handrail.language.loader import parse_policy
 from handrail.language.policy import Policy
-from handrail.model.documents import read_text, write_atomically
+from handrail.model.documents import read_bytes, read_text, write_atomically
 from handrail.model.errors import InputError
 from handrail.opa.judge import Judge
 from handrail.opa.servers import Opa
@@ -46,10 +46,8 @@ class LivePolicy:
             self._snapshot = None
             text = read_text(self.path)
             policy = parse_policy(text, self.path)
-            self._snapshot, self._contents = (
-                Snapshot(text, policy, compile_policy(policy)),
-                contents,
-            )
+            self._snapshot = Snapshot(text, policy, compile_policy(policy))
+            self._contents = contents
             # A module's own path may be a link, which can be turned to another file.
             named = (module.file.path for module in policy.modules)
             self._files = [*{os.path.abspath(p): p for p in (*named, *policy.files)}.values()]
@@ -62,15 +60,10 @@ class LivePolicy:
         """Replace the text that `snapshot` was loaded from, if the file still holds it."""
         if text == snapshot.text:
             return
-        try:
-            content = self.path.read_bytes()
-        except OSError as error:
-            raise EditRefused(f"cannot read {self.path.name}: {error.strerror}") from None
+        content = read_bytes(self.path)
         mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
         if content != mark + snapshot.text.encode():
             raise changed_meanwhile()
-        if not os.access(self.path, os.W_OK):  # replacing it would work, and should not
-            raise EditRefused(f"{self.path.name} is read-only")
         write_atomically(self.path, mark + text.encode())
 
     def _read_files(self) -> list[str] | None:

@@ -19,8 +19,8 @@ from handrail.compiler.bundle import compile_policy
 from handrail.enforce.context import context_of
 from handrail.language.loader import load_policy
 from handrail.model.errors import InputError
-from handrail.model.text import count
-from handrail.opa.build import for_wasm, signed
+from handrail.model.text import count, printable
+from handrail.opa.build import DEFAULT_ALGORITHM, for_wasm, signed
 
 
 class Target(StrEnum):
@@ -42,7 +42,9 @@ def command(
     sign: Annotated[
         Path | None, Option(metavar="KEY", help="Sign the bundle with this private key (PEM).")
     ] = None,
-    signing_alg: Annotated[str, Option(help="The key's algorithm, such as ES256.")] = "RS256",
+    signing_alg: Annotated[
+        str | None, Option(help=f"The key's algorithm. Default: {DEFAULT_ALGORITHM}.")
+    ] = None,
     agent: AgentOption = None,
     space: SpaceOption = None,
     mode: ModeOption = None,
@@ -52,6 +54,8 @@ def command(
 ) -> None:
     """Compile a policy to an OPA bundle."""
     path = policy_file(file, policy, root)
+    if signing_alg and not sign:
+        raise InputError("--signing-alg signs nothing without --sign KEY")
     if target is Target.SANDBOX:
         # Imported late: a plain build needs no OPA client, which is slow to import.
         from handrail.cli.sandbox import export_sandbox
@@ -76,10 +80,11 @@ def command(
     if target is Target.WASM:
         bundle = for_wasm(bundle)
     if sign:
-        bundle = signed(bundle, sign, signing_alg)
+        bundle = signed(bundle, sign, (signing_alg or DEFAULT_ALGORITHM).upper())
     output = output or Path("bundle.tar.gz")
     bundle.write(output)
     if as_json:
         print_json({"output": str(output), "revision": bundle.revision, "rules": len(loaded.rules)})
     else:
-        print(f"{output}: {count(len(loaded.rules), 'rule')}, revision {bundle.revision}")
+        name = printable(str(output)) + "/" * output.is_dir()
+        print(f"{name}: {count(len(loaded.rules), 'rule')}, revision {bundle.revision}")

@@ -8,10 +8,9 @@ from typer import Argument, Option
 from handrail.cli.options import JsonOption, PolicyOption
 from handrail.cli.output import print_json
 from handrail.language.diagnostics import shown_path
-from handrail.language.formatter import format_policy, policy_files, reformatted
+from handrail.language.formatter import format_bytes, policy_files, reformatted
 from handrail.language.loader import find_policy
 from handrail.model.documents import write_atomically
-from handrail.model.errors import InputError
 from handrail.model.text import count, printable
 
 _STDIN = Path("-")
@@ -50,11 +49,8 @@ def command(
 
 
 def _filter(check: bool) -> None:
-    try:
-        text = sys.stdin.buffer.read().decode()
-    except UnicodeDecodeError:
-        raise InputError("standard input is not UTF-8") from None
-    formatted = format_policy(text, Path("<stdin>"))
+    content = sys.stdin.buffer.read()
+    formatted = format_bytes(content, Path("<stdin>"))
     if check:
-        raise typer.Exit(int(formatted != text))
-    sys.stdout.buffer.write(formatted.encode())
+        raise typer.Exit(int(formatted != content))
+    sys.stdout.buffer.write(formatted)

@@ -67,13 +67,15 @@ def command(
         "cwd": cwd,
     }
     given = {key: value for key, value in given.items() if value is not None}
+    if batch and show_input:
+        raise InputError("--show-input is for one request, not for --batch")
     request = None if batch else Request.parse(given)
     with open_judge(policy, root, opa_url) as judge:
         note_misspelt_scopes(judge, agent, space)
         if request is None:
             _answer_lines(judge, given, explain=explain)
         elif show_input:
-            print_json(judge.input_for(request))
+            print_json(judge.input_for(request, explain=explain))
         elif as_json:
             print_json(judge.decide(request, explain=explain).to_json())
         else:
