@@ -193,11 +193,14 @@ def test_clients_need_no_policy_file_and_can_only_ask(fleet, handrail, project):
         caller.headers["Authorization"] = f"Bearer {TOKEN}"
         for method, path in [("PUT", "policies/x"), ("PUT", "data/x"), ("POST", "query")]:
             assert caller.request(method, f"{server.url}/v1/{path}", json={}).status_code == 401
-        caller.post(f"{server.url}/v1/data/handrail/decision", json={"input": {"PLANTED-KEY": 1}})
+        opaque = [{"kind": "opaque", "reason": "PLANTED-REASON"}]
+        valid = {"format": 1, "workspace": "/a", "home": "/b", "effects": opaque}
+        for given in (valid, {"PLANTED-KEY": 1}):
+            caller.post(f"{server.url}/v1/data/handrail/decision", json={"input": given})
 
     eventually(lambda: '"source":"error"' in server.log.read_text())
     log = server.log.read_text()
-    assert '"agent":"scout"' in log
+    assert '"agent":"scout"' in log and '"source":"no_approver"' in log
     assert [text for text in ("PLANTED", str(project), TOKEN) if text in log] == []
 
 
@@ -245,3 +248,11 @@ def test_build_signs_so_that_stock_opa_verifies(target, handrail, project, keys,
 def test_a_bad_key_signs_nothing(keys, key, algorithm, complaint):
     with pytest.raises(InputError, match=complaint):
         signed(compile_policy(parse_policy("")), keys / key, algorithm)
+
+
+def test_a_key_given_in_place_of_its_file_is_not_printed(handrail, project, keys):
+    (project / "policy.handrail").write_text("")
+    key = (keys / "private.pem").read_text()
+    result = handrail("build", f"--sign={key}")
+    assert result.returncode == 2
+    assert key.splitlines()[1] not in result.stderr
