@@ -237,3 +237,7 @@ def test_the_browsers_address_works_once(site):
 def test_text_that_would_reorder_the_page_is_spelled_out(site, policy):
     policy.write_text("opaque deny: a\u202eb")
     assert r"a\u202eb" in site.read("rules")
+
+
+def test_what_if_shows_an_effect_once(site):
+    assert "1 effect " in site.read("what-if", kind="command", target="kubectl delete pod a b")

@@ -78,7 +78,8 @@ def answer(judge: Judge, question: Question) -> Answer:
         verdict = judge.decide(question.request())
     except InputError as problem:
         return Answer(problem=str(problem))
-    return Answer(verdict, tuple((each, _target(each, judge.world)) for each in verdict.effects))
+    effects = dict.fromkeys(verdict.effects)  # a command has an effect for each way to read it
+    return Answer(verdict, tuple((each, _target(each, judge.world)) for each in effects))
 
 
 def _target(effect: EffectVerdict, world: World) -> str:
@@ -88,5 +89,4 @@ def _target(effect: EffectVerdict, world: World) -> str:
         for anchor, folder in ((".", world.workspace), ("~", world.home)):
             if path.is_relative_to(folder):
                 return "/".join((anchor, *path.relative_to(folder).parts))
-    untargeted = {"action": ", ".join(effect.classes), "opaque": effect.reason}
-    return effect.target or untargeted.get(effect.kind, "(unknown)")
+    return effect.label
