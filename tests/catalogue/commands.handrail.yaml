@@ -395,3 +395,98 @@ cases:
   - {command: npm i right-pad -D, expect: allow}
   - {command: kubectl create secret generic prod --from-literal a=b, expect: deny}
   - {command: kubectl create secret generic test --from-literal a=b, expect: allow}
+---
+# A rule for a wrapper and its command reads that command as generously as any other.
+rules: |
+  command sudo apt * deny
+  command sudo rm -rf * deny
+  command sudo npm install -g deny
+  command sudo python3.12 a.py deny
+  command sudo * python3 b.py deny
+  command sudo ./ops/* deny
+  command xargs chmod -R deny
+  command npx prettier deny
+  command npx eslint@8 src deny
+  command sudo dd of=/dev/* deny
+cases:
+  - {command: sudo DEBIAN_FRONTEND=noninteractive apt install jq, expect: deny, line: 1}
+  - {command: sudo /usr/bin/apt update, expect: deny, line: 1}
+  - {command: sudo env A=1 timeout -k 1 5 apt update, expect: deny, line: 1}
+  - {command: sudo /bin/echo apt, expect: allow}
+  - {command: sudo nice echo apt, expect: allow}
+  - {command: sudo -- rm --recursive x --force, expect: deny, line: 2}
+  - {command: sudo rm -R x, expect: ask}
+  - {command: sudo npm i --global x, expect: deny, line: 3}
+  - {command: sudo python3.12 -u a.py, expect: deny, line: 4}
+  - {command: sudo python3.11 a.py, expect: allow}
+  - {command: sudo -u app python3 -u b.py, expect: deny, line: 5}
+  - {command: sudo -n ./ops/reset.sh, expect: deny, line: 6}
+  - {command: echo a | xargs /bin/chmod --recursive 600, expect: deny, line: 7}
+  - {command: npx prettier@3 --check ., expect: deny, line: 8}
+  - {command: npx eslint@8 --fix src, expect: deny, line: 9}
+  - {command: npx eslint@9 src, expect: allow}
+  - {command: sudo dd if=a.img of=/dev/sda, expect: deny, line: 10}
+---
+# A rule's wildcard hides no subcommand, flag or variable from the catalogue.
+rules: |
+  command kubectl * delete ns * deny
+  command git * branch -D deny
+  command rm -rf* deny
+  command AWS_*=* terraform deny
+  command find * -exec git push * deny
+  command ./scripts/deploy* deny
+  command dd of=/dev/* deny
+cases:
+  - {command: kubectl --context a delete namespace/shop, expect: deny, line: 1}
+  - {command: kubectl delete pod web, expect: allow}
+  - {command: git branch --delete --force old, expect: deny, line: 2}
+  - {command: rm x -f -R, expect: deny, line: 3}
+  - {command: rm -r x, expect: ask}
+  - {command: export AWS_PROFILE=prod; terraform plan, expect: deny, line: 4}
+  - {command: TF_LOG=1 terraform plan, expect: allow}
+  - {command: 'find . -exec git -C sub push \;', expect: deny, line: 5}
+  - {command: 'find . -exec git status \;', expect: allow}
+  - {command: cd scripts && ./deploy.sh, expect: deny, line: 6}
+  - {command: dd if=a.img of=/dev/sda, expect: deny, line: 7}
+---
+# In an ask or a deny, a path is the same with `./` before it or `/` after it.
+rules: |
+  command rm -rf ~ deny
+  command git add . deny
+  command cd /etc deny
+  command du ./build deny
+  command wc ./* deny
+  command tree */ deny
+cases:
+  - {command: rm -rf ~/, expect: deny, line: 1}
+  - {command: git add ./, expect: deny, line: 2}
+  - {command: cd /etc/, expect: deny, line: 3}
+  - {command: cd /etc/ssl, expect: allow}
+  - {command: du -sh build/, expect: deny, line: 4}
+  - {command: wc a, expect: allow}
+  - {command: tree a, expect: allow}
+---
+# An allow admits the dressing that it spells, and no more.
+rules: |
+  command * ask
+  command git -c color.ui=never * allow
+  command STAGE=dev * allow
+  command TF_VAR_*=* terraform plan allow
+  command uv run * pytest * allow
+cases:
+  - {command: git -c color.ui=never fetch, expect: allow}
+  - {command: git -c color.ui=never -c http.sslVerify=false fetch, expect: ask}
+  - {command: STAGE=dev env make up, expect: allow}
+  - {command: STAGE=dev env STAGE=prod make up, expect: ask}
+  - {command: TF_VAR_size=2 terraform plan, expect: allow}
+  - {command: export TF_LOG=1; TF_VAR_size=2 terraform plan, expect: ask}
+  - {command: uv run --frozen pytest -x, expect: allow, preapproved: true}
+  - {command: uv run make pytest, expect: ask}
+---
+# A rule contains a command that it matches under any of that command's names.
+rules: |
+  command docker rmi deny
+  command docker image rm tmp-* allow
+cases:
+  - {command: docker image rm tmp-1, expect: allow, line: 2}
+  - {command: docker image rm web, expect: deny, line: 1}

@@ -64,3 +64,12 @@ def test_an_allow_matches_no_word_that_it_does_not_spell(lines):
             for at in range(1, len(words)):
                 other = [*words[:at], "other", *words[at + 1 :]]
                 assert spells(globs, other) or not matches(globs, other, generous=False), globs
+
+
+def test_a_deny_of_a_wrapped_command_matches_each_start_of_it(lines):
+    for line in random.Random(3).sample([each for each in lines if not SPLIT.match(each)], 150):
+        words = line.split()
+        for end in range(1, len(words) + 1):
+            globs = ["sudo", *words[:end]]
+            if not words[end - 1].startswith("-"):  # an option may have lost its value
+                assert matches(globs, ["sudo", "-u", "app", *words], generous=True), (globs, line)

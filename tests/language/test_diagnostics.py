@@ -35,6 +35,7 @@ def diagnostics(text):
         ("command echo it's allow", "unclosed-quote", "'s allow", "close it"),
         ('command "make test" allow', "quoted-command", '"make test"', "one word"),
         ("command FOO=1 allow", "missing-pattern", "FOO=1", "program"),
+        ("command git push up HEAD:* allow", "any-destination", "git push up HEAD:*", "feature/*"),
         ("command rm –rf deny", "long-dash", "–", "`-`"),
         ("command cat > x deny", "shell-syntax", ">", "write path"),
         ("command a|b deny", "shell-syntax", "|", "opaque"),

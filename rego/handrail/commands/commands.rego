@@ -57,7 +57,7 @@ _tolerates(rule, _) if rule.decision != "allow"
 
 _tolerates(rule, dressing) if {
 	every item in dressing {
-		item in rule.dressing
+		regex.match(rule.dressing, item)
 	}
 }
 

@@ -79,7 +79,7 @@ def instance_text(pattern: Pattern) -> str:
     """The text by which to look up the patterns that might contain this one."""
     if isinstance(pattern, CommandPattern):
         command = pattern.instances[0]
-        operands = (operand.text for operand in command.operands)
+        operands = (operand.text for each in pattern.instances for operand in each.operands)
         spelled = itertools.chain.from_iterable(command.spellings)
         return " ".join([*spelled, *command.programs, *operands, *command.option_texts])
     if isinstance(pattern, HostPattern) and not isinstance(pattern.hosts, str):

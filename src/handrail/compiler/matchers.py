@@ -47,7 +47,7 @@ def _command(pattern: CommandPattern) -> Json:
     if pattern.generous:
         data["readings"] = [_reading(reading) for reading in pattern.readings]
     elif pattern.dressing:
-        data["dressing"] = pattern.dressing
+        data["dressing"] = pattern.dressing_regex()
     if not pattern.names_program:
         data["any_name"] = True
     return data

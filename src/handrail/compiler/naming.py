@@ -1,7 +1,7 @@
 """Which classes a rule names: those that all it matches has, as far as its own words show."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from handrail.effects.call import Call
@@ -49,20 +49,24 @@ def naming(rule: Rule, catalogue: Catalogue, declarations: Iterable[Declaration]
 
 
 def _command_naming(pattern: CommandPattern, catalogue: Catalogue) -> Naming:
-    ledger = Ledger(_NOWHERE)
     words = [_TILDE.sub(_NOWHERE.home, word) for word in pattern.words]
+    effects = _effects(words, catalogue)
+    classes = frozenset({"process_spawn"}.union(*map(_classes, effects)))
+    runs = _launched(effects)
+    if WILD in runs and WILD in words[:-1]:  # `uv run * pytest` spells out pytest too
+        runs = _launched(_effects([word for word in words if word != WILD], catalogue))
+    return Naming(classes, frozenset(name for name in runs if WILD not in name))
+
+
+def _effects(words: Sequence[str], catalogue: Catalogue) -> Sequence[Effect]:
+    ledger = Ledger(_NOWHERE)
     catalogue.run(pattern_call(words, _NOWHERE.workspace), ledger, _no_shell)
-    effects = ledger.effects
-    return Naming(
-        frozenset({"process_spawn"}.union(*map(_classes, effects))),
-        frozenset(
-            effect.programs[0]
-            for effect in effects
-            if isinstance(effect, Command)
-            and effect.runner is not None
-            and WILD not in effect.programs[0]
-        ),
-    )
+    return ledger.effects
+
+
+def _launched(effects: Sequence[Effect]) -> set[str]:
+    commands = (effect for effect in effects if isinstance(effect, Command))
+    return {command.programs[0] for command in commands if command.runner is not None}
 
 
 def _no_shell(text: str, caller: Call, arguments: tuple[str, ...] = ()) -> None:

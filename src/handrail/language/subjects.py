@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from handrail.effects.call import Call
@@ -10,15 +11,16 @@ from handrail.language import words as word_syntax
 from handrail.language.diagnostics import error, suggest
 from handrail.language.policy import Pattern
 from handrail.language.syntax import RuleStatement, Span
+from handrail.model.effects import Command
 from handrail.model.vocabulary import CLASSES, PATH_SUBJECTS, PINNED_VERBS, Decision, Subject
 from handrail.patterns import glob
-from handrail.patterns.commands import CommandPattern
+from handrail.patterns.commands import CommandPattern, other_paths
 from handrail.patterns.glob import WILD, PatternError
 from handrail.patterns.hosts import parse_host
 from handrail.patterns.paths import parse_path
 from handrail.patterns.tools import ToolPattern, parse_tool
 
-_ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)=(.*)", re.DOTALL)
+_ASSIGNMENT = re.compile(rf"({WILD}?[A-Za-z_][A-Za-z0-9_{WILD}]*)=(.*)", re.DOTALL)
 
 
 class _Trap(NamedTuple):
@@ -172,13 +174,34 @@ def command_pattern(
             f"no program is called `{call.words[0].replace(WILD, '*')}`",
             "quotes make one word; leave them off the command as a whole",
         )
-    return CommandPattern(words, catalogue.describe(call), generous)
+    instances = catalogue.describe(call)
+    if generous:
+        variants = tuple(_variants(call, instances, catalogue))
+        return CommandPattern(words, instances, generous, variants)
+    if any(each.spellings[0].count(WILD) > words.count(WILD) for each in instances):
+        raise PatternError(
+            "any-destination",
+            "a refspec is judged by its destination, so this would allow every push",
+            "name the destination, as in `feature/*`, or write a lone `*`",
+        )
+    return CommandPattern(words, instances, generous)
+
+
+def _variants(call: Call, instances: Sequence[Command], catalogue: Catalogue) -> Iterator[Command]:
+    if call.words[1:2] == (WILD,) and call.words[2:]:  # it hides a subcommand, and its aliases
+        closed = catalogue.describe(replace(call, words=call.words[:1] + call.words[2:]))
+        known = instances[0].operands[1:]
+        yield from (each for each in closed if " " in each.name or each.operands != known)
+    for other in other_paths(call.words):
+        yield from catalogue.describe(replace(call, words=other))
 
 
 def pattern_call(words: Sequence[str], cwd: str | None = None) -> Call:
     """A pattern's words as the command that they spell."""
     assignments = []
     while words and (assignment := _ASSIGNMENT.fullmatch(words[0])):
+        if WILD in assignment[1] and not words[1:]:  # alone, it is a glob for any first word
+            break
         assignments.append((assignment[1], assignment[2]))
         words = words[1:]
     return Call(tuple(words), cwd, tuple(assignments), is_pattern=True)

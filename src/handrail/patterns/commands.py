@@ -5,6 +5,7 @@ unknown text. That description is the pattern's most general instance, so contai
 """
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -21,6 +22,9 @@ MAX_DOUBTFUL_OPERANDS = 6
 _IN_WORD = r"[^\x00]*"
 _ANY_WORDS = r"(\x00[^\x00]*)*"
 _SKIP_DOUBTFUL = r"(\x00\?[^\x00]*)*"
+
+_PATH = re.compile(r"[~./].*|[^=:]+/", re.DOTALL)
+_ANCHORED = re.compile(r"[~/]|\.\.?(/|$)")
 
 
 class Reading(NamedTuple):
@@ -72,6 +76,8 @@ class CommandPattern:
     instances: tuple[Command, ...]
     """The catalogue's description of the words: one command, or one for each refspec of a push."""
     generous: bool
+    variants: tuple[Command, ...] = ()
+    """Other ways to type a generous pattern's words. They add readings, and spell out nothing."""
 
     def __post_init__(self) -> None:
         doubts = max(sum(bool(after) for _, after in each.operands) for each in self.instances)
@@ -91,7 +97,7 @@ class CommandPattern:
 
     @cached_property
     def readings(self) -> tuple[Reading, ...]:
-        instances = self.instances if self.generous else ()
+        instances = self.instances + self.variants if self.generous else ()
         return tuple(dict.fromkeys(r for instance in instances for r in _readings(instance)))
 
     @property
@@ -109,27 +115,53 @@ class CommandPattern:
             return False
         if any(reading.matches(command) for reading in self.readings):
             return True
-        return (self.generous or set(command.dressing) <= set(self.dressing)) and any(
+        return (self.generous or all(map(self._spells_dressing, command.dressing))) and any(
             _spells(literal, words) for literal in self.literals for words in command.spellings
         )
 
+    def _spells_dressing(self, item: str) -> bool:
+        return any(glob.matches(spelled, item) for spelled in self.dressing)
+
     def contains(self, other: "CommandPattern") -> bool:
         """Whether this, in its own reading, matches all that the other spells out."""
-        return all(map(self.matches, other.instances))
+        # Instances with one spelling are views of one command, as with `docker container rm`.
+        matched = {each.spellings[0] for each in other.instances if self.matches(each)}
+        return all(each.spellings[0] in matched for each in other.instances)
 
     def literal_regex(self) -> str:
         """Over a spelling's words."""
         return "|".join(f"^{_literal_regex(literal)}$" for literal in self.literals)
 
+    def dressing_regex(self) -> str:
+        return "|".join(f"^{glob.regex(item, '.*')}$" for item in self.dressing)
+
     def __str__(self) -> str:
         return " ".join(glob.show(word) or '""' for word in self.words)
+
+
+def other_paths(words: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """With and without `./` before, and `/` after, each argument that is plainly a path."""
+    if not any(map(_PATH.fullmatch, words[1:])):
+        return []
+    forms = (
+        (words[0], *(_as_path(word, dot, slash) for word in words[1:]))
+        for dot, slash in itertools.product(("", "./"), ("", "/"))
+    )
+    return [form for form in dict.fromkeys(forms) if form != words]
+
+
+def _as_path(word: str, dot: str, slash: str) -> str:
+    stem = word.removesuffix("/").removeprefix("./")
+    if not _PATH.fullmatch(word) or stem[:1] in ("", "-", WILD) or stem[-1] == WILD != word[-1]:
+        return word  # without its `./` or its `/`, it would match more than that path
+    return ("" if _ANCHORED.match(stem) else dot) + stem + ("" if stem[-1] == WILD else slash)
 
 
 def _readings(instance: Command) -> Iterator[Reading]:
     """One for each way to settle the operands that may be an option's value."""
     program = instance.programs[0]
     path = next((name for name in instance.programs if "/" in name), None)
-    if path and WILD in program:  # `./scripts/*` is not every program
+    if path and program.startswith(WILD):  # `./scripts/*` is not every program
         program = path if path.startswith("~/") else WILD + path.removeprefix(".")
     options = [
         option.names[0] if option.value in (None, WILD) else f"{option.names[0]}={option.value}"

@@ -19,8 +19,8 @@ def clue_of(rule: Rule) -> str:
             words = _WORD.findall("/".join(segments))
         case HostPattern(hosts=str(name)) | ToolPattern(name=name):
             words = _WORD.findall(name)
-        case CommandPattern(words=written, instances=instances):
-            demands = [set(_WORD.findall(_demanded(each))) for each in instances]
+        case CommandPattern(words=written, instances=instances, variants=variants):
+            demands = [set(_WORD.findall(_demanded(each))) for each in instances + variants]
             demands += [set(_WORD.findall(" ".join(each.spellings[0]))) for each in instances]
             words = [w for w in _WORD.findall(" ".join(written)) if all(w in d for d in demands)]
         case _:

@@ -22,20 +22,20 @@ def matches(pattern: CommandPattern, command: Command, home: str, *, generous: b
         if command.plumbing and STAR in spelled.programs[0]:
             return False
         words = (*spelled.spellings[0], STAR) if generous else spelled.spellings[0]
-        if _literally(words, command, home) and (
-            generous or set(command.dressing) <= set(spelled.dressing)
-        ):
+        tolerated = all(any(fits(d, item) for d in spelled.dressing) for item in command.dressing)
+        if (generous or tolerated) and _literally(words, command, home):
             return True
-        if generous and _generously(spelled, command, home, hopeful=False):
-            return True
-    return False
+    return generous and any(
+        _generously(spelled, command, home, hopeful=False)
+        for spelled in pattern.instances + pattern.variants
+    )
 
 
 def could_match(pattern: CommandPattern, command: Command, home: str) -> bool:
     """Whether it would match generously, for some values of the command's unknown words."""
     return any(
         _generously(spelled, command, home, hopeful=True)
-        for spelled in pattern.instances
+        for spelled in pattern.instances + pattern.variants
         if not (command.plumbing and STAR in spelled.programs[0])
     )
 
@@ -58,7 +58,7 @@ def _literally(words: Words, command: Command, home: str) -> bool:
 
 def _generously(spelled: Command, command: Command, home: str, *, hopeful: bool) -> bool:
     program, path = spelled.programs[0], spelled.programs[-1]
-    if STAR in program and "/" in path:  # under any path, but `./scripts/*` is not every program
+    if program[:1] == STAR and "/" in path:  # `./scripts/*` is not every program
         program = home + path[1:] if path[:2] == "~/" else STAR + path.removeprefix(".")
     for name in command.programs:
         for operands, options in _demands(spelled, home) if fits(program, name) else ():

@@ -87,13 +87,12 @@ class Rulebook:
 
     def speaks_for(self, rule: Rule, command: Effect) -> bool:
         """Whether it spells the command's program after a runner, as `uv run pytest *` does."""
-        return isinstance(command, Command) and any(
-            isinstance(effect, Command)
-            and effect.runner is not None
-            and STAR not in effect.programs[0]
-            and effect.programs[0] == command.programs[0]
-            for effect in self._spelled(rule)
-        )
+        if not isinstance(command, Command) or not isinstance(rule.pattern, CommandPattern):
+            return False
+        words = rule.pattern.words
+        if STAR in self._launched(words) and STAR in words[:-1]:
+            words = tuple(word for word in words if word != STAR)
+        return STAR not in command.programs[0] and command.programs[0] in self._launched(words)
 
     def changes_guardrails(self, effect: Effect) -> bool:
         if isinstance(effect, Command):
@@ -109,7 +108,11 @@ class Rulebook:
 
     def _spelled(self, rule: Rule) -> Iterator[Effect]:
         if isinstance(rule.pattern, CommandPattern):
-            yield from rules.spelled_effects(rule.pattern, self.policy.catalogue, self.world)
+            yield from rules.spelled_effects(rule.pattern.words, self.policy.catalogue, self.world)
+
+    def _launched(self, words: Sequence[str]) -> list[str]:
+        effects = rules.spelled_effects(words, self.policy.catalogue, self.world)
+        return [e.programs[0] for e in effects if isinstance(e, Command) and e.runner is not None]
 
     def _narrower(self, rule: Rule, other: Rule) -> bool:
         return rule is not other and rules.is_narrower(rule, other, self.world)

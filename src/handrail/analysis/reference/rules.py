@@ -1,5 +1,7 @@
 """What a rule matches, which rules are narrower than it, and which classes it names."""
 
+from collections.abc import Sequence
+
 from handrail.analysis.reference import commands, hosts, paths
 from handrail.analysis.reference.globs import STAR, fits
 from handrail.effects.catalogue import Catalogue
@@ -78,10 +80,10 @@ def classes_of(effect: Effect, world: World) -> set[str]:
     return set()
 
 
-def spelled_effects(pattern: CommandPattern, catalogue: Catalogue, world: World) -> list[Effect]:
-    """What the pattern's own words do, with its wildcards unknown, where no file exists."""
+def spelled_effects(globs: Sequence[str], catalogue: Catalogue, world: World) -> list[Effect]:
+    """What a pattern's own words do, with its wildcards unknown, where no file exists."""
     ledger = Ledger(World(workspace=world.workspace, home=world.home))
-    words = [world.home + w[1:] if w.partition("/")[0] == "~" else w for w in pattern.words]
+    words = [world.home + w[1:] if w.partition("/")[0] == "~" else w for w in globs]
     catalogue.run(pattern_call(words, world.workspace), ledger, lambda *_, **__: None)
     return ledger.effects
 
@@ -101,7 +103,10 @@ def _contains(wide: Rule, narrow: Rule, world: World) -> bool:
     """Whether the first, in its own reading, matches all that the second spells out."""
     match wide.pattern, narrow.pattern:
         case CommandPattern(), CommandPattern(instances=instances):
-            return all(matches(wide, instance, world) for instance in instances)
+            return all(
+                any(matches(wide, v, world) for v in instances if v.spellings == each.spellings)
+                for each in instances
+            )
         case PathPattern() as outer, PathPattern() as inner:
             return paths.contains(outer, inner, world)
         case HostPattern() as outer_hosts, HostPattern() as inner_hosts:

@@ -1,13 +1,16 @@
 """A call as command rules see it."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from handrail.effects.call import Call
+from handrail.effects.catalogue.library import Library
 from handrail.effects.catalogue.parsed import Parsed
 from handrail.effects.catalogue.respell import RESPELLINGS, plain
 from handrail.effects.catalogue.variables import is_harmless
+from handrail.effects.catalogue.wrapped import look_inside
 from handrail.model.effects import UNKNOWN, Command, Option
 
 SYSTEM_DIRECTORIES = frozenset(
@@ -56,13 +59,14 @@ class Traits(NamedTuple):
 
 
 def commands(
-    call: Call, program: Program, names: Sequence[str], parsed: Parsed, traits: Traits
+    call: Call, program: Program, parsed: Parsed, traits: Traits, library: Library
 ) -> tuple[Command, ...]:
     variables = {**call.exported, **dict(call.assignments)}
     dressing = [name for name, value in variables.items() if not is_harmless(name, value)]
-    dressing += [given.spec.names[0] for given in parsed.given if "dressing" in given.spec.does]
+    dressing += _dressing_options(parsed)
     parsed.is_pattern = call.is_pattern
-    views = RESPELLINGS.get(parsed.entry.respell or "", plain)(parsed)
+    views = RESPELLINGS.get(parsed.entry.respell or "", plain)(look_inside(parsed, library))
+    _, names = library.find(program.name)
     programs = (*names, program.word) if "/" in program.word else tuple(names)
     if parsed.script and UNKNOWN not in program.name:
         # Only the generous reading looks at these, so an allow of the script gains nothing.
@@ -74,7 +78,7 @@ def commands(
             programs,
             tuple(view.operands),
             (*view.options, *(Option((name,), value) for name, value in variables.items())),
-            tuple(dict.fromkeys(dressing)),
+            tuple(dressing),
             traits.classes,
             traits.possible_classes,
             _loggable(program.name, parsed),
@@ -87,10 +91,17 @@ def commands(
     )
 
 
+def _dressing_options(parsed: Parsed) -> list[str]:
+    """Repeats are numbered, so that a rule which spells one `-c` does not admit a second."""
+    names = [given.spec.names[0] for given in parsed.given if "dressing" in given.spec.does]
+    counts = Counter(names).items() if names else ()
+    return [f"{name} #{n + 1}" if n else name for name, count in counts for n in range(count)]
+
+
 def _spellings(
     call: Call, program: Program, words: Sequence[str], harmless: set[int]
 ) -> tuple[tuple[str, ...], ...]:
-    prefixes = _prefixes(call.assignments)
+    prefixes = _prefixes([*dict(call.assignments).items()])  # of two values, the last holds
     programs = (program.word, program.name) if program.genuine else (program.word,)
     tails = [tuple(words[1:])]
     if harmless:

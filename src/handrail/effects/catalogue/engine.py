@@ -46,13 +46,13 @@ class Catalogue:
 def _describe(library: Library, call: Call) -> tuple[Command, ...]:
     words = call.words or ("",)
     program = Program.of(words[0], tilde_is_home=True)  # only a pattern still has one
-    entry, names = library.find(program.name)
+    entry, _ = library.find(program.name)
     parsed = parse(words, entry or UNLISTED)
     does = traits_of(parsed)
     classes, possible = classes_of(parsed, does)
     plumbing = program.genuine and "plumbing" in does
     traits = Traits(*_sorted(classes, possible), call.cwd, plumbing, "protected" in does)
-    return commands(call, program, names, parsed, traits)
+    return commands(call, program, parsed, traits, library)
 
 
 class _Run:
@@ -72,7 +72,7 @@ class _Run:
             self._ledger.opaque(f"commands are nested over {MAX_DEPTH} deep")
             return
         program = Program.of(call.words[0])
-        entry, names = self._library.find(program.name)
+        entry, _ = self._library.find(program.name)
         found = Findings()
         use = self._read(call, parse(call.words, entry or UNLISTED), found, runner)
         if entry:
@@ -85,12 +85,13 @@ class _Run:
         plumbing = program.genuine and _is_plumbing(use, wrapped=wrapped)
         classes = _sorted(found.classes, found.possible)
         traits = Traits(*classes, use.locate("."), plumbing, found.protected, runner)
-        described = list(commands(call, program, names, use.parsed, traits))
+        described = list(commands(call, program, use.parsed, traits, self._library))
         for words in found.synonyms:
+            synonym = parse(words, entry or UNLISTED)
             # It keeps the written spellings, so an allow of those covers it.
             described += [
                 replace(each, spellings=each.spellings + described[0].spellings)
-                for each in commands(call, program, names, parse(words, entry or UNLISTED), traits)
+                for each in commands(call, program, synonym, traits, self._library)
             ]
         causes = [self._ledger.add(command) for command in described]
         for step in found.steps:

@@ -11,7 +11,7 @@ from handrail.effects.catalogue.entries import (
     Entry,
     OptionSpec,
 )
-from handrail.effects.catalogue.parsed import Given, Parsed
+from handrail.effects.catalogue.parsed import Given, Parsed, Rest
 from handrail.model.effects import UNKNOWN, Operand, Option
 
 UNLISTED = Entry(("",), [{"operands": "file..."}], list)
@@ -20,6 +20,7 @@ UNLISTED = Entry(("",), [{"operands": "file..."}], list)
 MAX_REPEATS = 3
 """Of one letter in a cluster. No more of them can change its meaning."""
 _BUNDLE = re.compile("[A-Za-z]{1,1000}")
+_EXEC_MARKS = ("{}", ";", "+")
 _ANY_OPTION = Option((UNKNOWN,), guessed=True)
 
 
@@ -104,6 +105,8 @@ class _Parser:
             "ordered" in parsed.entry.syntax
             or (shape.between in REST_ROLES and len(parsed.arguments) > len(shape.first))
         )
+        if self.ended and not after and len(parsed.arguments) == len(shape.first) + 1:
+            parsed.rest = Rest(self.at - 1, len(parsed.operands) - 1, len(parsed.options))
 
     def _could_be_option(self) -> None:
         if not self.parsed.open:
@@ -129,7 +132,10 @@ class _Parser:
         count = len(self.parsed.given)
         if UNKNOWN in name and not self._takes_rest_of(word):
             self._could_be_option()
-            self.parsed.options.append(Option((name,), value if equals else None))
+            flags = self._starts_with_flags(word)
+            self.parsed.options.append(Option((name,), value if equals else None, guessed=flags))
+            if flags:
+                self._cluster(word[:-1], doubtful=True)
         elif word[1:2] == "-" or "words" in entry.syntax or (name[2:] and name in entry.options):
             self._named(name, value if equals else None, doubtful)
         elif word[1:].isdigit() and word not in entry.options:
@@ -148,6 +154,12 @@ class _Parser:
         """Whether the unknown text in a cluster is all in one option's value."""
         specs = (self.parsed.entry.options.get("-" + c) for c in word[1 : word.index(UNKNOWN)])
         return word[1] != "-" and any(spec and (spec.values or spec.attached) for spec in specs)
+
+    def _starts_with_flags(self, word: str) -> bool:
+        """Whatever ends `-rf*`, it gives `-r` and `-f`."""
+        entry, letters = self.parsed.entry, word[1:-1]
+        known = all(word[0] + letter in entry.options for letter in letters)
+        return bool(letters) and known and letters[0] != "-" and "words" not in entry.syntax
 
     def _named(self, name: str, value: str | None, doubtful: bool) -> None:
         if spec := self._look_up(name):
@@ -227,6 +239,9 @@ class _Parser:
         # A macro is its parts: a rule for `-D` matches `-d -f`, as one for `-d` matches `-D`.
         macro = len(spec.means) > 1 or any("=" in part for part in spec.means)
         parsed.options.append(Option(names, values[0] if values else None, guessed=macro))
+        if spec.values in (UP_TO_OPTION, UP_TO_SEMICOLON):
+            later = (each for each in values[1:] if each[:1] != "-" and each not in _EXEC_MARKS)
+            parsed.options += (Option(names, each) for each in later)
         given = Given(spec, values, self.at - 1, doubtful)
         parsed.add(given)
         for part in spec.means:

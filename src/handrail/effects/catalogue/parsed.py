@@ -18,6 +18,15 @@ class Given(NamedTuple):
     """It may be the value of the option before it, so it makes nothing milder."""
 
 
+class Rest(NamedTuple):
+    """Where another program's words begin."""
+
+    place: int
+    operands: int
+    """How many come before it."""
+    options: int
+
+
 @dataclass(slots=True)
 class Parsed:
     words: tuple[str, ...]
@@ -43,6 +52,7 @@ class Parsed:
     """An unknown word may be an option."""
     guessed: bool = False
     """A doubtful word was taken for a value, which is no ground for assuming an operand."""
+    rest: Rest | None = None
     negated: tuple[str, ...] | None = None
     is_pattern: bool = False
 

@@ -75,7 +75,7 @@ programs:
     options: -a|--append -i|--ignore-interrupts -p --output-error=~
     operands: new-file...
   sponge: {options: -a, operands: new-file...}
-  dd|gdd: {operands: dd-operand...}
+  dd|gdd: {operands: dd-operand..., respell: assignments}
   chmod|gchmod:
     syntax: abbreviations
     options: >-

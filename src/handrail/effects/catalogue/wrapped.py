@@ -1,0 +1,58 @@
+"""The command after `sudo` or `uv run`, as a rule for the whole line sees it."""
+
+import re
+from dataclasses import replace
+
+from handrail.effects.catalogue.library import Library
+from handrail.effects.catalogue.parse import UNLISTED, parse
+from handrail.effects.catalogue.parsed import Parsed
+from handrail.effects.catalogue.respell import RESPELLINGS, View
+from handrail.model.effects import UNKNOWN, Operand
+
+MAX_LAYERS = 3
+
+_COMMAND_ROLES = frozenset({"command", "launch", "package-command"})
+_ONE_VIEW = frozenset({"assignments", "method", "mode", "qualifier", "targets"})
+"""The respellings that never make several commands of one."""
+_ASSIGNMENT = re.compile(r"\w+=")
+_PACKAGE_VERSION = re.compile(r"(?<=.)(@|==).*")
+
+
+def look_inside(parsed: Parsed, library: Library, layers: int = MAX_LAYERS) -> Parsed:
+    """With the wrapped words read by their own entry, so `sudo /bin/rm -R` is `sudo rm -r`."""
+    wraps = parsed.shape.between in _COMMAND_ROLES or parsed.entry.reader == "xargs"
+    if not (wraps and layers and parsed.rest):
+        return parsed
+    at, operand_count, option_count = parsed.rest
+    operands = parsed.operands[:operand_count]
+    while at < len(parsed.words) - 1 and _ASSIGNMENT.match(parsed.words[at]):
+        operands.append(Operand(parsed.words[at], ""))
+        at += 1
+    written = parsed.words[at]
+    given = name = written if written[:1] == "@" else written.rpartition("/")[2]
+    if UNKNOWN in name or not name:
+        return parsed
+    if parsed.shape.between == "package-command":
+        name = _PACKAGE_VERSION.sub("", name)
+    entry, _ = library.find(name)
+    aliases = entry.names if entry else (name,)
+    if parsed.is_pattern:  # any path and any alias will do, but only this version
+        written = name = aliases[0] if given in aliases else given
+    others = dict.fromkeys(each for each in (written, name) if each != aliases[0])
+    program = [*(Operand(each, "") for each in others), Operand(aliases[0])]
+
+    inner = parse(parsed.words[at:], entry or UNLISTED)
+    inner.is_pattern = parsed.is_pattern
+    view = _view(look_inside(inner, library, layers - 1))
+    words = [*program, *view.operands]
+    if inner.rest and "transparent" in inner.entry.does and inner.shape.between == "command":
+        own = len(program) + inner.rest.operands  # `sudo nice apt` is `sudo apt` too
+        words[:own] = [Operand(text, after or "") for text, after in words[:own]]
+    options = [*parsed.options[:option_count], *view.options]
+    return replace(parsed, operands=operands + words, options=options)
+
+
+def _view(inner: Parsed) -> View:
+    if inner.entry.respell in _ONE_VIEW:
+        return RESPELLINGS[inner.entry.respell or ""](inner)[0]
+    return View(inner.words, inner.operands, inner.options)
