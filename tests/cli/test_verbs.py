@@ -78,6 +78,7 @@ def test_batch_answers_every_line_in_order(handrail):
     lines = [
         '\ufeff{"write": "app/a"}\r',
         "",
+        "\ufeff",
         "{oops",
         '{"write": 1}',
         "[]",

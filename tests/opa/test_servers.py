@@ -126,6 +126,12 @@ def test_loopback_never_goes_through_a_proxy(faulty_opa, handrail, project):
     assert handrail("probe", "--tool", "a", env=proxies).stdout.startswith("deny")
 
 
+def test_flags_for_the_users_own_opa_are_not_inherited(handrail, project):
+    (project / "policy.handrail").write_text("tool a deny")
+    result = handrail("probe", "--tool", "a", env={"OPA_RUN_CONFIG_FILE": "elsewhere.yaml"})
+    assert result.stdout.startswith("deny")
+
+
 def test_other_local_processes_cannot_use_the_server(opa):
     opa.serve(BUNDLE)
     with requests.Session() as stranger:
@@ -220,6 +226,20 @@ def test_a_fetch_from_a_coroutine_is_tried_and_says_why_it_failed(tmp_path, monk
     with pytest.raises(OpaError, match="could not fetch opa 1: the channel is down"):
         asyncio.run(caller())
     assert list((tmp_path / "bin").iterdir()) == []
+
+
+def test_a_fetch_survives_a_crash_at_shutdown(tmp_path, monkeypatch):
+    (tmp_path / "rattler.py").write_text(
+        "import atexit, os, unittest.mock as mock\n"
+        "atexit.register(os._exit, 139)\n"
+        "solve, Gateway, VirtualPackage = mock.AsyncMock(), mock.Mock(), mock.Mock()\n"
+        "async def install(_, prefix, cache_dir):\n"
+        "    (prefix / 'bin').mkdir(parents=True)\n"
+        "    (prefix / 'bin' / 'opa').write_text('fetched')\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(binary, "cache_folder", lambda: tmp_path)
+    assert binary.fetch("opa", "1").read_text() == "fetched"
 
 
 def test_a_server_that_cannot_start_says_why(handrail, project):

@@ -1,5 +1,6 @@
 """JSON Lines in, one verdict a line out."""
 
+import codecs
 import json
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -14,7 +15,7 @@ def decide_lines(
 ) -> Iterator[Verdict]:
     """Each is answered before the next is read. A bad line is denied, so that order is kept."""
     for number, line in enumerate(lines, start=1):
-        if line.isspace():
+        if not line.removeprefix(codecs.BOM_UTF8).strip():
             continue
         try:
             value = json.loads(line.decode("utf-8-sig"), object_pairs_hook=_without_repeats)

@@ -28,6 +28,12 @@ def find_opa() -> Path:
     return fetch("opa", PINNED_VERSION)
 
 
+def opa_environment() -> dict[str, str]:
+    """OPA takes flags from variables too, and those are meant for the user's own runs."""
+    flags = ("OPA_RUN_", "OPA_BUILD_", "OPA_SIGN_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(flags)}
+
+
 def fetch(program: str, version: str) -> Path:
     """A self-contained program from conda-forge, kept in the user's cache."""
     target = cache_folder() / "bin" / f"{program}-{version}"

@@ -10,7 +10,7 @@ from pathlib import Path
 from handrail.compiler.bundle import SIGNATURES, Bundle
 from handrail.model.documents import read_bytes
 from handrail.model.errors import InputError, OpaError
-from handrail.opa.binary import find_opa
+from handrail.opa.binary import find_opa, opa_environment
 
 ENTRYPOINT = "handrail/decision"
 DEFAULT_ALGORITHM = "RS256"
@@ -67,6 +67,7 @@ def _opa(bundle: Bundle, *arguments: str, input: str = "") -> None:
         subprocess.run(
             [find_opa(), *arguments, "--bundle", "."],
             cwd=folder,
+            env=opa_environment(),
             input=input,
             check=True,
             stdout=subprocess.PIPE,

@@ -1,10 +1,11 @@
 """A script that installs a conda-forge package in FOLDER/prefix: `conda.py SPEC FOLDER`.
 
 It has a process of its own, since rattler needs an event loop, which the caller may be running
-already, and its threads panic if the interpreter exits under them, as on Ctrl-C.
+already, and its threads can crash the interpreter as it shuts down.
 """
 
 import asyncio
+import os
 import signal
 import sys
 from pathlib import Path
@@ -27,5 +28,8 @@ if __name__ == "__main__":
     try:
         asyncio.run(_install(sys.argv[1], Path(sys.argv[2])))
     except Exception as error:  # rattler's errors share no base class
-        print(error)
-        sys.exit(1)
+        print(error, flush=True)
+        os._exit(1)
+    if sys.stderr.isatty():
+        print(file=sys.stderr)  # the progress bar leaves its line open
+    os._exit(0)  # with no shutdown

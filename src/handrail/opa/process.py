@@ -13,7 +13,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from handrail.model.errors import OpaError
-from handrail.opa.binary import find_opa
+from handrail.opa.binary import find_opa, opa_environment
 
 START_SECONDS = 60
 
@@ -85,6 +85,7 @@ def _spawn(
         process = subprocess.Popen(
             command,
             cwd=cwd,
+            env=opa_environment(),
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=output,
