@@ -408,6 +408,9 @@ rules: |
   command npx prettier deny
   command npx eslint@8 src deny
   command sudo dd of=/dev/* deny
+  command sudo /opt/* stop deny
+  command env DEBUG=1 deny
+  command uvx ruff format deny
 cases:
   - {command: sudo DEBIAN_FRONTEND=noninteractive apt install jq, expect: deny, line: 1}
   - {command: sudo /usr/bin/apt update, expect: deny, line: 1}
@@ -426,6 +429,9 @@ cases:
   - {command: npx eslint@8 --fix src, expect: deny, line: 9}
   - {command: npx eslint@9 src, expect: allow}
   - {command: sudo dd if=a.img of=/dev/sda, expect: deny, line: 10}
+  - {command: sudo /opt/web -q stop, expect: deny, line: 11}
+  - {command: env A=1 DEBUG=1 ls, expect: deny, line: 12}
+  - {command: uvx ruff==0.5 format, expect: deny, line: 13}
 ---
 # A rule's wildcard hides no subcommand, flag or variable from the catalogue.
 rules: |
@@ -473,7 +479,10 @@ rules: |
   command STAGE=dev * allow
   command TF_VAR_*=* terraform plan allow
   command uv run * pytest * allow
+  command git --no-pager log allow
 cases:
+  - {command: git -C sub --no-pager log, expect: allow, line: 6}
+  - {command: git -C sub log, expect: ask}
   - {command: git -c color.ui=never fetch, expect: allow}
   - {command: git -c color.ui=never -c http.sslVerify=false fetch, expect: ask}
   - {command: STAGE=dev env make up, expect: allow}
@@ -482,6 +491,25 @@ cases:
   - {command: export TF_LOG=1; TF_VAR_size=2 terraform plan, expect: ask}
   - {command: uv run --frozen pytest -x, expect: allow, preapproved: true}
   - {command: uv run make pytest, expect: ask}
+---
+# `tag NAME` is one refspec.
+rules: |
+  command git push origin tag v* allow
+  command git push origin tag v1 deny
+  command git push * rc* deny
+cases:
+  - {command: git push origin tag v2, expect: allow, line: 1}
+  - {command: git push origin v2-branch, expect: ask}
+  - {command: git push origin tag v2 main, expect: ask}
+  - {command: git push origin tag tag v2, expect: ask}
+  - {command: git push origin tag v2 tag v1, expect: deny, line: 2}
+  - {command: git push origin tag rc1, expect: deny, line: 3}
+---
+# A rule for one command after a wrapper is not in doubt about a variable's value.
+rules: command sudo apt deny
+cases:
+  - {command: sudo A="$B" ls, expect: allow}
+  - {command: sudo A="$B" apt update, expect: deny}
 ---
 # A rule contains a command that it matches under any of that command's names.
 rules: |

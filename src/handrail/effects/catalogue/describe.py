@@ -18,7 +18,7 @@ SYSTEM_DIRECTORIES = frozenset(
 )
 _UNNAMED = f"./{UNKNOWN}"
 MAX_KEPT = 8
-"""Harmless variables that each get a spelling of their own."""
+"""Harmless variables, and options, that each get a spelling of their own."""
 
 
 class Program(NamedTuple):
@@ -99,13 +99,16 @@ def _dressing_options(parsed: Parsed) -> list[str]:
 
 
 def _spellings(
-    call: Call, program: Program, words: Sequence[str], harmless: set[int]
+    call: Call, program: Program, words: Sequence[str], harmless: Sequence[range]
 ) -> tuple[tuple[str, ...], ...]:
     prefixes = _prefixes([*dict(call.assignments).items()])  # of two values, the last holds
     programs = (program.word, program.name) if program.genuine else (program.word,)
     tails = [tuple(words[1:])]
-    if harmless:
-        tails.append(tuple(word for at, word in enumerate(words) if at and at not in harmless))
+    if harmless:  # with just one of them, as a rule may spell it; with none
+        every = {at for option in harmless for at in option}
+        for kept in (*harmless[: MAX_KEPT if harmless[1:] else 0], range(0)):
+            dropped = every.difference(kept)
+            tails.append(tuple(word for at, word in enumerate(words) if at and at not in dropped))
     return tuple(
         dict.fromkeys(
             (*prefix, name, *tail) for prefix in prefixes for name in programs for tail in tails

@@ -148,7 +148,7 @@ class _Parser:
                 word[1:2] == "-" or name in added[0].spec.names or word[:2] in added[0].spec.names
             )
             if alone and not doubtful and (added[0].values or word in added[0].spec.names):
-                self.parsed.harmless.update(range(first, self.at))
+                self.parsed.harmless.append(range(first, self.at))
 
     def _takes_rest_of(self, word: str) -> bool:
         """Whether the unknown text in a cluster is all in one option's value."""

@@ -44,7 +44,8 @@ class Parsed:
     """The first word after the subcommand."""
     dashes: int | None = None
     """How many arguments come before `--`."""
-    harmless: set[int] = field(default_factory=set)
+    harmless: list[range] = field(default_factory=list)
+    """The words of each option that is harmless dressing."""
     doubts: list[int] = field(default_factory=list)
     """The words that may be the value of an option that the catalogue lacks."""
     unlisted_values: list[str] = field(default_factory=list)

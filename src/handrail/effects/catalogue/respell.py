@@ -28,6 +28,7 @@ BODIES = (
     *("--form", "--form-string", "--field", "--raw-field", "--input"),
 )
 """The options that give a request a body, for curl and the forges' `api`."""
+_TAG = Operand("tag", "")
 _OPEN_TO_ALL = re.compile("^(a|ugo)[+=]rwx$")
 _TOP_LEVEL_VERBS = {"container ls": "ps", "image ls": "images", "image rm": "rmi"}
 
@@ -65,7 +66,12 @@ def refspecs(parsed: Parsed) -> list[View]:
         unknown = [*leading, *operands.values(), Operand(UNKNOWN)]
         return [View(parsed.words, unknown, parsed.options)]
     views = []
+    tags: set[int] = set()  # `tag v1` is one refspec
     for place in places:
+        tag = tags & {place - 1}
+        if not tag and parsed.words[place] == "tag" and place + 1 in every:
+            tags.add(place)
+            continue
         operand = arguments[place]
         plus = "+" if operand.text.startswith("+") else ""
         source, colon, destination = operand.text.removeprefix("+").rpartition(":")
@@ -77,8 +83,8 @@ def refspecs(parsed: Parsed) -> list[View]:
         meant = Operand(branch if "heads/" in destination else destination, operand.after)
         views.append(
             View(
-                _in_order(words | {place: spelled}),
-                [*leading, *_in_order(operands | {place: meant})],
+                _in_order(words | dict.fromkeys(tag, "tag") | {place: spelled}),
+                [*leading, *_in_order(operands | dict.fromkeys(tag, _TAG) | {place: meant})],
                 [*parsed.options, *(Option(parsed.entry.options[name].names) for name in implied)],
             )
         )

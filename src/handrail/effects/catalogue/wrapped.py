@@ -2,19 +2,20 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from handrail.effects.catalogue.library import Library
 from handrail.effects.catalogue.parse import UNLISTED, parse
 from handrail.effects.catalogue.parsed import Parsed
 from handrail.effects.catalogue.respell import RESPELLINGS, View
-from handrail.model.effects import UNKNOWN, Operand
+from handrail.model.effects import UNKNOWN, Operand, Option
 
 MAX_LAYERS = 3
 
 _COMMAND_ROLES = frozenset({"command", "launch", "package-command"})
 _ONE_VIEW = frozenset({"assignments", "method", "mode", "qualifier", "targets"})
 """The respellings that never make several commands of one."""
-_ASSIGNMENT = re.compile(r"\w+=")
+_ASSIGNMENT = re.compile(rf"([\w{UNKNOWN}]+)=(.*)", re.DOTALL)
 _PACKAGE_VERSION = re.compile(r"(?<=.)(@|==).*")
 
 
@@ -25,13 +26,15 @@ def look_inside(parsed: Parsed, library: Library, layers: int = MAX_LAYERS) -> P
         return parsed
     at, operand_count, option_count = parsed.rest
     operands = parsed.operands[:operand_count]
-    while at < len(parsed.words) - 1 and _ASSIGNMENT.match(parsed.words[at]):
-        operands.append(Operand(parsed.words[at], ""))
-        at += 1
-    written = parsed.words[at]
+    variables = _variables(parsed.words[at:]) if "assignments" in parsed.entry.does else []
+    at += len(variables)
+    written = "".join(parsed.words[at : at + 1])
     given = name = written if written[:1] == "@" else written.rpartition("/")[2]
     if UNKNOWN in name or not name:
-        return parsed
+        rest = parsed.operands[operand_count + len(variables) :]
+        if parsed.is_pattern and written != UNKNOWN:  # whichever spelling it matches, others follow
+            rest[1:1] = [Operand(UNKNOWN)] * bool(rest[1:])
+        return replace(parsed, operands=operands + rest, options=parsed.options + variables)
     if parsed.shape.between == "package-command":
         name = _PACKAGE_VERSION.sub("", name)
     entry, _ = library.find(name)
@@ -48,8 +51,13 @@ def look_inside(parsed: Parsed, library: Library, layers: int = MAX_LAYERS) -> P
     if inner.rest and "transparent" in inner.entry.does and inner.shape.between == "command":
         own = len(program) + inner.rest.operands  # `sudo nice apt` is `sudo apt` too
         words[:own] = [Operand(text, after or "") for text, after in words[:own]]
-    options = [*parsed.options[:option_count], *view.options]
+    options = [*parsed.options[:option_count], *variables, *view.options]
     return replace(parsed, operands=operands + words, options=options)
+
+
+def _variables(words: tuple[str, ...]) -> list[Option]:
+    found = takewhile(bool, map(_ASSIGNMENT.fullmatch, words))
+    return [Option((each[1],), each[2]) for each in found if each]
 
 
 def _view(inner: Parsed) -> View:
