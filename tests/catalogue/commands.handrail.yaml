@@ -518,3 +518,31 @@ rules: |
 cases:
   - {command: docker image rm tmp-1, expect: allow, line: 2}
   - {command: docker image rm web, expect: deny, line: 1}
+---
+# A script is run with or without `run`, and a subcommand is not a script.
+rules: |
+  command npm run test deny
+  command npm start deny
+  command yarn run deploy deny
+  command yarn release deny
+  command pnpm run deploy:prod deny
+  command pnpm ship deny
+  command bun run ship deny
+  command docker-compose down deny
+  command docker compose rm deny
+  command npm publish deny
+  command yarn run install deny
+  command bun run test deny
+cases:
+  - {command: npm test, expect: deny}
+  - {command: npm run start, expect: deny}
+  - {command: yarn deploy, expect: deny}
+  - {command: yarn run release, expect: deny}
+  - {command: pnpm deploy:prod, expect: deny}
+  - {command: pnpm run ship, expect: deny}
+  - {command: bun ship, expect: deny}
+  - {command: docker compose down, expect: deny}
+  - {command: docker-compose rm, expect: deny}
+  - {command: npm run publish, expect: allow}
+  - {command: yarn install, expect: allow}
+  - {command: bun test, expect: allow}

@@ -13,6 +13,7 @@ from handrail.effects.catalogue.findings import Findings, Use
 from handrail.effects.catalogue.library import BUILT_IN, Library
 from handrail.effects.catalogue.parse import UNLISTED, other_readings, parse
 from handrail.effects.catalogue.parsed import Parsed
+from handrail.effects.catalogue.synonyms import synonyms
 from handrail.effects.catalogue.variables import loads_code
 from handrail.effects.ledger import Ledger
 from handrail.model.effects import UNKNOWN, Command, Json
@@ -36,6 +37,9 @@ class Catalogue:
     def describe(self, call: Call) -> tuple[Command, ...]:
         """The command alone: no file is looked at and nothing is unwrapped."""
         return _describe(self._library, call)
+
+    def synonyms(self, call: Call) -> list[Call]:
+        return [replace(call, words=words) for words in synonyms(call.words, self._library)]
 
     def run(self, call: Call, ledger: Ledger, shell: Shell) -> None:
         """Add the command, all that it does, and all that it runs."""

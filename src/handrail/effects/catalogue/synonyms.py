@@ -1,0 +1,33 @@
+"""Other words for the command that a rule names, where no alias of one word would do."""
+
+from collections.abc import Iterator
+
+from handrail.effects.catalogue.library import Library
+from handrail.model.effects import UNKNOWN
+
+_RUN_WITHOUT_RUN = {
+    "npm": {"test", "start", "stop", "restart"},
+    "pnpm": {"test", "start", "build", "lint", "dev"},
+    "yarn": {"test", "start", "build", "lint", "dev"},
+    "bun": set(),
+}
+"""The subcommands that only run the project's script of that name."""
+
+
+def synonyms(words: tuple[str, ...], library: Library) -> Iterator[tuple[str, ...]]:
+    """`docker-compose` is `docker compose`, and `yarn deploy` is `yarn run deploy`."""
+    program, *rest = words
+    parent, _, verb = program.partition("-")
+    if verb and (entry := library.entry(parent)) and verb in entry.commands:
+        yield parent, verb, *rest
+    script = rest[1:] if rest[:1] == ["run"] else rest
+    if program in _RUN_WITHOUT_RUN and script and _needs_no_run(program, script[0], library):
+        yield (program, "run", *script) if script is rest else (program, *script)
+
+
+def _needs_no_run(program: str, script: str, library: Library) -> bool:
+    entry = library.entry(program)
+    could_be_more = script[:1] == "-" or UNKNOWN in script.partition(":")[0]
+    if not entry or could_be_more or entry.command(script):
+        return script in _RUN_WITHOUT_RUN[program]
+    return entry.operands.between == "task"
