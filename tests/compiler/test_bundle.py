@@ -8,9 +8,10 @@ import pytest
 from jsonschema import validate
 
 from handrail.compiler.bundle import POLICY_DATA, compile_policy, library
+from handrail.compiler.profile import Profile
 from handrail.language.loader import load_policy, parse_policy
 from handrail.model import schemas
-from handrail.model.errors import InputError
+from handrail.model.errors import InputError, OpaError
 from handrail.model.request import Request
 
 TEAM = Path(__file__).parents[2] / "examples" / "team"
@@ -73,12 +74,22 @@ def test_a_reason_arrives_whole(decide):
     assert decide(f"tool t deny: {reason}", tool="t").reason == reason
 
 
+@pytest.mark.parametrize("part", ["names", "catalogue", "watched"])
+def test_a_servers_malformed_profile_is_opas_failure(part):
+    data = json.loads(compile_policy(parse_policy("", "a.handrail")).files[POLICY_DATA])
+    profile = Profile.from_json(data["profile"] | {part: "[1]"})
+    with pytest.raises(OpaError, match="not a Handrail bundle"):
+        _ = profile.names("agent"), profile.catalogue, list(profile)
+
+
 def test_a_directory_is_replaced_whole(tmp_path):
+    (tmp_path / "out").mkdir(0o700)
     for rules in ("tool a deny", "tool b deny"):
         bundle = compile_policy(parse_policy(rules))
         bundle.write(tmp_path / "out")
     assert (tmp_path / "out" / POLICY_DATA).read_bytes() == bundle.files[POLICY_DATA]
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
+    assert (tmp_path / "out").stat().st_mode & 0o777 == 0o700
 
 
 @pytest.mark.parametrize("over_a_bundle", [False, True])

@@ -77,6 +77,7 @@ class Bundle:
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(content)
             if path.exists():
+                shutil.copymode(path, draft)
                 path.rename(old)
             draft.rename(path)
         finally:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,8 @@ from handrail.model.errors import OpaError
 from handrail.model.vocabulary import FORMAT_VERSION, Decision, Source, Subject
 from handrail.patterns import wellknown
 from handrail.patterns.paths import ANYWHERE, PathPattern
+
+_NOT_A_BUNDLE = "what OPA holds is not a Handrail bundle"
 
 
 def profile_data(policy: Policy) -> Json:
@@ -51,22 +54,33 @@ class Profile:
             )
         parts: list[Any] = [data.get(key) for key in ("revision", "catalogue", "watched", "names")]
         if not all(isinstance(part, str) for part in parts):
-            raise OpaError("what OPA holds is not a Handrail bundle")
+            raise OpaError(_NOT_A_BUNDLE)
         return cls(*parts)
 
     def names(self, kind: Source) -> list[str]:
         """The agents, or the spaces, that the policy mentions."""
-        return list(json.loads(self._names)[kind])
+        with _malformed():
+            return list(json.loads(self._names)[kind])
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(json.loads(self._catalogue))
+        with _malformed():
+            return Catalogue(json.loads(self._catalogue))
 
     def __iter__(self) -> Iterator[Watched]:
         """The path patterns. Most actions walk no tree, and never ask for them."""
-        for subject, anchor, segments, covers, stake in json.loads(self._watched):
-            pattern = PathPattern(anchor, tuple(segments), covers)
-            yield Watched(Subject(subject), pattern, Stake(stake))
+        with _malformed():
+            for subject, anchor, segments, covers, stake in json.loads(self._watched):
+                pattern = PathPattern(anchor, tuple(segments), covers)
+                yield Watched(Subject(subject), pattern, Stake(stake))
+
+
+@contextmanager
+def _malformed() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, AttributeError):
+        raise OpaError(_NOT_A_BUNDLE) from None
 
 
 def _watched(policy: Policy) -> Iterator[Watched]:

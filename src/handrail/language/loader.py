@@ -45,10 +45,10 @@ def load_policy(path: Path | str, *, locate: Locate = Path) -> Policy:
 
 
 def parse_policy(
-    text: str, path: Path = Path(POLICY_FILE), *, offset: int = 0, locate: Locate = Path
+    text: str, path: Path | str = POLICY_FILE, *, offset: int = 0, locate: Locate = Path
 ) -> Policy:
     """Resolve text as if it stood in the file at `path`, after `offset` other lines."""
-    gathered = Gathering(locate)
+    gathered, path = Gathering(locate), Path(path)
     gathered.gather(source_file(text, path.name, path, offset))
     diagnostics = gathered.diagnostics
     additions = tuple(each for documents in gathered.catalogues.values() for each in documents)
