@@ -263,6 +263,36 @@ cases:
   - {command: docker-compose up -d, expect: allow, preapproved: true}
   - {command: docker compose up -d, expect: ask}
 ---
+# An unknown word could bring in a rule that names the program in other words.
+rules: |
+  command docker-compose down deny
+cases:
+  - {command: docker compose "$VERB", expect: ask}
+  - {command: docker compose up "$SERVICE", expect: allow}
+---
+# After a wrapper, a command has all the spellings that it has alone.
+rules: |
+  command sudo docker rm deny
+  command sudo docker image rm deny
+  command sudo kubectl delete namespace shop deny
+  command sudo git push origin main deny
+  command sudo terraform destroy deny
+  command sudo python wipe.py deny
+  command sudo docker container rm scratch allow
+cases:
+  - {command: sudo docker container rm web, expect: deny, line: 1}
+  - {command: sudo nice docker container remove web, expect: deny, line: 1}
+  - {command: sudo docker rmi web, expect: deny, line: 2}
+  - {command: sudo kubectl delete ns/dev ns/shop, expect: deny, line: 3}
+  - {command: "sudo git push origin dev HEAD:refs/heads/main", expect: deny, line: 4}
+  - {command: sudo terraform apply -destroy, expect: deny, line: 5}
+  - {command: sudo python ./wipe.py, expect: deny, line: 6}
+  - {command: sudo docker container rm scratch, expect: allow}
+  - {command: sudo docker container ls, expect: allow}
+  - {command: sudo kubectl delete pod/shop, expect: allow}
+  - {command: "sudo git push origin main:dev", expect: ask}
+  - {command: docker container rm web, expect: allow}
+---
 # A rule against a script holds when an interpreter runs it.
 rules: |
   command ./deploy.sh * deny

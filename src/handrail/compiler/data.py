@@ -156,8 +156,9 @@ def _by_program(patterns: dict[int, Pattern]) -> Iterator[tuple[str, int]]:
     """An unknown word can hide any token, so the asks and denies are also filed by program."""
     for number, pattern in patterns.items():
         if isinstance(pattern, CommandPattern) and pattern.generous:
-            program = pattern.readings[0].program
-            yield CATCH_ALL if WILD in program else program, number
+            programs = {reading.program for reading in pattern.readings}
+            for key in [CATCH_ALL] if WILD in "".join(programs) else sorted(programs):
+                yield key, number
 
 
 def _grouped(pairs: Iterator[tuple[str, int]]) -> dict[str, list[int]]:

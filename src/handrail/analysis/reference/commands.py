@@ -42,8 +42,8 @@ def could_match(pattern: CommandPattern, command: Command, home: str) -> bool:
 
 def shares_program(pattern: CommandPattern, command: Command) -> bool:
     """Whether it names the command's program, or has a wildcard there."""
-    name = pattern.instances[0].programs[0]
-    return STAR in name or name in command.programs
+    names = (spelled.programs[0] for spelled in pattern.instances + pattern.variants)
+    return any(STAR in name or name in command.programs for name in names)
 
 
 def _literally(words: Words, command: Command, home: str) -> bool:

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from handrail.effects.call import Call
 from handrail.effects.catalogue.library import Library
 from handrail.effects.catalogue.parsed import Parsed
-from handrail.effects.catalogue.respell import RESPELLINGS, plain
 from handrail.effects.catalogue.variables import is_harmless
-from handrail.effects.catalogue.wrapped import look_inside
+from handrail.effects.catalogue.wrapped import views
 from handrail.model.effects import UNKNOWN, Command, Option
 
 SYSTEM_DIRECTORIES = frozenset(
@@ -65,7 +64,6 @@ def commands(
     dressing = [name for name, value in variables.items() if not is_harmless(name, value)]
     dressing += _dressing_options(parsed)
     parsed.is_pattern = call.is_pattern
-    views = RESPELLINGS.get(parsed.entry.respell or "", plain)(look_inside(parsed, library))
     _, names = library.find(program.name)
     programs = (*names, program.word) if "/" in program.word else tuple(names)
     if parsed.script and UNKNOWN not in program.name:
@@ -87,7 +85,7 @@ def commands(
             traits.protected,
             traits.runner,
         )
-        for view in views
+        for view in views(parsed, library)
     )
 
 

@@ -7,23 +7,27 @@ from itertools import takewhile
 from handrail.effects.catalogue.library import Library
 from handrail.effects.catalogue.parse import UNLISTED, parse
 from handrail.effects.catalogue.parsed import Parsed
-from handrail.effects.catalogue.respell import RESPELLINGS, View
+from handrail.effects.catalogue.respell import RESPELLINGS, View, plain
 from handrail.model.effects import UNKNOWN, Operand, Option
 
 MAX_LAYERS = 3
 
 _COMMAND_ROLES = frozenset({"command", "launch", "package-command"})
-_ONE_VIEW = frozenset({"assignments", "method", "mode", "qualifier", "targets"})
-"""The respellings that never make several commands of one."""
 _ASSIGNMENT = re.compile(rf"([\w{UNKNOWN}]+)=(.*)", re.DOTALL)
 _PACKAGE_VERSION = re.compile(r"(?<=.)(@|==).*")
 
 
-def look_inside(parsed: Parsed, library: Library, layers: int = MAX_LAYERS) -> Parsed:
+def views(parsed: Parsed, library: Library, layers: int = MAX_LAYERS) -> list[View]:
+    """Each command that rules see in these words."""
+    respell = RESPELLINGS.get(parsed.entry.respell or "", plain)
+    return [view for each in _look_inside(parsed, library, layers) for view in respell(each)]
+
+
+def _look_inside(parsed: Parsed, library: Library, layers: int) -> list[Parsed]:
     """With the wrapped words read by their own entry, so `sudo /bin/rm -R` is `sudo rm -r`."""
     wraps = parsed.shape.between in _COMMAND_ROLES or parsed.entry.reader == "xargs"
     if not (wraps and layers and parsed.rest):
-        return parsed
+        return [parsed]
     at, operand_count, option_count = parsed.rest
     operands = parsed.operands[:operand_count]
     variables = _variables(parsed.words[at:]) if "assignments" in parsed.entry.does else []
@@ -34,7 +38,7 @@ def look_inside(parsed: Parsed, library: Library, layers: int = MAX_LAYERS) -> P
         rest = parsed.operands[operand_count + len(variables) :]
         if parsed.is_pattern and written != UNKNOWN:  # whichever spelling it matches, others follow
             rest[1:1] = [Operand(UNKNOWN)] * bool(rest[1:])
-        return replace(parsed, operands=operands + rest, options=parsed.options + variables)
+        return [replace(parsed, operands=operands + rest, options=parsed.options + variables)]
     if parsed.shape.between == "package-command":
         name = _PACKAGE_VERSION.sub("", name)
     entry, _ = library.find(name)
@@ -46,21 +50,26 @@ def look_inside(parsed: Parsed, library: Library, layers: int = MAX_LAYERS) -> P
 
     inner = parse(parsed.words[at:], entry or UNLISTED)
     inner.is_pattern = parsed.is_pattern
-    view = _view(look_inside(inner, library, layers - 1))
+    options = [*parsed.options[:option_count], *variables]
+    return [
+        replace(
+            parsed,
+            operands=operands + _past_transparent(inner, program, view),
+            options=[*options, *view.options],
+        )
+        for view in views(inner, library, layers - 1)
+    ]
+
+
+def _past_transparent(inner: Parsed, program: list[Operand], view: View) -> list[Operand]:
+    """`sudo nice apt` is `sudo apt` too."""
     words = [*program, *view.operands]
     if inner.rest and "transparent" in inner.entry.does and inner.shape.between == "command":
-        own = len(program) + inner.rest.operands  # `sudo nice apt` is `sudo apt` too
+        own = len(program) + inner.rest.operands
         words[:own] = [Operand(text, after or "") for text, after in words[:own]]
-    options = [*parsed.options[:option_count], *variables, *view.options]
-    return replace(parsed, operands=operands + words, options=options)
+    return words
 
 
 def _variables(words: tuple[str, ...]) -> list[Option]:
     found = takewhile(bool, map(_ASSIGNMENT.fullmatch, words))
     return [Option((each[1],), each[2]) for each in found if each]
-
-
-def _view(inner: Parsed) -> View:
-    if inner.entry.respell in _ONE_VIEW:
-        return RESPELLINGS[inner.entry.respell or ""](inner)[0]
-    return View(inner.words, inner.operands, inner.options)
