@@ -325,6 +325,30 @@ cases:
   - {command: perl -ne print ops/a.pl, expect: allow}
   - {command: chmod 1777 a, expect: allow}
 ---
+# A rule against an interpreter with a script holds when that script is run in another way.
+rules: |
+  command python manage.py flush deny
+  command bash ./ops/deploy.sh * deny
+  command node dist/index.js deny
+  command bash test deny
+  command source setup.sh deny
+  command python -O tool.py deny
+  command ./ops/deploy.sh staging allow
+cases:
+  - {command: ./manage.py flush --noinput, expect: deny, line: 1}
+  - {command: uv run manage.py flush, expect: deny, line: 1}
+  - {command: poetry run ./manage.py flush, expect: deny, line: 1}
+  - {command: ops/deploy.sh prod, expect: deny, line: 2}
+  - {command: sh ops/deploy.sh, expect: deny, line: 2}
+  - {command: ./manage.py "$VERB", expect: ask}
+  - {command: ./manage.py migrate, expect: allow}
+  - {command: uv run manage.py migrate, expect: allow}
+  - {command: ./ops/deploy.sh staging, expect: allow, preapproved: true}
+  - {command: node src/index.js, expect: allow}
+  - {command: test -f a, expect: allow}
+  - {command: ./setup.sh, expect: allow}
+  - {command: ./tool.py, expect: allow}
+---
 # An allow of a script is no allow of an interpreter, and an allowed interpreter needs no other.
 rules: |
   command * deny

@@ -192,8 +192,7 @@ def _variants(call: Call, instances: Sequence[Command], catalogue: Catalogue) ->
         closed = catalogue.describe(replace(call, words=call.words[:1] + call.words[2:]))
         known = instances[0].operands[1:]
         yield from (each for each in closed if " " in each.name or each.operands != known)
-    for synonym in catalogue.synonyms(call):
-        yield from catalogue.describe(synonym)
+    yield from catalogue.synonyms(call)
     for other in other_paths(call.words):
         yield from catalogue.describe(replace(call, words=other))
 

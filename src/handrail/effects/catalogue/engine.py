@@ -1,6 +1,6 @@
 """The catalogue's two questions: what is this command, and what does it do?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -13,7 +13,7 @@ from handrail.effects.catalogue.findings import Findings, Use
 from handrail.effects.catalogue.library import BUILT_IN, Library
 from handrail.effects.catalogue.parse import UNLISTED, other_readings, parse
 from handrail.effects.catalogue.parsed import Parsed
-from handrail.effects.catalogue.synonyms import synonyms
+from handrail.effects.catalogue.synonyms import run_by_itself, synonyms
 from handrail.effects.catalogue.variables import loads_code
 from handrail.effects.ledger import Ledger
 from handrail.model.effects import UNKNOWN, Command, Json
@@ -38,8 +38,14 @@ class Catalogue:
         """The command alone: no file is looked at and nothing is unwrapped."""
         return _describe(self._library, call)
 
-    def synonyms(self, call: Call) -> list[Call]:
-        return [replace(call, words=words) for words in synonyms(call.words, self._library)]
+    def synonyms(self, call: Call) -> Iterator[Command]:
+        """Other commands that an ask or a deny for this one is also about."""
+        for words in synonyms(call.words, self._library):
+            yield from self.describe(replace(call, words=words))
+        if script := run_by_itself(call.words, self._library):
+            # By its path alone: `node dist/index.js` says nothing about `src/index.js`.
+            for command in self.describe(replace(call, words=script)):
+                yield replace(command, programs=script[:1])
 
     def run(self, call: Call, ledger: Ledger, shell: Shell) -> None:
         """Add the command, all that it does, and all that it runs."""

@@ -202,6 +202,8 @@ def command(use: Use, words: Sequence[str], *, on_behalf: bool = False) -> None:
 def launch(use: Use, words: Sequence[str]) -> None:
     if _URL.match(words[0]):  # `uv run` fetches a script
         url(use, words[0])
+    elif words[0].endswith(".py") and "/" not in words[0]:  # a file here, not a program on PATH
+        use.found.scripts.append(tuple(words))
     command(use, words, on_behalf=True)
 
 

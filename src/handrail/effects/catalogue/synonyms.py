@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from handrail.effects.catalogue.describe import Program
 from handrail.effects.catalogue.library import Library
+from handrail.effects.catalogue.parse import parse
 from handrail.model.effects import UNKNOWN
 
 _RUN_WITHOUT_RUN = {
@@ -12,6 +14,8 @@ _RUN_WITHOUT_RUN = {
     "bun": set(),
 }
 """The subcommands that only run the project's script of that name."""
+_SOURCING = ("source", ".")
+"""A rule against these is about changing the shell, which running the file does not do."""
 
 
 def synonyms(words: tuple[str, ...], library: Library) -> Iterator[tuple[str, ...]]:
@@ -23,6 +27,15 @@ def synonyms(words: tuple[str, ...], library: Library) -> Iterator[tuple[str, ..
     script = rest[1:] if rest[:1] == ["run"] else rest
     if program in _RUN_WITHOUT_RUN and script and _needs_no_run(program, script[0], library):
         yield (program, "run", *script) if script is rest else (program, *script)
+
+
+def run_by_itself(words: tuple[str, ...], library: Library) -> tuple[str, ...]:
+    """`python manage.py flush` as `./manage.py flush`. Empty unless it plainly runs one file."""
+    entry, _ = library.find(Program.of(words[0]).name)
+    script = parse(words, entry).script if entry and words[0] not in _SOURCING else ()
+    if not script or script != words[1:] or UNKNOWN in script[0] or script[0][0] == "~":
+        return ()
+    return Program.of_script(script[0]).word, *script[1:]
 
 
 def _needs_no_run(program: str, script: str, library: Library) -> bool:
