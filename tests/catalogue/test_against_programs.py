@@ -9,6 +9,7 @@ import pytest
 
 from handrail.effects.call import Call
 from handrail.effects.catalogue import Catalogue
+from handrail.effects.catalogue.readers.names import listing
 from handrail.effects.files import RealFiles
 from handrail.effects.ledger import Ledger
 from handrail.effects.watch import Stake, Watched
@@ -27,17 +28,23 @@ def tree(tmp_path_factory):
     for name in NAMES:
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text("KEY\n*.log\nout/\n")
-    listed(root, "git init -q")
-    listed(root, shlex.join(["git", "add", *TRACKED]))
+    run(root, "git init -q")
+    run(root, shlex.join(["git", "add", *TRACKED]))
     return root
 
 
-def listed(root, line):
+def run(root, line, folder="."):
     words = shlex.split(line)
     if not shutil.which(words[0]):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{words[0]} is not installed")
     env = {"PATH": os.environ["PATH"], "HOME": str(root.parent), "LC_ALL": "C.UTF-8"}
-    output = subprocess.check_output(words, cwd=root, env=env, stdin=subprocess.DEVNULL, text=True)
+    return subprocess.check_output(
+        words, cwd=root / folder, env=env, stdin=subprocess.DEVNULL, text=True
+    )
+
+
+def listed(root, line):
+    output = run(root, line)
     names = (name.removeprefix("Would remove ").removeprefix("./") for name in output.splitlines())
     return {each for name in names for each in NAMES if each == name or name == each[:4] == "out/"}
 
@@ -85,3 +92,32 @@ def test_find_hands_on_what_it_would_print(tree, expression):
 def test_git_clean_deletes_what_a_dry_run_lists(tree, options):
     said = touched(tree, f"git clean -f {options}", Subject.DELETE)
     assert said == listed(tree, f"git clean -n {options}") != set()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "git ls-files",
+        "git ls-files -z .. ./deep",
+        "git ls-files -- '*.py'",
+        "git ls-files ':/a.py' . ':!deep'",
+        "git grep -l KEY -- ../app ../a.py",
+        "grep -rl KEY",
+        "grep -RlZ KEY . ../out/ --include=*.py",
+        "grep -l KEY ../a.py",
+        "rg --files",
+        "rg --files -uu ..",
+        "rg -l -0 -g '*.md' KEY ./",
+        "rg -l -t py KEY ../app/ ../a.py",
+        "fdfind",
+        "fdfind -0 -HI -E .git . ..",
+        "fdfind -e md c",
+    ],
+)
+def test_a_search_prints_no_name_that_was_not_foreseen(tree, line):
+    foreseen = listing(Call(tuple(shlex.split(line)), f"{tree}/app"), Ledger(World.real(tree)))
+
+    printed = set(run(tree, line, "app").split(foreseen.separator)[:-1])
+
+    assert printed
+    assert printed <= set(foreseen.names)

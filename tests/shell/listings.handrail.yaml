@@ -1,4 +1,4 @@
-# Names that `find` and `ls` print are judged when they are read, and `read` follows known lines.
+# Names that `find`, `ls` and searches print are judged when they are read, and `read` follows known lines.
 # The expected values are model-labelled.
 rules: |
   command git push --force deny
@@ -79,3 +79,54 @@ cases:
   - {expect: ask, command: 'echo ''x\.env'' | { read f; cat "$f"; }'}
   - {expect: ask, command: 'xargs grep < README.md'}
   - {expect: ask, command: 'ls app | xargs -I{} cat {}{}'}
+---
+# A search that prints only names prints some of the files that it looks at.
+rules: |
+  read path **/.env deny
+  read path ./config/keys.yml deny
+files: {.git/HEAD: "", .gitignore: ".env\n", .env: "", app/main.py: "", app/.env: "", config/keys.yml: ""}
+cases:
+  - {expect: allow, command: 'git ls-files app | xargs wc -l'}
+  - {expect: allow, command: "git ls-files -z '*.py' | xargs -0 grep -n KEY"}
+  - {expect: allow, command: "git ls-files | grep -v '^config/' | xargs cat"}
+  - {expect: allow, command: "cd app; git ls-files ../app | grep -v '^main' | xargs cat"}
+  - {expect: allow, command: 'git grep -l KEY -- app | xargs head'}
+  - {expect: allow, command: 'rg -l KEY app | sort | xargs wc -l'}
+  - {expect: allow, command: 'wc -l $(rg --files -t py)'}
+  - {expect: allow, command: "grep -rlZ KEY --include='*.py' . | xargs -0 grep -c OTHER"}
+  - {expect: allow, command: 'for f in $(fd -e py); do head "$f"; done'}
+  - {expect: deny, command: 'git ls-files | xargs cat'}
+  - {expect: deny, command: "cd app; git ls-files :/ | grep '^../config' | xargs cat"}
+  - {expect: deny, command: "git ls-files ./config | grep '^config' | xargs cat"}
+  - {expect: deny, command: 'git add -f app/.env; git ls-files app | xargs cat'}
+  - {expect: deny, command: 'git update-index --add app/.env; git ls-files app | xargs cat'}
+  - {expect: deny, command: 'rg --files | xargs cat'}
+  - {expect: deny, command: "rg --files | grep '^config' | xargs cat"}
+  - {expect: deny, command: 'rg --files -uu app | xargs cat'}
+  - {expect: deny, command: 'rg --files app/.env | xargs cat'}
+  - {expect: deny, command: 'fd -HI env app | xargs cat'}
+  - {expect: deny, command: 'for d in $(fd -t d app); do cat "$d.env"; done'}
+  - {expect: ask, command: 'git ls-files -oi --exclude-standard app | xargs cat'}
+  - {expect: ask, command: 'git ls-files --full-name app | xargs cat'}
+  - {expect: ask, command: 'GIT_INDEX_FILE=other git ls-files app | xargs cat'}
+  - {expect: ask, command: 'git -C app ls-files | xargs cat'}
+  - {expect: ask, command: 'rg KEY app | xargs cat'}
+  - {expect: ask, command: 'rg -l --path-separator=. KEY app | xargs cat'}
+  - {expect: ask, command: 'grep -l --label=.env KEY < app/main.py | xargs cat'}
+  - {expect: ask, command: 'fd -e py -x echo .env | xargs cat'}
+  - {expect: ask, command: 'git ls-files -z app | xargs cat'}
+  - {expect: ask, command: 'git ls-files app | xargs sed -i s/a/b/'}
+---
+# What the line itself stages or unstages counts.
+rules: |
+  read path **/.env deny
+  write path ./db/** deny
+  action file_delete allow
+files: {.git/index: "\0\x08db/a.sql\0", .gitignore: ".env\n", .env: "", app/main.py: "", db/a.sql: ""}
+cases:
+  - {expect: allow, command: 'git add . && git grep KEY'}
+  - {expect: allow, command: 'git add -f app && git grep KEY'}
+  - {expect: deny, command: 'git add -f .env && git grep KEY'}
+  - {expect: deny, command: 'git add -fA && git grep KEY'}
+  - {expect: allow, command: 'git rm --cached app/main.py && git clean -f db'}
+  - {expect: deny, command: 'git rm -r --cached db && git clean -f db'}

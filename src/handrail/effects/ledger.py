@@ -41,6 +41,8 @@ class Ledger:
         self.files = PlannedFiles(world.files)
         self.visits = 0
         """Directory entries that commands such as `find` have chosen among."""
+        self.restaged: set[str] = set()
+        """Paths at or under which the line has put files into git's index, or taken them out."""
         self._positions: dict[Effect, int] = {}
         self._listed: Counter[int | None] = Counter()
         self._signatures: set[object] = set()

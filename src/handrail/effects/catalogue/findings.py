@@ -51,6 +51,11 @@ class Use:
     traits: set[str]
     runner: int | None = None
 
+    @staticmethod
+    def to_look(call: Call, parsed: Parsed, ledger: Ledger) -> "Use":
+        """For looking at files as the command would, with nothing noted and nothing run."""
+        return Use(call, parsed, ledger, Findings(), _nothing, _nothing, call.cwd, set())
+
     def later(self, step: Callable[[int], object]) -> None:
         self.found.steps.append(step)
 
@@ -141,3 +146,7 @@ class Use:
             assignments=self.call.assignments + assignments,
             depth=self.call.depth + 1,
         )
+
+
+def _nothing(*_: object, **__: object) -> None:
+    pass

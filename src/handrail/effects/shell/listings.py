@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from handrail.effects.catalogue.readers import find
+from handrail.effects.catalogue.readers import find, names
 from handrail.effects.files import Kind
 from handrail.effects.listing import Listing
 from handrail.effects.shell.invocation import Invocation
@@ -19,6 +19,8 @@ def listing(name: str, command: Invocation) -> Listing | None:
         return None
     if name == "find":
         return find.listing(command.call(), command.walk.ledger)
+    if name in names.PROGRAMS and (searched := names.listing(command.call(), command.walk.ledger)):
+        return searched
     if name == "ls":
         return Listing(lambda: _ls(command._replace(words=words)), "\n")
     piped = command.walk.labels.in_input(command.state.stdin or "")
@@ -40,8 +42,8 @@ def _ls(command: Invocation) -> Sequence[str] | None:
     directory = ledger.absolute("".join(operands) or ".", cwd)
     if operands[1:] or not directory:  # several have headings
         return None
-    names = [*ledger.files.entries(directory), *([".", ".."] if "a" in options else [])]
-    return [name for name in names if name[0] != "." or options.keys() & set("Aa")] or None
+    found = [*ledger.files.entries(directory), *([".", ".."] if "a" in options else [])]
+    return [name for name in found if name[0] != "." or options.keys() & set("Aa")] or None
 
 
 def _grep(command: Invocation, piped: Listing) -> Listing | None:
@@ -56,4 +58,4 @@ def _grep(command: Invocation, piped: Listing) -> Listing | None:
         """What `.` and letter case mean beyond ASCII depends on the locale."""
         return not name.isascii() or bool(pattern.search(name)) != ("v" in options)
 
-    return piped.mapped(lambda names: [name for name in names if passes(name)])
+    return piped.mapped(lambda listed: [name for name in listed if passes(name)])

@@ -65,6 +65,7 @@ programs:
       --ignore-errors --ignore-missing
       --sparse --chmod= --pathspec-from-file= --pathspec-file-nul
     with: {-n|--dry-run: dry-run}
+    reader: git-add
   git-commit:
     does: git_commit
     options: >-

@@ -21,8 +21,8 @@ programs:
     operands: file...
     reader: git-alias
     commands:
-      rev-parse describe ls-files ls-tree merge-base name-rev for-each-ref show-ref show-branch:
-        does: none
+      rev-parse describe ls-tree merge-base name-rev for-each-ref show-ref show-branch: none
+      ls-files: {does: none, options: -c|--cached -m|--modified -z}
       check-ignore check-attr check-ref-format check-mailmap count-objects var version cherry: none
       verify-commit verify-tag verify-pack patch-id stripspace merge-tree get-tar-commit-id: none
       help: {does: none, with: {-w|--web: network_egress}}
@@ -102,7 +102,8 @@ programs:
         options: -q|--quiet --short -m=
         with: {-d|--delete: workspace_mutation}
         operands: text workspace_mutation
-      update-ref update-index write-tree mktag mktree replace mergetool flow: workspace_mutation
+      update-ref write-tree mktag mktree replace mergetool flow: workspace_mutation
+      update-index: {does: workspace_mutation, reader: git-update-index}
       rerere: {does: workspace_mutation, commands: {status diff remaining: none}}
       gc repack pack-refs maintenance commit-graph filter-repo: workspace_mutation
       prune prune-packed: {does: workspace_mutation, with: {-n|--dry-run: dry-run}}

@@ -11,7 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 from handrail.effects.call import Call
-from handrail.effects.catalogue.findings import Findings, Use
+from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.library import BUILT_IN
 from handrail.effects.catalogue.parse import UNLISTED, command_end, parse
 from handrail.effects.catalogue.readers import trees
@@ -69,17 +69,12 @@ def listing(call: Call, ledger: Ledger) -> Listing | None:
 
     def names() -> list[str] | None:
         parsed = parse(call.words, BUILT_IN.entry("find") or UNLISTED)
-        use = Use(call, parsed, ledger, Findings(), _nothing, _nothing, call.cwd, set())
-        actions = _actions(use)
+        actions = _actions(Use.to_look(call, parsed, ledger))
         if not actions or any(_PRINTERS[name] != separator for (name, *_), _ in actions):
             return None
         return [path for _, paths in actions for path in paths]
 
     return Listing(names, separator)
-
-
-def _nothing(*_: object, **__: object) -> None:
-    """A `find` that only prints runs nothing."""
 
 
 def _actions(use: Use) -> list[tuple[list[str], list[str]]] | None:

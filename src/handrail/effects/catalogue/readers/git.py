@@ -2,19 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.findings import Use
-from handrail.effects.catalogue.readers import trees
+from handrail.effects.catalogue.readers import repository, trees
 from handrail.effects.files import Kind
-from handrail.effects.ignore import IgnoreRules
 from handrail.effects.walk import EVERYTHING, Entry, Reach
 from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import Subject
-
-MAX_INDEX_BYTES = 32 << 20
 
 _LISTINGS = frozenset({"--stat", "--numstat", "--shortstat", "--name-only", "--name-status"})
 _NEUTRAL = frozenset({"--cached", "--staged", "--no-pager", "-P", "--oneline"})
@@ -29,7 +26,7 @@ def revision(use: Use, text: str) -> None:
     """`HEAD:.env` shows a file as surely as `.env` does."""
     _, colon, path = re.sub(r"^:[0-3]:", ":", text).partition(":")
     if colon and path and not text.startswith((":/", ":!", ":^", ":(")):
-        use.read(path if path.startswith(("./", "../")) else f"{top(use)}/{path}")
+        use.read(path if path.startswith(("./", "../")) else f"{repository.top(use)}/{path}")
     elif (use.kind(text) or _DOT_FILE.match(text)) and not _only_lists(use):
         use.read(text)
 
@@ -42,6 +39,10 @@ def _only_lists(use: Use) -> bool:
 
 
 def grep(use: Use) -> None:
+    _touch(use, Subject.READ, grep_places(use))
+
+
+def grep_places(use: Use) -> Iterator[trees.Place]:
     parsed = use.parsed
     skip = not parsed.has("-e", "-f")
     split = max(parsed.dashes, skip) if parsed.dashes is not None else len(parsed.arguments)
@@ -50,8 +51,28 @@ def grep(use: Use) -> None:
     everything = parsed.has("--no-exclude-standard") or (
         parsed.has("--no-index") and not parsed.has("--exclude-standard")
     )
-    chosen = _tracked(use) if not (everything or parsed.has("--untracked")) else _unignored(use)
-    _touch(use, Subject.READ, specs or ["."], (lambda _: True) if everything else chosen)
+    chosen = repository.unignored if parsed.has("--untracked") else repository.tracked
+    return _places(use, specs or ["."], _anything if everything else chosen(use))
+
+
+def listed_places(use: Use) -> Iterator[trees.Place]:
+    """`git ls-files`."""
+    return _places(use, use.parsed.arguments or ["."], repository.tracked(use))
+
+
+def add(use: Use) -> None:
+    if use.parsed.has("--force") or use.parsed.open:
+        _restage(use, [*use.parsed.arguments, *_listed_specs(use)] or [":/"])
+
+
+def update_index(use: Use) -> None:
+    _restage(use, [":/"])
+
+
+def _restage(use: Use, specs: Sequence[str]) -> None:
+    """The index on disk no longer says which of these are tracked."""
+    for spec in specs:
+        use.ledger.restaged.add(use.locate(_pathspec(use, spec)[0]) or "/")
 
 
 def checkout(use: Use) -> None:
@@ -77,23 +98,28 @@ def restore(use: Use) -> None:
 
 
 def remove(use: Use) -> None:
-    if "dry-run" not in use.traits and not use.parsed.surely("--cached"):
-        specs = [*use.parsed.arguments, *_listed_specs(use)]
-        _touch(use, Subject.DELETE, specs, _tracked(use))
+    if "dry-run" in use.traits:
+        return
+    specs = [*use.parsed.arguments, *_listed_specs(use)]
+    if use.parsed.surely("--cached"):
+        _restage(use, specs)
+    else:
+        _touch(use, Subject.DELETE, _places(use, specs, repository.tracked(use)))
 
 
 def clean(use: Use) -> None:
     parsed = use.parsed
     if "dry-run" in use.traits:
         return
-    index, unignored = _index(use), _unignored(use)
+    index, unignored = repository.indexed(use), repository.unignored(use)
     spared = trees.excluding([] if parsed.has("-X") else parsed.values("--exclude"), "").touches
 
     def enters(entry: Entry) -> bool:
         return entry.name != ".git" and spared(entry) and unignored(entry)
 
     def touches(entry: Entry) -> bool:
-        if entry.name == ".git" or not spared(entry) or entry.path in index:
+        tracked = entry.path in index and not repository.is_restaged(use, entry.path)
+        if entry.name == ".git" or not spared(entry) or tracked:
             return False
         if not unignored(entry):
             return parsed.has("-x", "-X")
@@ -121,7 +147,7 @@ def clone(use: Use) -> None:
 
 def _discard(use: Use, specs: Sequence[str]) -> None:
     use.found.classes.add("file_delete")
-    _touch(use, Subject.WRITE, [*specs, *_listed_specs(use)], _tracked(use))
+    _touch(use, Subject.WRITE, _places(use, [*specs, *_listed_specs(use)], repository.tracked(use)))
 
 
 def _listed_specs(use: Use) -> list[str]:
@@ -129,7 +155,12 @@ def _listed_specs(use: Use) -> list[str]:
     return [spec for name in names for spec in roles.listed(use, name)]
 
 
-def _touch(use: Use, subject: Subject, specs: Sequence[str], chosen: _Test) -> None:
+def _touch(use: Use, subject: Subject, places: Iterable[trees.Place]) -> None:
+    for path, reach in places:
+        use.path(subject, path, reach)
+
+
+def _places(use: Use, specs: Sequence[str], chosen: _Test) -> Iterator[trees.Place]:
     negative = [spec for spec in specs if _excludes(spec)]
     globs = [_MAGIC.sub("", spec, count=1) for spec in negative]
     for spec in [spec for spec in specs if not _excludes(spec)] or ["."] * bool(negative):
@@ -140,10 +171,9 @@ def _touch(use: Use, subject: Subject, specs: Sequence[str], chosen: _Test) -> N
             _both(lambda entry: entry.kind is not Kind.DIRECTORY, _both(matches, enters)),
         )
         if matches is _anything:
-            use.path(subject, root, reach)
+            yield root, reach
         else:
-            for path in trees.select(use, root, reach):
-                use.path(subject, path)
+            yield from ((path, None) for path in trees.select(use, root, reach))
 
 
 def _both(first: _Test, second: _Test) -> _Test:
@@ -164,7 +194,7 @@ def _pathspec(use: Use, spec: str) -> tuple[str, _Test]:
     magic = _MAGIC.match(spec)
     flags = (magic[1] or magic[2] or "") if magic else ""
     spec = spec[magic.end() :] if magic else spec
-    base = top(use) if "/" in flags or "top" in flags else ""
+    base = repository.top(use) if "/" in flags or "top" in flags else ""
     if "icase" in flags or _excludes(f":{flags}"):
         return base or ".", _anything
     wild = re.search(r"[*?\[]", spec)
@@ -179,56 +209,6 @@ def _pathspec(use: Use, spec: str) -> tuple[str, _Test]:
 def _is_pathspec(use: Use, word: str) -> bool:
     """It exists, or no branch can have such a name."""
     return bool(re.search(r"[*?\[]|^[:.]|/$", word.removeprefix("...")) or use.kind(word))
-
-
-def top(use: Use) -> str:
-    """The top of the repository; the workspace if none is to be seen."""
-    here, workspace = use.locate("."), use.ledger.world.workspace
-    inside = here and f"{here}/".startswith(f"{workspace}/")
-    return trees.repository_top(use, here) or (workspace if inside else ".")
-
-
-def own_files(use: Use) -> str:
-    """Where this worktree's `HEAD` and index are. In a linked one, `.git` is a file that says."""
-    root = top(use)
-    _, linked, path = (use.text(f"{root}/.git") or "").partition("gitdir: ")
-    return posixpath.join(root, path.strip() if linked else ".git")
-
-
-def shared_files(use: Use) -> str:
-    """Where the branches and the configuration are."""
-    own = own_files(use)
-    return posixpath.join(own, (use.text(f"{own}/commondir") or ".").strip())
-
-
-def _unignored(use: Use) -> _Test:
-    rules = IgnoreRules(use.ledger.files, use.locate(top(use)) or "/")
-    return lambda entry: not rules.lists(entry.path, directory=entry.kind is Kind.DIRECTORY)
-
-
-def _tracked(use: Use) -> _Test:
-    """Without an index to say, whatever is not ignored may be tracked."""
-    index, unignored = _index(use), _unignored(use)
-    for path in list(index):
-        while (path := posixpath.dirname(path)) not in index:
-            index.add(path)
-    return lambda entry: entry.path in index or unignored(entry)
-
-
-def _index(use: Use) -> set[str]:
-    """Paths that are surely tracked.
-
-    In the index, a name of under 128 bytes stands between its length and a NUL. That is enough to
-    pick out most names without decoding the rest.
-    """
-    root = use.locate(top(use))
-    text = use.text(f"{own_files(use)}/index", MAX_INDEX_BYTES) if root else None
-    # Reading it as text has turned a length of 13 into 10.
-    fields = (field for field in (text or "").split("\0") if field[1:])
-    lengths = ((ord(field[0]), len(field[1:].encode()), field[1:]) for field in fields)
-    return {
-        f"{root}/{name}" for said, size, name in lengths if said == (10 if size == 13 else size)
-    }
 
 
 def format_patch(use: Use) -> None:

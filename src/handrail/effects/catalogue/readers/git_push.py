@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from handrail.effects.catalogue.findings import Use
-from handrail.effects.catalogue.readers import git, trees
+from handrail.effects.catalogue.readers import repository, trees
 from handrail.effects.files import Kind
 from handrail.effects.walk import Reach
 from handrail.model.effects import UNKNOWN, Command
@@ -43,7 +43,7 @@ def _current_branch(use: Use) -> list[str]:
     """Each that the line has switched to, else the one that is checked out."""
     moves = (e for e in use.ledger.effects if isinstance(e, Command) and e.name in _MOVES_HEAD)
     switched = [branch for move in moves for branch in _switched_to(use, move)]
-    head = use.text(f"{git.own_files(use)}/HEAD") or ""
+    head = use.text(f"{repository.own_files(use)}/HEAD") or ""
     return switched or re.findall(r"ref: refs/heads/(\S+)", head)
 
 
@@ -57,7 +57,7 @@ def _switched_to(use: Use, move: Command) -> list[str]:
 
 
 def _local_branches(use: Use) -> list[str]:
-    shared = git.shared_files(use)
+    shared = repository.shared_files(use)
     root = f"{shared}/refs/heads"
     loose = trees.select(use, root, Reach(touches=lambda entry: entry.kind is Kind.FILE))
     packed = re.findall(r" refs/heads/(\S+)", use.text(f"{shared}/packed-refs") or "")

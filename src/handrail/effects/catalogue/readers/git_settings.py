@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.findings import Use
-from handrail.effects.catalogue.readers import git
+from handrail.effects.catalogue.readers import repository
 from handrail.effects.catalogue.variables import IDLE_HELPERS
 from handrail.model.effects import UNKNOWN
 
@@ -101,7 +101,7 @@ def alias(use: Use) -> None:
 
 
 def _aliases(use: Use) -> Iterator[tuple[str, str]]:
-    home, shared = use.ledger.world.home, git.shared_files(use)
+    home, shared = use.ledger.world.home, repository.shared_files(use)
     for path in (f"{home}/.config/git/config", f"{home}/.gitconfig", f"{shared}/config"):
         for section in _ALIAS_SECTION.findall((use.text(path) or "").replace("\\\n", "")):
             for name, value in re.findall(r"^\s*([\w-]+)\s*=\s*(.*)", section, re.MULTILINE):

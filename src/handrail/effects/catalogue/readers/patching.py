@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from handrail.effects.catalogue.findings import Use
-from handrail.effects.catalogue.readers import git
+from handrail.effects.catalogue.readers import repository
 from handrail.effects.patches import diff_changes, record_patch
 from handrail.model.effects import UNKNOWN
 
@@ -22,7 +22,7 @@ def git_apply(use: Use) -> None:
     # The names in a git diff start at the top of the repository; those in any other start here.
     for name in names:
         text = _diff(use, name)
-        base = git.top(use) if "diff --git " in (text or "") else "."
+        base = repository.top(use) if "diff --git " in (text or "") else "."
         base = posixpath.join(base, parsed.value("--directory") or "")
         _record_diff(use, text, _count(parsed.value("-p"), 1), base)
 

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
@@ -41,13 +41,17 @@ _PLAIN_PATTERN = re.compile(r"\^?(\\\.|[\w.-])*\$?")
 
 
 def grep(use: Use) -> None:
+    for path, reach in grep_places(use):
+        use.read(path, reach)
+
+
+def grep_places(use: Use) -> list[trees.Place]:
     parsed = use.parsed
     paths = parsed.arguments[not parsed.has("-e", "-f") :]
     mode = parsed.value("-d") or "read"
-    if "recursive" not in use.traits and not "recurse".startswith(mode.rstrip(UNKNOWN)):
-        for path in paths:
-            use.read(path)
-        return
+    recursive = "recursive" in parsed.entry.does or parsed.has("--recursive")
+    if not recursive and not "recurse".startswith(mode.rstrip(UNKNOWN)):
+        return [(path, None) for path in paths]
     filters = [
         ("--include" in given.spec.names, glob)
         for given in parsed.each("--include", "--exclude")
@@ -66,23 +70,27 @@ def grep(use: Use) -> None:
     def enters(entry: Entry) -> bool:
         return not any(fnmatchcase(entry.name, glob) for glob in skipped)
 
-    for path in paths or ["."]:
-        use.read(path, Reach(enters, touches, parsed.has("-R")))
+    return [(path, Reach(enters, touches, parsed.has("-R"))) for path in paths or ["."]]
 
 
 def ripgrep(use: Use) -> None:
     """`rg`, and `ag`, whose entry gives its options the same names."""
+    if not use.parsed.surely("--files", "--type-list"):
+        for path, reach in ripgrep_places(use):
+            use.read(path, reach)
+
+
+def ripgrep_places(use: Use) -> Iterator[trees.Place]:
     parsed = use.parsed
-    if parsed.surely("--files", "--type-list"):
-        return
-    paths = parsed.arguments[not parsed.has("--regexp", "--file") :]
-    filtering = not paths and use.call.stdin is not None
+    only_lists = parsed.surely("--files")
+    paths = parsed.arguments[not (only_lists or parsed.has("--regexp", "--file")) :]
+    filtering = not (paths or only_lists) and use.call.stdin is not None
     names = parsed.values("--type")
     types = [glob for name in names for glob in _FILE_TYPES.get(name, "*").split()]
     types += ["*"] if parsed.has("--type-add") and types else []
     for path in paths or ([] if filtering else ["."]):
         is_tree = use.kind(path) is Kind.DIRECTORY
-        use.read(path, _ripgrep_reach(use, path, types) if is_tree else None)
+        yield path, _ripgrep_reach(use, path, types) if is_tree else None
 
 
 def _ripgrep_reach(use: Use, root: str, types: list[str]) -> Reach:
@@ -153,10 +161,15 @@ def fd(use: Use) -> None:
             words = [re.sub(r"\{(/|//|\.|/\.)\}", UNKNOWN, word) for word in words]
             if not any("{}" in word or UNKNOWN in word for word in words):
                 words.append("{}")
-            roots = parsed.arguments[1:] + parsed.values("--search-path") or ["."]
-            paths = [p for root in roots for p in trees.select(use, root, _fd_reach(use, root))]
+            places = fd_places(use)
+            paths = [path for root, reach in places for path in trees.select(use, root, reach)]
             batch = "--exec-batch" in given.spec.names
-            find.run_for_each(use, words, paths or [f"{roots[0]}/{{}}"], batch=batch)
+            find.run_for_each(use, words, paths or [f"{places[0][0]}/{{}}"], batch=batch)
+
+
+def fd_places(use: Use) -> list[tuple[str, Reach]]:
+    roots = use.parsed.arguments[1:] + use.parsed.values("--search-path") or ["."]
+    return [(root, _fd_reach(use, root)) for root in roots]
 
 
 def _fd_reach(use: Use, root: str) -> Reach:

@@ -15,6 +15,9 @@ MAX_VISITS = 100_000
 """For one action."""
 MAX_ALTERNATIVES = 64
 
+Place = tuple[str, Reach | None]
+"""A path that a command is given, and what it touches under it."""
+
 _BRACES = re.compile(r"\{([^{}]*)\}")
 
 

@@ -1,0 +1,66 @@
+"""The git repository that a command runs in: where its files are, and what it tracks."""
+
+import posixpath
+from collections.abc import Callable
+
+from handrail.effects.catalogue.findings import Use
+from handrail.effects.catalogue.readers import trees
+from handrail.effects.files import Kind
+from handrail.effects.ignore import IgnoreRules
+from handrail.effects.walk import Entry
+
+MAX_INDEX_BYTES = 32 << 20
+
+
+def top(use: Use) -> str:
+    """The top of the repository; the workspace if none is to be seen."""
+    here, workspace = use.locate("."), use.ledger.world.workspace
+    inside = here and f"{here}/".startswith(f"{workspace}/")
+    return trees.repository_top(use, here) or (workspace if inside else ".")
+
+
+def own_files(use: Use) -> str:
+    """Where this worktree's `HEAD` and index are. In a linked one, `.git` is a file that says."""
+    root = top(use)
+    _, linked, path = (use.text(f"{root}/.git") or "").partition("gitdir: ")
+    return posixpath.join(root, path.strip() if linked else ".git")
+
+
+def shared_files(use: Use) -> str:
+    """Where the branches and the configuration are."""
+    own = own_files(use)
+    return posixpath.join(own, (use.text(f"{own}/commondir") or ".").strip())
+
+
+def unignored(use: Use) -> Callable[[Entry], bool]:
+    rules = IgnoreRules(use.ledger.files, use.locate(top(use)) or "/")
+    return lambda entry: not rules.lists(entry.path, directory=entry.kind is Kind.DIRECTORY)
+
+
+def tracked(use: Use) -> Callable[[Entry], bool]:
+    """Without an index to say, whatever is not ignored may be tracked."""
+    index, visible = indexed(use) | use.ledger.restaged, unignored(use)
+    for path in list(index):
+        while (path := posixpath.dirname(path)) not in index:
+            index.add(path)
+    return lambda entry: entry.path in index or visible(entry) or is_restaged(use, entry.path)
+
+
+def is_restaged(use: Use, path: str) -> bool:
+    return any(f"{path}/".startswith(f"{root.rstrip('/')}/") for root in use.ledger.restaged)
+
+
+def indexed(use: Use) -> set[str]:
+    """Paths that are surely tracked.
+
+    In the index, a name of under 128 bytes stands between its length and a NUL. That is enough to
+    pick out most names without decoding the rest.
+    """
+    root = use.locate(top(use))
+    text = use.text(f"{own_files(use)}/index", MAX_INDEX_BYTES) if root else None
+    # Reading it as text has turned a length of 13 into 10.
+    fields = (field for field in (text or "").split("\0") if field[1:])
+    lengths = ((ord(field[0]), len(field[1:].encode()), field[1:]) for field in fields)
+    return {
+        f"{root}/{name}" for said, size, name in lengths if said == (10 if size == 13 else size)
+    }
