@@ -14,7 +14,9 @@ TIMEOUT_SECONDS = 120
 
 _FORKS = multiprocessing.get_context("forkserver")
 _VERBS = [module.name for module in pkgutil.iter_modules(verbs.__path__, f"{verbs.__name__}.")]
-_FORKS.set_forkserver_preload([*_VERBS, "jsonschema", "pydantic.types", "pytest"])
+_FORKS.set_forkserver_preload(
+    ["handrail.cli.app", *_VERBS, "jsonschema", "pydantic.types", "pytest"]
+)
 
 
 def run_handrail(arguments, cwd, env, stdin, *, merged=False):

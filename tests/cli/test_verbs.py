@@ -189,3 +189,11 @@ def test_the_python_api(project):
         verdict.revision
         == api.compile_policy(api.load_policy(project / "policy.handrail")).revision
     )
+
+
+def test_ctrl_c_while_it_loads_prints_no_traceback(handrail, tmp_path):
+    (tmp_path / "typer.py").write_text("raise KeyboardInterrupt")
+
+    result = handrail("--version", env={"PYTHONPATH": str(tmp_path)})
+
+    assert (result.returncode, result.stderr) == (130, "")

@@ -5,7 +5,7 @@ import os
 import pytest
 from typer.testing import CliRunner
 
-from handrail.cli import app
+from handrail.cli.app import app
 from handrail.enforce.control import stop_gates
 from handrail.model.errors import HandrailError
 from handrail.opa.servers import LocalOpa

@@ -7,7 +7,7 @@ import pytest
 import typer
 import yaml
 
-from handrail.cli import app
+from handrail.cli.app import app
 
 ROOT = Path(__file__).parents[2]
 HOOKS = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
