@@ -49,6 +49,10 @@ def normalise(path: str) -> str:
     return "/" + posixpath.normpath(path).lstrip("/")
 
 
+def within(path: str, directory: str) -> bool:
+    return path == directory or path.startswith(directory.rstrip("/") + "/")
+
+
 def folded(files: FileSystem, path: str) -> str:
     """Equal for the spellings that the file system takes for one."""
     return path.lower() if files.ignores_case else path

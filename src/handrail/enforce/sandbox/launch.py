@@ -14,9 +14,10 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
+from handrail.effects.files import within
 from handrail.enforce.sandbox.backend import is_linux_root
 from handrail.enforce.sandbox.paths import Paths
-from handrail.enforce.sandbox.places import is_virtual, lineage, within
+from handrail.enforce.sandbox.places import is_virtual, lineage
 from handrail.enforce.sandbox.plan import Plan
 from handrail.model.errors import InputError
 from handrail.model.folders import state_folder

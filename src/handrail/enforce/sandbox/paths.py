@@ -9,10 +9,10 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from handrail.effects.files import Kind, resolve
+from handrail.effects.files import Kind, resolve, within
 from handrail.effects.watch import Stake, Watched
 from handrail.effects.world import World
-from handrail.enforce.sandbox.places import Names, lineage, nearby, stem, within
+from handrail.enforce.sandbox.places import Names, lineage, nearby, stem
 from handrail.enforce.sandbox.rulings import Loss, Ruling, Rulings
 from handrail.enforce.sandbox.survey import Shut, Survey, Surveyor
 from handrail.language.policy import Rule

@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from handrail.effects.files import FileSystem, Kind, normalise, resolve
+from handrail.effects.files import FileSystem, Kind, normalise, resolve, within
 from handrail.effects.planned import PlannedFiles
 from handrail.effects.world import World
 from handrail.patterns import wellknown
@@ -18,10 +18,6 @@ _NOT_IN_A_PROJECT = {"etc", "ClaudeCode", "Library", ".cache", ".config", ".copi
 """Guardrails that begin so have no effect there, and holding their place would block the name."""
 _NO_PLACEHOLDER = {"commondir"}
 """git stops if it finds one empty, so it is protected only where it exists."""
-
-
-def within(path: str, directory: str) -> bool:
-    return path == directory or path.startswith(directory.rstrip("/") + "/")
 
 
 def is_virtual(path: str) -> bool:

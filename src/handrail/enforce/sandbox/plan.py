@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from handrail.compiler.bundle import compile_policy
+from handrail.effects.files import within
 from handrail.effects.world import World
 from handrail.enforce.sandbox.hosts import Hosts, plan_hosts
 from handrail.enforce.sandbox.paths import Paths, plan_paths
-from handrail.enforce.sandbox.places import within
 from handrail.enforce.sandbox.report import Reporter, Row
 from handrail.enforce.sandbox.rulings import Rulings
 from handrail.language.loader import load_policy

@@ -5,10 +5,10 @@ from collections.abc import Container, Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from handrail.effects.files import Kind
+from handrail.effects.files import Kind, within
 from handrail.effects.world import World
 from handrail.enforce.sandbox.paths import Paths
-from handrail.enforce.sandbox.places import is_virtual, stem, within
+from handrail.enforce.sandbox.places import is_virtual, stem
 from handrail.enforce.sandbox.rulings import GUARDRAILS, Line, Loss, asks_before_every_delete
 from handrail.language.policy import Rule, Scope
 from handrail.model.effects import Json

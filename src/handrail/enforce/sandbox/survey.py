@@ -9,10 +9,10 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from handrail.effects.files import Kind, resolve
+from handrail.effects.files import Kind, resolve, within
 from handrail.effects.watch import Cursor, Stake
 from handrail.effects.world import World
-from handrail.enforce.sandbox.places import Names, is_virtual, links_on_the_way, within
+from handrail.enforce.sandbox.places import Names, is_virtual, links_on_the_way
 from handrail.enforce.sandbox.rulings import GUARDRAILS, Loss, Ruling, Rulings
 from handrail.model.errors import InputError
 from handrail.model.vocabulary import Subject

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.readers import trees
-from handrail.effects.files import Kind
+from handrail.effects.files import Kind, within
 from handrail.effects.ignore import IgnoreRules
 from handrail.effects.walk import Entry
 
@@ -15,7 +15,7 @@ MAX_INDEX_BYTES = 32 << 20
 def top(use: Use) -> str:
     """The top of the repository; the workspace if none is to be seen."""
     here, workspace = use.locate("."), use.ledger.world.workspace
-    inside = here and f"{here}/".startswith(f"{workspace}/")
+    inside = here and within(here, workspace)
     return trees.repository_top(use, here) or (workspace if inside else ".")
 
 
@@ -47,7 +47,7 @@ def tracked(use: Use) -> Callable[[Entry], bool]:
 
 
 def is_restaged(use: Use, path: str) -> bool:
-    return any(f"{path}/".startswith(f"{root.rstrip('/')}/") for root in use.ledger.restaged)
+    return any(within(path, root) for root in use.ledger.restaged)
 
 
 def indexed(use: Use) -> set[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from handrail.effects.catalogue.findings import Use
-from handrail.effects.files import Kind, resolve
+from handrail.effects.files import Kind, resolve, within
 from handrail.effects.walk import EVERYTHING, Entry, Reach
 from handrail.model.effects import UNKNOWN, PathAccess
 from handrail.model.vocabulary import Subject
@@ -93,7 +93,7 @@ def repository_top(use: Use, directory: str | None) -> str | None:
 def unpack(use: Use, directory: str) -> None:
     """Names that cannot be seen are written under a directory."""
     place = use.locate(directory)
-    if place is None or f"{use.ledger.world.workspace}/".startswith(place.rstrip("/") + "/"):
+    if place is None or within(use.ledger.world.workspace, place):
         use.write(directory)
         use.write(UNKNOWN)
         return
