@@ -4,7 +4,7 @@ Its classes must be known before it enters the ledger, and its other effects nee
 there. So they wait here as steps.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -52,9 +52,9 @@ class Use:
     runner: int | None = None
 
     @staticmethod
-    def to_look(call: Call, parsed: Parsed, ledger: Ledger) -> "Use":
+    def to_look(call: Call, parsed: Parsed, ledger: Ledger, traits: Iterable[str] = ()) -> "Use":
         """For looking at files as the command would, with nothing noted and nothing run."""
-        return Use(call, parsed, ledger, Findings(), _nothing, _nothing, call.cwd, set())
+        return Use(call, parsed, ledger, Findings(), _nothing, _nothing, call.cwd, set(traits))
 
     def later(self, step: Callable[[int], object]) -> None:
         self.found.steps.append(step)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from handrail.effects.call import Call
+from handrail.effects.catalogue.apply import traits_of
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.library import BUILT_IN
 from handrail.effects.catalogue.parse import parse
@@ -61,7 +62,7 @@ def listing(call: Call, ledger: Ledger) -> Listing | None:
     parsed = entry and parse(call.words, entry)
     if not parsed or not (row := _SEARCHES.get(parsed.entry.title)):
         return None
-    use = Use.to_look(call, parsed, ledger)
+    use = Use.to_look(call, parsed, ledger, traits_of(parsed))
     if not _prints_only_names(use, row) or not (here := use.locate(".")):
         return None
     separator = "\0" if parsed.has(row.null) else "\n"

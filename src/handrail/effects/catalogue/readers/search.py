@@ -49,8 +49,7 @@ def grep_places(use: Use) -> list[trees.Place]:
     parsed = use.parsed
     paths = parsed.arguments[not parsed.has("-e", "-f") :]
     mode = parsed.value("-d") or "read"
-    recursive = "recursive" in parsed.entry.does or parsed.has("--recursive")
-    if not recursive and not "recurse".startswith(mode.rstrip(UNKNOWN)):
+    if "recursive" not in use.traits and not "recurse".startswith(mode.rstrip(UNKNOWN)):
         return [(path, None) for path in paths]
     filters = [
         ("--include" in given.spec.names, glob)
