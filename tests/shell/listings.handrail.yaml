@@ -130,3 +130,25 @@ cases:
   - {expect: deny, command: 'git add -fA && git grep KEY'}
   - {expect: allow, command: 'git rm --cached app/main.py && git clean -f db'}
   - {expect: deny, command: 'git rm -r --cached db && git clean -f db'}
+---
+# An ignore file that the line changes, at any depth, no longer hides anything.
+rules: |
+  read path **/.env deny
+  delete path **/{.env,notes.md} deny
+  action file_delete allow
+files: {.git/HEAD: "", .gitignore: ".env\n", app/main.py: "", app/.env: "", docs/notes.md: ""}
+cases:
+  - {expect: deny, command: 'rm .gitignore; git add .; git ls-files | xargs cat'}
+  - {expect: deny, command: 'rm .gitignore; git add .; git grep KEY'}
+  - {expect: deny, command: 'rm .gitignore; git grep --untracked KEY'}
+  - {expect: deny, command: 'rm .gitignore; git clean -f app'}
+  - {expect: deny, command: 'echo docs >> .gitignore; git clean -fX docs'}
+  - {expect: deny, command: 'echo docs >> .gitignore; git clean -fX app'}
+  - {expect: deny, command: "echo '!.env' > app/.gitignore; git add app; git ls-files | xargs cat"}
+  - {expect: deny, command: "echo '!.env' > app/.ignore; rg --files --hidden | xargs cat"}
+  - {expect: deny, command: "echo '!.env' > app/.ignore; rg --hidden KEY"}
+  - {expect: deny, command: "echo '!.env' > app/.fdignore; fd -H | xargs cat"}
+  - {expect: allow, command: 'git clean -f app'}
+  - {expect: allow, command: 'git clean -fX docs'}
+  - {expect: allow, command: 'mkdir -p app; rg --hidden KEY; git ls-files | xargs cat'}
+  - {expect: allow, command: 'echo x > docs/.gitignore; git add .; git grep KEY'}

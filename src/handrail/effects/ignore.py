@@ -1,23 +1,35 @@
 """What `.gitignore` and its like leave out."""
 
 import posixpath
+from collections.abc import Callable
 
 from pathspec import GitIgnoreSpec
 
 from handrail.effects.files import FileSystem
 
+GIT_NAMES = (".git/info/exclude", ".gitignore")
+NOTHING, ALL = "!*", "*"
+"""The two extremes of what an ignore file can say."""
+
 _MAX_BYTES = 1 << 20
 
 
 class IgnoreRules:
-    """The ignore files at and below one directory. Later names, then deeper files, win."""
+    """The ignore files at and below one directory. Later names, then deeper files, win.
+
+    One that has been `rewritten` could say anything, so it is taken to say the `worst`.
+    """
 
     def __init__(
         self,
         files: FileSystem,
         top: str,
-        names: tuple[str, ...] = (".git/info/exclude", ".gitignore"),
+        names: tuple[str, ...] = GIT_NAMES,
+        *,
+        rewritten: Callable[[str], bool] = lambda _: False,
+        worst: str = NOTHING,
     ) -> None:
+        self._rewritten, self._worst = rewritten, worst
         self._files, self._top, self._names = files, top.rstrip("/") + "/", names
         self._specs: dict[str, list[tuple[str, GitIgnoreSpec]]] = {}
 
@@ -47,7 +59,7 @@ class IgnoreRules:
         return self._specs[base]
 
     def _read(self, path: str) -> GitIgnoreSpec | None:
-        text = self._files.text(path, _MAX_BYTES)
+        text = self._worst if self._rewritten(path) else self._files.text(path, _MAX_BYTES)
         try:
             return (
                 GitIgnoreSpec.from_lines(text.removeprefix("\ufeff").splitlines()) if text else None

@@ -161,6 +161,11 @@ class Ledger:
                 place = place.rpartition("/")[0]
         return False
 
+    def rewrote(self, path: str) -> bool:
+        """As `changed`, but a change to a directory counts only for a file that is in it."""
+        named = any((subject, folded(self.files, path)) in self._changed for subject in _CHANGES)
+        return named or (bool(self._changed and self.files.kind(path)) and self.changed(path))
+
     def open_descriptor(self, number: int | None, path: str) -> None:
         """From now on `/dev/fd/N` may lead to this file. None is a number that is not known."""
         self._descriptors.setdefault(number, set()).add(path)

@@ -9,6 +9,7 @@ from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.readers import repository, trees
 from handrail.effects.files import Kind
+from handrail.effects.ignore import ALL, NOTHING
 from handrail.effects.walk import EVERYTHING, Entry, Reach
 from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import Subject
@@ -111,7 +112,8 @@ def clean(use: Use) -> None:
     parsed = use.parsed
     if "dry-run" in use.traits:
         return
-    index, unignored = repository.indexed(use), repository.unignored(use)
+    index = repository.indexed(use)
+    unignored = repository.unignored(use, ALL if parsed.has("-X") else NOTHING)
     spared = trees.excluding([] if parsed.has("-X") else parsed.values("--exclude"), "").touches
 
     def enters(entry: Entry) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.readers import trees
 from handrail.effects.files import Kind, within
-from handrail.effects.ignore import IgnoreRules
+from handrail.effects.ignore import NOTHING, IgnoreRules
 from handrail.effects.walk import Entry
 
 MAX_INDEX_BYTES = 32 << 20
@@ -32,8 +32,9 @@ def shared_files(use: Use) -> str:
     return posixpath.join(own, (use.text(f"{own}/commondir") or ".").strip())
 
 
-def unignored(use: Use) -> Callable[[Entry], bool]:
-    rules = IgnoreRules(use.ledger.files, use.locate(top(use)) or "/")
+def unignored(use: Use, worst: str = NOTHING) -> Callable[[Entry], bool]:
+    ledger, root = use.ledger, use.locate(top(use)) or "/"
+    rules = IgnoreRules(ledger.files, root, rewritten=ledger.rewrote, worst=worst)
     return lambda entry: not rules.lists(entry.path, directory=entry.kind is Kind.DIRECTORY)
 
 

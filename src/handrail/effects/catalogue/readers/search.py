@@ -11,7 +11,7 @@ from pathspec import GitIgnoreSpec
 from handrail.effects.catalogue.findings import Use
 from handrail.effects.catalogue.readers import find, trees
 from handrail.effects.files import Kind
-from handrail.effects.ignore import IgnoreRules
+from handrail.effects.ignore import GIT_NAMES, IgnoreRules
 from handrail.effects.walk import Entry, Reach
 from handrail.model.effects import UNKNOWN
 
@@ -140,8 +140,8 @@ def _skipping(use: Use, root: str, own: str) -> tuple[Callable[[Entry], bool], .
     parsed, place = use.parsed, use.locate(root) or "/"
     unrestricted = len(parsed.each("--unrestricted"))
     top = trees.repository_top(use, place)
-    names = (".git/info/exclude", ".gitignore") * bool(top) + (".ignore", own)
-    rules = IgnoreRules(use.ledger.files, top or place, names)
+    names = GIT_NAMES * bool(top) + (".ignore", own)
+    rules = IgnoreRules(use.ledger.files, top or place, names, rewritten=use.ledger.rewrote)
     stale = any(use.ledger.changed(f"{top or place}/{name}") for name in names)
     ignores = not (unrestricted or stale or parsed.has("--no-ignore"))
     hides = not (unrestricted > 1 or parsed.has("--hidden"))
