@@ -9,8 +9,11 @@ from handrail.effects.catalogue import Catalogue, watches_variable
 from handrail.effects.catalogue.library import BUILT_IN, families
 from handrail.effects.files import MemoryFiles
 from handrail.effects.ledger import Ledger
+from handrail.effects.watch import Stake, Watched
 from handrail.effects.world import SUITE_WORKSPACE, World
 from handrail.model.effects import UNKNOWN, Command, Opaque, Operand, Option, PathAccess
+from handrail.model.vocabulary import Subject
+from handrail.patterns.paths import parse_path
 
 CATALOGUE = Catalogue()
 FILES = MemoryFiles([f"{SUITE_WORKSPACE}/{name}" for name in ("a.txt", "app/b.py", ".git/HEAD")])
@@ -154,3 +157,14 @@ def test_any_words_get_effects_and_none_of_them_reaches_the_log():
                 assert isinstance(effects[0], Command), words
                 logged = [effects[0].name, *(e.reason for e in effects if isinstance(e, Opaque))]
                 assert "hunter2" not in "".join(logged), words
+
+
+def test_an_added_option_can_make_a_search_recursive():
+    addition = {"grep": {"does": "none", "with": {"--deep": "recursive"}}}
+    watched = [Watched(Subject.READ, parse_path("./app/b.py"), Stake.ALWAYS)]
+    ledger = Ledger(World(FILES, watched=watched))
+
+    Catalogue([{"version": 1, "programs": addition}]).run(call("grep --deep x app"), ledger, None)
+
+    read = {effect.path for effect in ledger.effects if isinstance(effect, PathAccess)}
+    assert f"{SUITE_WORKSPACE}/app/b.py" in read
