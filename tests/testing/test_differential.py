@@ -7,6 +7,7 @@ from unittest.mock import patch
 import pytest
 from engines import BothEngines
 from hypothesis import given
+from testing.made_up_packs import in_pack, policy_of
 from testing.strategies import LONG_RUN, scenarios, seeded
 
 from handrail.compiler.bundle import compile_policy
@@ -243,3 +244,26 @@ def test_once_disputed(name, decide):
     verdict = of_opa(decide(rules, **request))
     assert verdict == of_semantics(Evaluator(parse_policy(rules)).decide(Request.parse(request)))
     assert verdict | expected == verdict
+
+
+@pytest.mark.parametrize(
+    ("pack_of_deny", "deny", "decision"),
+    [
+        ("a", "sql delete deny", "allow"),
+        ("b", "sql delete deny", "ask"),
+        ("", "sql delete deny", "ask"),
+        ("", "sql * deny", "allow"),
+        ("a", "locked sql delete deny", "ask"),
+    ],
+)
+def test_a_pack_that_allows_every_target_leaves_doubt_only_beyond_its_reach(
+    pack_of_deny, deny, decision, opa
+):
+    policy = policy_of([in_pack("a", "agent bob {\nsql * allow\n}"), in_pack(pack_of_deny, deny)])
+    request, evaluator = (
+        Request.parse({"command": "sqlite3 a.db '('", "agent": "bob"}),
+        Evaluator(policy),
+    )
+    verdict = of_opa(Judge(opa, compile_policy(policy), evaluator.environment).decide(request))
+    assert verdict == of_semantics(evaluator.decide(request))
+    assert verdict["decision"] == decision

@@ -46,7 +46,16 @@ rivals(rule, other) if {
 overrides(rule, other) if {
 	rivals(rule, other)
 	_precedes(rule, other)
-	not _beyond_its_pack(rule, other)
+	not beyond_its_pack(rule, other)
+}
+
+# METADATA
+# description: Of the asks and denies outside its pack, a pack's rule overrides only a catch-all, as an allow.
+beyond_its_pack(rule, other) if {
+	rule.in_pack
+	rule.rule.file != other.rule.file
+	other.decision != "allow"
+	not _opens_catch_all(rule, other)
 }
 
 # METADATA
@@ -89,14 +98,6 @@ _narrower(narrow, wide) if {
 }
 
 _implies(rule, condition) if condition.text in rule.implies
-
-# Of the asks and denies outside its pack, a pack's rule overrides only a catch-all, as an allow.
-_beyond_its_pack(rule, other) if {
-	rule.in_pack
-	rule.rule.file != other.rule.file
-	other.decision != "allow"
-	not _opens_catch_all(rule, other)
-}
 
 _opens_catch_all(rule, other) if {
 	rule.decision == "allow"

@@ -4,13 +4,17 @@ package handrail.summaries
 
 import data.handrail.conditions
 import data.handrail.policy
+import data.handrail.precedence
 import data.handrail.request
 
 # METADATA
 # description: >-
-#   The greatest weights in the scopes in play, each with its layer. The compiler summarises together
-#   the rules that share a layer, a scope, a subject and their conditions.
-weights(subject, effect) := {[_weight(summary, in_play, effect), summary.owner] | some summary in in_play} if {
+#   The weights that the scopes in play could give, each with its layer. The compiler makes one summary
+#   of all the rules that have the same say about an unknown target.
+weights(subject, effect) := {[summary.weight, summary.owner] |
+	some summary in in_play
+	not _overridden(summary, in_play, effect)
+} if {
 	in_play := [summary |
 		some kind, name in request.scopes
 		some summary in policy.summaries[subject][kind][name]
@@ -18,11 +22,13 @@ weights(subject, effect) := {[_weight(summary, in_play, effect), summary.owner] 
 	]
 }
 
-# Behind a scope that has a rule for every target, only locks can apply.
-_weight(summary, in_play, effect) := summary.strictest_lock if {
+# A rule for every target overrides those of later scopes, as far as it would if the target were known.
+_overridden(summary, in_play, effect) if {
+	not summary.locked
 	some earlier in in_play
 	earlier.total
 	earlier.owner == summary.owner
 	earlier.step < summary.step
+	not precedence.beyond_its_pack(earlier, summary)
 	conditions.unmet(earlier, effect) == []
-} else := summary.strictest
+}

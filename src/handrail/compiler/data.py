@@ -1,7 +1,7 @@
 """A policy as the data that the Rego library reads as `data.handrail.policy`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from handrail.compiler.findings import STEPS, module_finding, ownership, rule_finding, weight
@@ -101,7 +101,7 @@ class _Compiler:
         if subject is Subject.COMMAND:
             self._add_to_index(_PROGRAMS, scope, _grouped(_by_program(rules)))
         summaries = self.summaries[subject][scope.kind].setdefault(scope.name, [])
-        summaries += _summaries(scope, rules.values())
+        summaries += _summaries(rules.values())
 
         exceptions = self._suggestions.exceptions(rules, wider)
         allowed = self._suggestions.shortest(subject, rules.values())
@@ -198,25 +198,33 @@ def _declaration(declaration: Declaration) -> Json:
     }
 
 
-def _summaries(scope: Scope, rules: Iterable[Rule]) -> list[Json]:
-    """Say what one scope's rules about one subject could make of a target that is not known."""
-    by_conditions = defaultdict(list)
-    for rule in rules:
-        by_conditions[rule.conditions].append(rule)
-    return [_summary(scope, alike) for alike in by_conditions.values()]
+def _summaries(rules: Iterable[Rule]) -> list[Json]:
+    """Say what one scope's rules about one subject could make of a target that is not known.
+
+    One summary stands for all the rules that have the same say about such a target.
+    """
+    alike = {
+        (r.conditions, r.decision, r.locked, r.pack, _is_catch_all(r), r.targets.is_total): r
+        for r in rules
+    }
+    return list(map(_summary, alike.values()))
 
 
-def _summary(scope: Scope, rules: Sequence[Rule]) -> Json:
-    weights = [weight(rule.decision, non_overridable=rule.locked) for rule in rules]
-    locks = [weight(rule.decision, non_overridable=True) for rule in rules if rule.locked]
-    conditions = rules[0].conditions
+def _summary(rule: Rule) -> Json:
+    flags = {
+        "locked": rule.locked,
+        "in_pack": rule.pack is not None,
+        "catch_all": _is_catch_all(rule),
+        "total": rule.targets.is_total and not rule.conditions,
+    }
     return {
-        "step": STEPS[scope.kind.source],
-        "conditions": _conditions(rules[0]),
-        "owner": str(rules[0].layer),
-        "strictest": max(weights),
-        "strictest_lock": max(locks, default=0),
-        "total": not conditions and any(rule.targets.is_total and not rule.pack for rule in rules),
+        "step": STEPS[rule.scope.kind.source],
+        "conditions": _conditions(rule),
+        "owner": str(rule.layer),
+        "rule": {"file": rule.pack},
+        "decision": rule.decision,
+        "weight": weight(rule.decision, non_overridable=rule.locked),
+        **{flag: True for flag, is_set in flags.items() if is_set},
     }
 
 
