@@ -1,6 +1,5 @@
 """diff and check against brute force. HANDRAIL_SEEDS=500 makes a long run."""
 
-from dataclasses import replace
 from itertools import islice
 
 import pytest
@@ -14,6 +13,7 @@ from analysis.small_worlds import (
     seeds,
     statements,
 )
+from msgspec.structs import replace
 
 from handrail.analysis import lint as checks
 from handrail.analysis.deltas import Permissiveness

@@ -148,7 +148,7 @@ def test_the_whole_action_is_inert_text_and_few_wait(hook, store, project, monke
 
 
 def test_an_older_bundle_is_not_sent_an_approval():
-    profile = Profile.__new__(Profile)
+    profile = Profile("", {}, [], [], accepts=None)
     assert inputs_known_to(profile, {"approved": True, "effects": []}) == [{"effects": []}]
 
 

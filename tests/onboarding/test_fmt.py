@@ -1,9 +1,9 @@
 import json
 import random
-from dataclasses import astuple, replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import astuple, replace
 
 from handrail.language.diagnostics import PolicyError
 from handrail.language.formatter import format_policy

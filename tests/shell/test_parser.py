@@ -2,12 +2,12 @@
 
 import random
 import subprocess
-from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import tree_sitter
 import tree_sitter_bash
 import yaml
+from msgspec import Struct, structs
 
 from handrail.effects.shell import syntax
 from handrail.effects.shell.dialects import Dialect
@@ -27,7 +27,7 @@ SHAPES = [
 
 def nodes(tree):
     yield tree
-    children = [getattr(tree, field.name) for field in fields(tree)] if is_dataclass(tree) else tree
+    children = structs.astuple(tree) if isinstance(tree, Struct) else tree
     if isinstance(children, list | tuple):
         for child in children:
             yield from nodes(child)

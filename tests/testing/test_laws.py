@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import structs
 from testing.made_up_packs import policy_of
 from testing.strategies import LONG_RUN, WORLD, in_block, scenarios, seeded
 
@@ -201,8 +202,8 @@ def spells_out(rule, effect):
     """The literal reading, with nothing below a matched directory."""
     pattern = rule.pattern
     if isinstance(pattern, PathPattern):
-        pattern = replace(pattern, covers=False)
-    literal = replace(rule, decision=Decision.ALLOW, pattern=pattern)
+        pattern = structs.replace(pattern, covers=False)
+    literal = structs.replace(rule, decision=Decision.ALLOW, pattern=pattern)
     return rule.subject in subjects_of(traits_of(effect, SITE).kind) and matches(
         literal, effect, SITE
     )

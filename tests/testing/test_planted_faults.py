@@ -2,10 +2,10 @@
 
 import json
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from handrail.compiler.bundle import POLICY_DATA, compile_policy
 from handrail.model.vocabulary import CLASSES, Source

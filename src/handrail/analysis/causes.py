@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
+from msgspec import structs
+
 from handrail.analysis.cells import Cell, Example, site_at
 from handrail.analysis.clauses import Clause, clauses_in, with_pattern
 from handrail.analysis.rulebook import Rulebook
@@ -90,7 +92,7 @@ class CausingCommands:
                             request=replace(through, command=_through(rule, "x").command, cwd=text)
                         )
 
-        return replace(cell, cause=self._over(rules[0]), examples=examples)
+        return structs.replace(cell, cause=self._over(rules[0]), examples=examples)
 
 
 def _through(rule: _CommandRule, argument: str) -> Request:

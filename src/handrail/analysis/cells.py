@@ -1,8 +1,10 @@
 """A cell of the partition that rules make of all effects, and examples of it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from handrail.analysis.clauses import Clause
 from handrail.analysis.layouts import IN_HOME, environment_at
@@ -93,8 +95,7 @@ class Circumstances(NamedTuple):
 NO_CONDITIONS = Circumstances()
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(Struct, frozen=True):
     """The effects that have the same traits and match the same clauses."""
 
     traits: Traits
@@ -117,7 +118,7 @@ class Cell:
         """Return the cell with the conditional rules that are present wherever all these are."""
         given = [condition for rule in rules for condition in rule.conditions]
         present = frozenset(rule for rule in self.matched if all_follow(rule.conditions, given))
-        return replace(self, circumstances=Circumstances(present))
+        return structs.replace(self, circumstances=Circumstances(present))
 
 
 def context_of(*scopes: Scope) -> Context:

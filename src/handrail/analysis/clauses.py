@@ -1,7 +1,7 @@
 """What policies say, apart from where. What two policies both say is one object."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Generic, TypeGuard, cast
 
@@ -138,11 +138,11 @@ class Provisions:
         self._known: dict[object, Provision] = {}
 
     def intern(self, provision: _Kind) -> _Kind:
-        """Return the one object that says what this one does."""
-        key = type(provision), provision.scope, provision.content
-        if key not in self._known:
-            self._known[key] = replace(provision, number=len(self._known))
-        return cast(_Kind, self._known[key])
+        """Return the one object that says what this one does. It takes over a new provision."""
+        known = self._known.setdefault((type(provision), *vars(provision).values()), provision)
+        if known is provision:
+            object.__setattr__(provision, "number", len(self._known))
+        return cast(_Kind, known)
 
     def clauses(self) -> list[Clause]:
         """Return those that have a pattern."""

@@ -4,8 +4,9 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from handrail.clients import tools
 from handrail.clients.client import (

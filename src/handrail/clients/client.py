@@ -4,10 +4,11 @@ import json
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from handrail.clients.transcripts import TranscriptReader
 from handrail.effects.catalogue import Catalogue
@@ -18,7 +19,6 @@ from handrail.model.vocabulary import Decision
 
 Variables = Mapping[str, str]
 
-CONTEXT_VARIABLES = {"agent": "HANDRAIL_AGENT", "space": "HANDRAIL_SPACE", "mode": "HANDRAIL_MODE"}
 MACHINE_VARIABLES = (
     *("HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "HANDRAIL_OPA", "HANDRAIL_OPA_CA"),
     *("HANDRAIL_HOOK_SECONDS", "HANDRAIL_GATE_IDLE_SECONDS"),
@@ -30,8 +30,7 @@ class BadPayload(InputError):
     """A payload that cannot be judged. The message names keys, never values."""
 
 
-@dataclass(frozen=True)
-class ToolUse:
+class ToolUse(Struct, frozen=True):
     """One tool call, whichever client made it."""
 
     client: "Client"
@@ -91,15 +90,14 @@ class PlanFiles(NamedTuple):
     pattern: str
 
 
-@dataclass(frozen=True)
-class AnswerForm:
+class AnswerForm(Struct, frozen=True):
     """The JSON in which a client takes a decision. Some ignore one that has any other key."""
 
     decision_key: str = "permissionDecision"
     reason_key: str = "permissionDecisionReason"
     envelope: str | None = None
     """The key under which all the rest stands."""
-    constants: Json = field(default_factory=dict)
+    constants: Json = {}
 
     def write(self, decision: Decision, reason: str) -> str:
         """Return the line that a hook prints."""
@@ -164,8 +162,7 @@ class Plugin(NamedTuple):
     """Starts the client to see whether it loads the plugin. None means that it is not on PATH."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class HookSettings:
+class HookSettings(Struct, frozen=True, kw_only=True):
     """Where a client takes hooks from, and in what shape."""
 
     file: str
@@ -180,13 +177,13 @@ class HookSettings:
     stop_event: str
     handler: Callable[[str, int], Json] = command_handler
     """Makes the entry that runs a command for at most so many seconds."""
-    tool_handler_extras: Json = field(default_factory=dict)
+    tool_handler_extras: Json = {}
     """Further keys for the handler of the tool event."""
     grouped: bool = True
     """Handlers stand in groups, under a key `hooks`."""
-    skeleton: Json = field(default_factory=dict)
+    skeleton: Json = {}
     """The keys that the file must have beside `hooks`."""
-    list_items: Mapping[tuple[str, str], Sequence[str]] = field(default_factory=dict)
+    list_items: Mapping[tuple[str, str], Sequence[str]] = {}
     """For a section and a key in it, the items that the hook needs in that list."""
     takes_comments: bool = False
     found_from_below: bool = False
@@ -213,8 +210,7 @@ class Installation(NamedTuple):
     level: Level = Level.PROJECT
 
 
-@dataclass(frozen=True, kw_only=True)
-class Client:
+class Client(Struct, frozen=True, kw_only=True):
     """All that Handrail knows of one agent's client."""
 
     name: str
@@ -237,7 +233,7 @@ class Client:
     asking: Asking
     stop_refusal: str = "block"
 
-    payload_keys: PayloadKeys = field(default_factory=PayloadKeys)
+    payload_keys: PayloadKeys = PayloadKeys()
     other_event_keys: tuple[str, ...] = ()
     """Keys that mark a payload with no event name as something other than a tool call."""
     sender: Callable[[Json, Variables], "Client | None"] = lambda payload, variables: None
@@ -250,7 +246,7 @@ class Client:
     """Gives the name in rules of a tool that is not its own: several, if that is ambiguous."""
     plan_files: Callable[[ToolUse], list[PlanFiles]] = lambda use: []
     transcripts: type[TranscriptReader] | None = None
-    unseen: Mapping[str, str] = field(default_factory=dict)
+    unseen: Mapping[str, str] = {}
     """For a class, what the client does of it without calling a hook."""
     caveats: tuple[str, ...] = ()
     """Sentences that go under the table of where rules are enforced."""

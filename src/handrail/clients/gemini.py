@@ -7,13 +7,13 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
+from msgspec.structs import replace
+
 from handrail.clients import tools
 from handrail.clients.client import (
-    CONTEXT_VARIABLES,
     MACHINE_VARIABLES,
     AnswerForm,
     Asking,
@@ -38,6 +38,7 @@ from handrail.effects.files import Kind
 from handrail.effects.tools.places import reach, touch
 from handrail.effects.walk import EntryBudget, EntryBudgetExceeded, WalkFilter, entries_under
 from handrail.model.effects import UNKNOWN, Json
+from handrail.model.variables import CONTEXT_VARIABLES
 from handrail.model.vocabulary import Subject
 
 _SCHEME = r"[a-z]{1,20}://"

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.clients.client import BadPayload, Recorder, ToolUse
 from handrail.effects.call import Call, no_shell

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import msgspec
+from msgspec import Struct
 
 from handrail.effects.catalogue import Catalogue
 from handrail.effects.watch import Relevance, Watched
@@ -62,8 +62,7 @@ def profile_data(policy: Policy) -> Json:
     }
 
 
-@dataclass(frozen=True)
-class ViewpointProfile:
+class ViewpointProfile(Struct, frozen=True, dict=True):
     """What some layers alone add to the catalogue, and declare."""
 
     additions: list[Json]
@@ -76,8 +75,7 @@ class ViewpointProfile:
             return Catalogue(self.additions)
 
 
-@dataclass(frozen=True)
-class Profile:
+class Profile(Struct, frozen=True, dict=True):
     """A bundle's profile. Iterating over it gives the policy's path patterns."""
 
     revision: str
@@ -91,7 +89,7 @@ class Profile:
     asked: AskedFacts = NOTHING_ASKED
     modules: tuple[str, ...] = ()
     """The files of the Rego that the policy imports, which the bundle has beside the library."""
-    viewpoints: dict[str, ViewpointProfile] = field(default_factory=dict)
+    viewpoints: dict[str, ViewpointProfile] = {}
 
     @classmethod
     def from_json(cls, data: Json) -> "Profile":

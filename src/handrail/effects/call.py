@@ -1,14 +1,14 @@
 """Where the shell walk and the command catalogue meet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Protocol
+
+from msgspec import Struct
 
 from handrail.effects.collector import EffectCollector
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(Struct, frozen=True):
     """One simple command after expansion. `UNKNOWN` marks the text that could not be worked out."""
 
     words: tuple[str, ...]
@@ -16,7 +16,7 @@ class Call:
     """Absolute, as the shell spells it; None when unknown."""
     assignments: tuple[tuple[str, str], ...] = ()
     """Variables set in front of this command."""
-    exported: Mapping[str, str] = field(default_factory=dict)
+    exported: Mapping[str, str] = {}
     """Variables that the line put into the environment earlier."""
     stdin: str | None = None
     """The text that a pipe or a redirect puts on standard input, as far as it is known."""

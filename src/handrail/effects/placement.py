@@ -2,8 +2,10 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from handrail.effects.files import FileSystem, Kind, folded, resolve, within
 from handrail.effects.git.worktrees import WorkspaceCopy

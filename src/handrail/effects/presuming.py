@@ -6,6 +6,8 @@ and statements hold.
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from handrail.effects.call import Call
 from handrail.effects.collector import EffectCollector
 from handrail.effects.environment import Environment
@@ -54,12 +56,12 @@ class PresumingCollector(EffectCollector):
     def add(self, effect: Effect, branches: Branches = ()) -> int:
         """Pass an effect on if it is kept. The outer command stands for one that is not."""
         if isinstance(effect, SqlStatement):
-            return self._judged.add(replace(effect, presumed=True))
+            return self._judged.add(structs.replace(effect, presumed=True))
         if not isinstance(effect, Command) or UNKNOWN in effect.programs[0]:
             return self._cause
         # As plumbing, it is matched by no catch-all and has no class.
-        bare = replace(effect, classes=(), possible_classes=(), unknown_options=(), name="")
-        presumed = replace(bare, plumbing=True, protected=False, presumed=True)
+        bare = structs.replace(effect, classes=(), possible_classes=(), unknown_options=(), name="")
+        presumed = structs.replace(bare, plumbing=True, protected=False, presumed=True)
         return self._judged.add(presumed, [None] if "git_push" in effect.classes else branches)
 
     def path(self, *_: object, **__: object) -> None:

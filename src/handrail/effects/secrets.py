@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.effects.variable_names import VariableNames
 from handrail.model.effects import UNKNOWN, Command

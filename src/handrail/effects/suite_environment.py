@@ -2,7 +2,8 @@
 
 import posixpath
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.effects.environment import SUITE_HOME, SUITE_WORKSPACE, Environment
 from handrail.effects.files import MemoryFiles, expand_home

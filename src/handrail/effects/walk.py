@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from handrail.effects.files import FileSystem, Kind, resolve
 from handrail.effects.watch import Watchlist
 from handrail.model.vocabulary import Subject
@@ -30,8 +32,7 @@ def _always(_: TreeEntry) -> bool:
     return True
 
 
-@dataclass(frozen=True)
-class WalkFilter:
+class WalkFilter(Struct, frozen=True):
     """What a recursive command touches under a directory."""
 
     enters: Callable[[TreeEntry], bool] = _always

@@ -6,9 +6,11 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from handrail.analysis.revisions import commit_named
 from handrail.model.documents import read_text
@@ -38,8 +40,7 @@ class FileChange(NamedTuple):
         return f"{change} in {self.ref}" if self.ref else change
 
 
-@dataclass(frozen=True)
-class Checkout:
+class Checkout(Struct, frozen=True):
     """A repository's working tree and index, as the calling git sees them in a hook."""
 
     top: Path

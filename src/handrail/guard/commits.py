@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from handrail.effects.catalogue import Catalogue
 from handrail.effects.collector import EffectCollector
@@ -47,8 +49,7 @@ class StoppedChange(NamedTuple):
         return {"change": change.verb, "paths": change.paths, **ref, **self.verdict.to_json()}
 
 
-@dataclass(frozen=True)
-class Guard:
+class Guard(Struct, frozen=True):
     """Judges a checkout's changes by one or more policies."""
 
     checkout: Checkout
@@ -230,7 +231,7 @@ def _signature(collector: EffectCollector, access: PathAccess) -> object:
 def _add_with_facts(collector: EffectCollector, access: PathAccess) -> int:
     assert access.path
     facts = collector.facts_at(access.kind, access.path, place=access.path)
-    return collector.add(replace(access, facts=facts))
+    return collector.add(structs.replace(access, facts=facts))
 
 
 def _follows_from_its_effects(verdict: Verdict) -> bool:

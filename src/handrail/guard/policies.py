@@ -4,8 +4,10 @@ import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from handrail.analysis.revisions import NoPolicyAtRef, commit_named, load_policy_at
 from handrail.compiler.bundle import compile_policy
@@ -31,8 +33,7 @@ from handrail.opa.loading import (
 from handrail.opa.project import Project
 
 
-@dataclass(frozen=True)
-class PolicyFinder:
+class PolicyFinder(Struct, frozen=True):
     """Finds the layers for a checkout, given `--policy`, `--root` and `--baseline`."""
 
     checkout: Checkout
@@ -46,7 +47,9 @@ class PolicyFinder:
 
         A policy outside the repository is read as it is now, since no branch can change it.
         """
-        own = self._own_policy_at(ref)
+        return self._judge_at(ref, self._own_policy_at(ref))
+
+    def _judge_at(self, ref: str, own: Policy | None) -> Judge:
         if own or not self.policy:
             folder = own.modules[0].file.path.parent if own else self.checkout.top
             if judge := self._judge_layers_at(ref, own, self._unresolved(self.root or folder)):
@@ -59,8 +62,8 @@ class PolicyFinder:
         """Use the layers on disk, and HEAD's too unless a person is asked about the difference."""
         committed = None
         with suppress(InputError):  # HEAD may have none, or a broken one that is being mended
-            if self._own_policy_at("HEAD"):
-                committed = self.judge_at("HEAD")
+            if own := self._own_policy_at("HEAD"):
+                committed = self._judge_at("HEAD", own)
         project = Project.locate(self.policy, self.root, required=False, baselines=self.baselines)
         if not (project.policy_file and project.policy_file.exists()):
             if committed:

@@ -1,9 +1,10 @@
 """The files that a push brings to a bare repository, which has no working tree to look at."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
+
+from msgspec import Struct
 
 from handrail.guard.changes import Checkout, FileChange
 from handrail.guard.commits import Guard, StoppedChange
@@ -17,8 +18,7 @@ from handrail.opa.judge import Judge
 _PATH_SUBJECTS = {Subject.READ, Subject.WRITE, Subject.DELETE}
 
 
-@dataclass(frozen=True)
-class ReceivingGuard:
+class ReceivingGuard(Struct, frozen=True, dict=True):
     """Judges the files of a push whose objects are still in git's quarantine."""
 
     repository: Checkout

@@ -1,4 +1,4 @@
-"""The agent, space and mode in a hook's variables, and which variables a hook may believe."""
+"""Which of its variables a hook may believe."""
 
 import os
 import pwd
@@ -8,30 +8,12 @@ from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
-from handrail.clients.client import CONTEXT_VARIABLES, MACHINE_VARIABLES, Client, Level, Variables
+from handrail.clients.client import MACHINE_VARIABLES, Client, Level, Variables
 from handrail.model.errors import InputError
-from handrail.model.request import Context
-from handrail.model.vocabulary import DEFAULT_MODE, MODES
+from handrail.model.variables import CONTEXT_VARIABLES
 
 _ASSIGNED_NAME = re.compile(r"[^\w#]*(?:export\W+)?(\w+)")
 """Matches a line of an env file more loosely than any client does."""
-
-
-def context_of(variables: Variables, client: str | None = None, **given: str | None) -> Context:
-    """Return what is given, or else what the variables say. An empty one is not set."""
-    agent, space, mode = (
-        given.get(key) or variables.get(name, "").strip() for key, name in CONTEXT_VARIABLES.items()
-    )
-    if mode and mode.lower() not in MODES:
-        where = "--mode" if given.get("mode") else CONTEXT_VARIABLES["mode"]
-        raise InputError(f"{where} is `{mode}`; the modes are {', '.join(MODES)}")
-    return Context(agent=agent or client, space=space or None, mode=mode.lower() or DEFAULT_MODE)
-
-
-def as_variables(context: Context) -> dict[str, str]:
-    """Return the variables that carry a context to the hooks of a command."""
-    values = {name: getattr(context, key) for key, name in CONTEXT_VARIABLES.items()}
-    return {name: value for name, value in values.items() if value}
 
 
 def possible_variables(

@@ -10,15 +10,18 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from msgspec import structs
+
 from handrail.clients import client_named
 from handrail.clients.client import Asking, Client, Level, Variables
-from handrail.hooks.context import context_of, possible_variables
+from handrail.hooks.context import possible_variables
 from handrail.hooks.launcher import HANDRAIL, launcher_path, managed_launcher_path
 from handrail.hooks.relay import MANAGED_LAYER_FILES, OBSERVE
 from handrail.language.loader import POLICY_FILE
 from handrail.model.errors import InputError
 from handrail.model.layers import LayerKind
 from handrail.model.request import Context
+from handrail.model.variables import context_of
 from handrail.opa.project import Project
 from handrail.opa.trust import is_trusted
 
@@ -120,7 +123,7 @@ class Hook:
         start = Path(variables.get(self.client.project_variable or "") or cwd)
         if self.level is not Level.PROJECT:
             project = Project.locate(required=False, start=start)
-            return replace(project, trusted=is_trusted(project.workspace))
+            return structs.replace(project, trusted=is_trusted(project.workspace))
         named, root = (Path(cwd, path) if path else None for path in (self.policy, self.root))
         project = Project.locate(named, root, required=False, start=start)
         if project.policy_file:

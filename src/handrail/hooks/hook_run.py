@@ -4,10 +4,12 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
+
+from msgspec import Struct, structs
 
 from handrail.audit import entries as audit
 from handrail.audit import logfile
@@ -37,8 +39,7 @@ DOCTOR_SESSION = "handrail-doctor"
 _LONGEST_ERROR = 2000
 
 
-@dataclass(frozen=True)
-class HookResult:
+class HookResult(Struct, frozen=True):
     """A verdict, with the judgement that reached it or else the error that prevented one."""
 
     verdict: Verdict
@@ -124,11 +125,11 @@ class HookRun:
         ask = WaitingAsk(approval, self._entry(result))
         claim = self._shared.once("approval", partial(store.claim, digest, ask))
         if digest in claim.covered:
-            return replace(lifted, approval=claim.id)
+            return structs.replace(lifted, approval=claim.id)
         if claim.covered:
             return result
         store.add_reading(claim.id, digest)
-        return replace(result, approval=claim.id)
+        return structs.replace(result, approval=claim.id)
 
     def note_pushes(self, result: HookResult, store: ApprovalStore) -> None:
         """Have the gate remember each push that a result puts to a person, or that one approved."""

@@ -13,13 +13,13 @@ from handrail.clients.client import Asking, Client, Level
 from handrail.clients.configuration import JsonFile
 from handrail.guard.changes import Checkout
 from handrail.hooks import githook, managed, settings
-from handrail.hooks.context import context_of
 from handrail.hooks.hook import Hook
 from handrail.hooks.launcher import write_launcher
 from handrail.language.loader import no_policy
 from handrail.model.binary import find_opa
 from handrail.model.documents import read_bytes, write_atomically
 from handrail.model.errors import InputError
+from handrail.model.variables import context_of
 from handrail.opa.engine import open_opa
 from handrail.opa.loading import load_for_enforcement
 from handrail.opa.project import Project

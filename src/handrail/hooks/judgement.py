@@ -1,7 +1,9 @@
 """Judging one tool call, with nothing logged or stored."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+
+from msgspec import Struct, structs
 
 from handrail.audit.redaction import loggable_paths
 from handrail.clients import action_of, delivers_plan, tools
@@ -16,8 +18,7 @@ from handrail.opa.judge import Judge
 from handrail.report.verdicts import opaque_words
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(Struct, frozen=True):
     """A verdict, and what it was reached from."""
 
     verdict: Verdict
@@ -34,7 +35,7 @@ class Judgement:
 def judge_use(use: ToolUse, context: Context, judge: Judge) -> Judgement:
     """Judge a tool call, as the subagent that made it and in the mode that it shows."""
     planning = use.planning or context.mode == "plan"
-    delivers = delivers_plan(replace(use, planning=planning), judge.environment)
+    delivers = delivers_plan(structs.replace(use, planning=planning), judge.environment)
     action = partial(tools.submit_plan, use) if delivers else action_of(use)
     # Not every client says that it is planning, but handing in a plan shows it.
     if (use.planning and delivers) or (context.mode == DEFAULT_MODE and (use.planning or delivers)):

@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from msgspec import structs
+
 from handrail.clients import tools
 from handrail.clients.client import ToolUse
 from handrail.hooks.judgement import Judgement, judge_use
@@ -21,7 +23,7 @@ def judge_and_advise(use: ToolUse, context: Context, judge: Judge) -> Judgement:
     if judgement.verdict.decision is Decision.DENY:
         with suppress(HandrailError):  # the deny stands, with the step that its rule gives
             step = _next_step(use, judgement, judge)
-            return replace(judgement, verdict=replace(judgement.verdict, next_step=step))
+            return structs.replace(judgement, verdict=replace(judgement.verdict, next_step=step))
     return judgement
 
 
@@ -29,7 +31,7 @@ def _next_step(use: ToolUse, judgement: Judgement, judge: Judge) -> str:
     verdict, context, step = judgement.verdict, judgement.context, None
 
     def decide(key: str, text: str) -> Verdict:
-        changed = replace(use, arguments={**use.arguments, key: text})
+        changed = structs.replace(use, arguments={**use.arguments, key: text})
         return judge_use(changed, context, judge).verdict
 
     if use.recorder is tools.grep:

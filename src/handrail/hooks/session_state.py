@@ -5,8 +5,10 @@ first, and counts as created once a later call finds there what the action would
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from handrail.model.request import AgentSession
 from handrail.model.vocabulary import Decision
@@ -62,14 +64,13 @@ class JudgedAction(NamedTuple):
     """The size of the file that it writes, if the call holds the whole content."""
 
 
-@dataclass(frozen=True)
-class SessionState:
+class SessionState(Struct, frozen=True):
     """All that is remembered of one agent session."""
 
     began: float
     used: frozenset[str] = frozenset()
-    created: Mapping[str, Stamp] = field(default_factory=dict)
-    expected: Mapping[str, ExpectedWrite] = field(default_factory=dict)
+    created: Mapping[str, Stamp] = {}
+    expected: Mapping[str, ExpectedWrite] = {}
 
     @property
     def session(self) -> AgentSession:

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import structs
+
 from handrail.clients import CLIENTS
 from handrail.clients.client import Client, Level
 from handrail.clients.configuration import JsonFile, items_at
@@ -93,7 +95,9 @@ def as_installed(project: Project) -> tuple[Project, str | None]:
                 for hook in installed_hooks(client, file):
                     named = workspace / hook.policy if hook.policy else None
                     policy = project.policy_file or named
-                    return replace(project, policy_file=policy, workspace=workspace), hook.opa_url
+                    return structs.replace(
+                        project, policy_file=policy, workspace=workspace
+                    ), hook.opa_url
     return project, None
 
 

@@ -4,11 +4,11 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from msgspec import Struct
 from rich.cells import cell_len
 
 from handrail.language.syntax import Span
@@ -54,8 +54,7 @@ class Fix(NamedTuple):
         return cls(f"Add `{statement}`", f"{statement}\n{indent}", (before.within(0, 0),))
 
 
-@dataclass(frozen=True)
-class Diagnostic:
+class Diagnostic(Struct, frozen=True):
     """One problem with a policy: where it is, what it is, and how to fix it."""
 
     span: Span

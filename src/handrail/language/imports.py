@@ -5,8 +5,10 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from handrail.effects.catalogue import read_catalogue
 from handrail.language.diagnostics import Diagnostic, Fix, error, misspelt, reporting

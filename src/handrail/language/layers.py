@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from msgspec import structs
+
 from handrail.effects.catalogue import Catalogue
 from handrail.language.loader import parse_policy
 from handrail.language.policy import Policy, Rule
@@ -67,14 +69,16 @@ def whole_folder(layer: Layer) -> PathPattern:
 
 
 def _as_layer(policy: Policy, layer: Layer) -> Policy:
-    rules: Iterable[Rule] = (replace(rule, layer=layer) for rule in policy.rules)
+    rules: Iterable[Rule] = (structs.replace(rule, layer=layer) for rule in policy.rules)
     imports = policy.guarded_imports
     if layer.kind is LayerKind.FOLDER:
         folder = tuple(layer.name.split("/"))
         rules = (_rule_in(folder, rule) for rule in rules if not _lies_beside(rule.pattern))
     elif layer.kind is not LayerKind.PROJECT:
         imports = ()  # they lie outside the workspace, and are protected as `files`
-    declarations = tuple(replace(declaration, layer=layer) for declaration in policy.declarations)
+    declarations = tuple(
+        structs.replace(declaration, layer=layer) for declaration in policy.declarations
+    )
     return replace(
         policy, layer=layer, rules=tuple(rules), declarations=declarations, guarded_imports=imports
     )
@@ -88,7 +92,7 @@ def _lies_beside(pattern: Pattern) -> bool:
 def _rule_in(folder: tuple[str, ...], rule: Rule) -> Rule:
     """Restate a folder's rule from the workspace."""
     conditions = tuple(_condition_in(folder, condition) for condition in rule.conditions)
-    return replace(rule, pattern=_pattern_in(folder, rule.pattern), conditions=conditions)
+    return structs.replace(rule, pattern=_pattern_in(folder, rule.pattern), conditions=conditions)
 
 
 def _condition_in(folder: tuple[str, ...], condition: Condition[Pattern]) -> Condition[Pattern]:
@@ -107,5 +111,5 @@ def _pattern_in(folder: tuple[str, ...], pattern: Pattern) -> Pattern:
 
 def _path_in(folder: tuple[str, ...], pattern: PathPattern) -> PathPattern:
     if pattern.anchor in (WORKSPACE, ANYWHERE):
-        return replace(pattern, anchor=WORKSPACE, segments=(*folder, *pattern.segments))
+        return structs.replace(pattern, anchor=WORKSPACE, segments=(*folder, *pattern.segments))
     return pattern

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from handrail.effects.catalogue import Catalogue
 from handrail.language.conditions import read_condition, refuse_early_clause
@@ -36,6 +37,8 @@ from handrail.subjects.action import class_name
 POLICY_FILE = "policy.handrail"
 
 _Placed = tuple[Scope, RuleStatement | Declare | Autonomy]
+_IN_USE = WeakValueDictionary[str, Policy]()
+"""By fingerprint, so that a policy which is the same at two revisions is unpickled once."""
 
 
 def nearest_policy(*starts: Path | None) -> Path | None:
@@ -68,10 +71,12 @@ def load_policy(path: Path | str, *, locate: Locate = Path, name: str = "") -> P
     """
     resolver, path = ImportResolver(locate, remembers=True), Path(path)
     resolver.gather(source_file(read_text(locate(path)), name or path.name, path))
-    if fingerprint := resolver.fingerprint():
+    if not (fingerprint := resolver.fingerprint()):
+        return _resolve(resolver)
+    if (policy := _IN_USE.get(fingerprint)) is None:
         policy = remembered(("policy", fingerprint), lambda: _resolve(resolver))
-        return policy.with_fingerprint(fingerprint)
-    return _resolve(resolver)
+        policy = _IN_USE[fingerprint] = policy.with_fingerprint(fingerprint)
+    return policy
 
 
 def parse_policy(

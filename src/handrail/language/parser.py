@@ -1,8 +1,9 @@
 """Text to syntax tree."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from handrail.language.diagnostics import Diagnostic, Fix, error, reporting
 from handrail.language.syntax import (

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from msgspec import Struct
+from msgspec.structs import force_setattr
+
 from handrail.effects.catalogue import Catalogue
 from handrail.language.rego import NO_REGO, ImportedRego
 from handrail.language.syntax import Autonomy, Module, Span
@@ -20,8 +23,7 @@ from handrail.subjects.protocol import TargetSet
 PACK_PREFIX = "pack:"
 
 
-@dataclass(frozen=True, eq=False)  # slots would make a cached policy slow to unpickle
-class Rule:
+class Rule(Struct, frozen=True, eq=False):
     """One alternative of a written rule. Two are equal only if they are the same object."""
 
     scope: Scope
@@ -38,8 +40,9 @@ class Rule:
 
     def __post_init__(self) -> None:
         restricts = self.decision is not Decision.ALLOW
-        marked = tuple(replace(condition, restricts=restricts) for condition in self.conditions)
-        object.__setattr__(self, "conditions", marked)
+        if any(condition.restricts != restricts for condition in self.conditions):
+            marked = tuple(replace(condition, restricts=restricts) for condition in self.conditions)
+            force_setattr(self, "conditions", marked)
 
     @property
     def targets(self) -> TargetSet[Pattern]:
@@ -53,8 +56,7 @@ class Rule:
         return name if name.startswith(PACK_PREFIX) else None
 
 
-@dataclass(frozen=True, slots=True)
-class Declaration:
+class Declaration(Struct, frozen=True):
     """One alternative of a `declare` line: some tools, with their classes and roles."""
 
     scope: Scope

@@ -1,7 +1,8 @@
 """Claude Code's names for one use of a tool, such as `Skill(deploy)`, in a `tool` rule."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.language.policy import Rule
 from handrail.patterns.conditions import Condition, HasArgument

@@ -1,16 +1,16 @@
 """The syntax tree: what a file says, and where."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from handrail.model.scope import ScopeKind
 from handrail.model.vocabulary import Decision, Subject
 
 
-@dataclass(frozen=True, eq=False)
-class SourceFile:
+class SourceFile(Struct, frozen=True, eq=False):
     """The lines of one policy file."""
 
     name: str
@@ -54,8 +54,7 @@ class Span(NamedTuple):
         return self._replace(start=self.start + start, end=self.start + end)
 
 
-@dataclass(frozen=True)
-class ConditionClause:
+class ConditionClause(Struct, frozen=True):
     """`when NAME VALUE…` or `unless NAME VALUE…`."""
 
     span: Span
@@ -70,8 +69,7 @@ class ConditionClause:
         return " ".join([keyword, self.name.text.lower(), *(value.text for value in self.values)])
 
 
-@dataclass(frozen=True)
-class RuleStatement:
+class RuleStatement(Struct, frozen=True):
     """`[locked] SUBJECT WORDS DECISION [CLAUSE…] [: reason [-> next step]]`."""
 
     span: Span
@@ -92,8 +90,7 @@ class RuleStatement:
         return rest.within(start, start + len(self.decision))
 
 
-@dataclass(frozen=True)
-class Import:
+class Import(Struct, frozen=True):
     """`[locked] import "FILE"`."""
 
     span: Span
@@ -101,8 +98,7 @@ class Import:
     locked: Span | None
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(Struct, frozen=True):
     """`[locked] use PACK`."""
 
     span: Span
@@ -110,8 +106,7 @@ class Use:
     locked: Span | None
 
 
-@dataclass(frozen=True)
-class Declare:
+class Declare(Struct, frozen=True):
     """`declare TOOL [CLASS…] [ROLE=KEY…]`."""
 
     span: Span
@@ -120,8 +115,7 @@ class Declare:
     roles: tuple[Span, ...]
 
 
-@dataclass(frozen=True)
-class Autonomy:
+class Autonomy(Struct, frozen=True):
     """`autonomy AGENT DIAL`."""
 
     span: Span
@@ -132,8 +126,7 @@ class Autonomy:
 Statement = RuleStatement | Import | Use | Declare | Autonomy
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     """`agent NAME { … }` or `space NAME { … }`."""
 
     span: Span
@@ -144,8 +137,7 @@ class Block:
     close: Span | None = None
 
 
-@dataclass(frozen=True)
-class Module:
+class Module(Struct, frozen=True):
     """The syntax tree of one file."""
 
     file: SourceFile

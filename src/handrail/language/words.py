@@ -4,7 +4,8 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from handrail.language.diagnostics import error
 from handrail.language.syntax import Span
@@ -23,8 +24,7 @@ PLACEHOLDER = re.compile(r"""<[^\s<>{},|*"']+>""")
 _RANGE = re.compile(r"\w+\.\.\w+")
 
 
-@dataclass(frozen=True, slots=True)
-class _Choice:
+class _Choice(Struct, frozen=True):
     options: tuple["_Parts", ...]
 
 

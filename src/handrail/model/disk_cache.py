@@ -11,10 +11,11 @@ import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 from typing import TypeVar, cast
+
+from msgspec import Struct
 
 from handrail.model.folders import cache_folder
 
@@ -30,8 +31,7 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(t).digest() for t in texts)).hexdigest()[:32]
 
 
-@dataclass(frozen=True)
-class DiskCache:
+class DiskCache(Struct, frozen=True):
     """One folder of entries, each named by all that it depends on. The oldest make room."""
 
     kind: str

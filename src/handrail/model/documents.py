@@ -2,7 +2,6 @@
 
 import difflib
 import os
-import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -41,7 +40,7 @@ def decoded(content: bytes, path: Path) -> str:
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace the file whole or not at all, through a link and keeping its owner and mode."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(content)  # a device or a pipe must not be replaced

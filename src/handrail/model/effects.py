@@ -1,7 +1,8 @@
 """What an action does, in the form that OPA judges."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from handrail.model.arguments import Arguments
 from handrail.model.facts import NO_FACTS, Facts
@@ -48,8 +49,7 @@ class Operand(NamedTuple):
         return ("?" if self.skippable else "=") + self.text
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
+class Command(Struct, frozen=True):
     """One simple command, in its literal reading and its generous one."""
 
     spellings: tuple[tuple[str, ...], ...]
@@ -131,8 +131,7 @@ class Alias(NamedTuple):
     """Allows match this name too, and not only asks and denies."""
 
 
-@dataclass(frozen=True, slots=True)
-class PathAccess:
+class PathAccess(Struct, frozen=True):
     """A file or folder is read, written or deleted."""
 
     kind: Subject
@@ -171,8 +170,7 @@ class PathAccess:
         return {"kind": self.kind.value, "path": self.path, **extras}
 
 
-@dataclass(frozen=True, slots=True)
-class HostAccess:
+class HostAccess(Struct, frozen=True):
     """A host is reached."""
 
     host: str | None
@@ -192,8 +190,7 @@ class HostAccess:
         return {"kind": "network", "host": self.host, **port, **extras}
 
 
-@dataclass(frozen=True, slots=True)
-class ToolCall:
+class ToolCall(Struct, frozen=True):
     """A tool is called."""
 
     tool: str
@@ -210,8 +207,7 @@ class ToolCall:
         return {"kind": "tool", "tool": self.tool, **extras, **args}
 
 
-@dataclass(frozen=True, slots=True)
-class SqlStatement:
+class SqlStatement(Struct, frozen=True):
     """A statement is sent to a database."""
 
     keywords: tuple[str, ...] | None
@@ -227,8 +223,7 @@ class SqlStatement:
         return {"kind": "sql", "keywords": self.keywords, **extras}
 
 
-@dataclass(frozen=True, slots=True)
-class ClassUse:
+class ClassUse(Struct, frozen=True):
     """Classes with no target, as in a what-if request or a web search."""
 
     classes: tuple[str, ...]
@@ -239,8 +234,7 @@ class ClassUse:
         return {"kind": "action", "classes": self.classes, **_present(facts=self.facts.to_json())}
 
 
-@dataclass(frozen=True, slots=True)
-class Opaque:
+class Opaque(Struct, frozen=True):
     """Something is done that cannot be judged."""
 
     reason: str

@@ -1,11 +1,11 @@
 """YAML that is checked against a schema and can say on which line each value stands."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
+from msgspec import Struct
 
 from handrail.model.documents import read_text
 from handrail.model.errors import InputError
@@ -25,8 +25,7 @@ _SLIPS = (
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     """One YAML document's value, with the nodes that say where each part is written."""
 
     value: Any

@@ -5,9 +5,10 @@ import os
 import posixpath
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from handrail.effects.files import Kind, RealFiles
 from handrail.effects.project import ProjectFolder
@@ -82,8 +83,7 @@ _MIGRATIONS = re.compile(r"(^|/)(migrations|db/migrate|db/migration|alembic/vers
 _BUILT = {"vendor", "build", "dist", "target", "coverage", "htmlcov", "venv"}
 
 
-@dataclass(frozen=True)
-class ProjectFacts:
+class ProjectFacts(Struct, frozen=True):
     """What the starter policy is fitted to."""
 
     tools: tuple[BuildTool, ...] = ()

@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from handrail.language.loader import parse_policy
 from handrail.language.policy import Rule
@@ -16,8 +17,7 @@ _PLAIN = re.compile(r"[\w@+=:./~^?\[\]-]*")
 _LIKE_A_DECISION = re.compile(r"(allow|ask|deny|when|unless)(:|$)|:", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True):
     """A rule that is yet to be written."""
 
     subject: Subject

@@ -3,9 +3,9 @@
 import json
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import msgspec
+from msgspec import Struct
 
 from handrail.compiler.bundle import POLICY_DATA, VOCABULARY_DATA, Bundle
 from handrail.compiler.profile import Profile
@@ -17,8 +17,7 @@ from handrail.opa.native import native_module
 from handrail.opa.wasm import WasmInstance
 
 
-@dataclass(frozen=True, slots=True)
-class _ResultSetItem:
+class _ResultSetItem(Struct, frozen=True):
     result: Verdict
 
 
@@ -44,7 +43,7 @@ class EmbeddedOpa(Engine):
         if bundle is None:
             raise InputError("there is no policy to decide by")
         with self._lock:
-            if bundle is self._bundle:
+            if bundle is self._bundle or bundle == self._bundle:
                 return bundle.profile
             module = None if bundle.profile.modules else native_module(bundle)
             if module is None:

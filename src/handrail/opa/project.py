@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from handrail.effects.files import RealFiles
 from handrail.effects.git.worktrees import main_copy
@@ -14,8 +15,7 @@ from handrail.model.layers import Layer, LayerKind
 from handrail.opa.baseline import server_file
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Struct, frozen=True):
     """A workspace and its own policy."""
 
     policy_file: Path | None

@@ -1,10 +1,9 @@
 """The patterns of the rules that match no target: `action` and `opaque`."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True, slots=True)
-class ClassPattern:
+class ClassPattern(Struct, frozen=True):
     """The class that an `action` rule is about."""
 
     name: str
@@ -13,8 +12,7 @@ class ClassPattern:
         return self.name
 
 
-@dataclass(frozen=True, slots=True)
-class OpaquePattern:
+class OpaquePattern(Struct, frozen=True):
     """The empty pattern of an `opaque` rule, which matches every opaque effect."""
 
     def __str__(self) -> str:

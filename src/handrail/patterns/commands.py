@@ -6,9 +6,10 @@ unknown text. That description is the pattern's most general instance, so contai
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from handrail.model.effects import Command, Operand
 from handrail.patterns import glob
@@ -42,8 +43,7 @@ class NormalForm(NamedTuple):
         return words
 
 
-@dataclass(frozen=True)
-class CommandPattern:
+class CommandPattern(Struct, frozen=True, dict=True):
     """Some commands, by their words and what the catalogue makes of them."""
 
     words: tuple[str, ...]

@@ -6,6 +6,8 @@ Each test lists alternatives, and holds if any of them does.
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from msgspec import Struct
+
 from handrail.model.facts import PathFact
 from handrail.model.vocabulary import Stage
 from handrail.patterns.paths import PathPattern
@@ -13,58 +15,50 @@ from handrail.patterns.paths import PathPattern
 P_co = TypeVar("P_co", covariant=True)
 
 
-@dataclass(frozen=True)
-class OnBranch:
+class OnBranch(Struct, frozen=True):
     """`branch GLOB`. A wildcard spans `/`."""
 
     globs: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class InMode:
+class InMode(Struct, frozen=True):
     """`mode NAME`."""
 
     modes: frozenset[str]
 
 
-@dataclass(frozen=True)
-class AtStage:
+class AtStage(Struct, frozen=True):
     """`stage NAME`."""
 
     stages: frozenset[Stage]
 
 
-@dataclass(frozen=True)
-class HasUsed:
+class HasUsed(Struct, frozen=True):
     """`used CLASS`."""
 
     classes: frozenset[str]
 
 
-@dataclass(frozen=True)
-class AlsoMatches(Generic[P_co]):
+class AlsoMatches(Struct, Generic[P_co], frozen=True):
     """`matches PATTERN`, read as an allow is. On an `opaque` rule, these are command patterns."""
 
     patterns: tuple[P_co, ...]
 
 
-@dataclass(frozen=True)
-class RunsIn:
+class RunsIn(Struct, frozen=True):
     """`cwd PATH`."""
 
     folders: tuple[PathPattern, ...]
 
 
-@dataclass(frozen=True)
-class HasOption:
+class HasOption(Struct, frozen=True):
     """`option OPTION[=GLOB]`."""
 
     globs: tuple[str, ...]
     """Each is `name`, which takes any value, or `name=value`."""
 
 
-@dataclass(frozen=True)
-class HasArgument:
+class HasArgument(Struct, frozen=True):
     """`arg KEY [GLOB]`."""
 
     key: str
@@ -72,15 +66,13 @@ class HasArgument:
     """One wildcard, if the rule gives no glob."""
 
 
-@dataclass(frozen=True)
-class PathIs:
+class PathIs(Struct, frozen=True):
     """`exists`, `committed`, `clean`, `ignored` or `created`."""
 
     fact: PathFact
 
 
-@dataclass(frozen=True)
-class InWorktree:
+class InWorktree(Struct, frozen=True):
     """`worktree`."""
 
 

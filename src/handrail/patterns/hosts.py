@@ -3,11 +3,11 @@
 import ipaddress
 import re
 import socket
-from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
 import idna
+from msgspec import Struct
 
 from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import HOST_SPELLINGS
@@ -60,8 +60,7 @@ class Endpoint(NamedTuple):
     port: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class HostPattern:
+class HostPattern(Struct, frozen=True):
     """Some hosts, on one port or on any."""
 
     hosts: str | Network

@@ -2,8 +2,9 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from handrail.model.roots import (
     ANYWHERE,
@@ -26,8 +27,7 @@ DEEP = WILD * 2
 _MAX_INSTANCES = 4096
 
 
-@dataclass(frozen=True, slots=True)
-class PathPattern:
+class PathPattern(Struct, frozen=True):
     """Some paths, by an anchor and the segments below it."""
 
     anchor: str

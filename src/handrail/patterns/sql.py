@@ -2,8 +2,9 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Self
+
+from msgspec import Struct
 
 from handrail.patterns.glob import WILD, PatternError
 
@@ -123,8 +124,7 @@ def _in_order(verb: str, keywords: set[str]) -> Keywords:
     return (verb, *(word for word in (*modifiers, *kinds, *suffixes) if word in keywords))
 
 
-@dataclass(frozen=True, slots=True)
-class SqlPattern:
+class SqlPattern(Struct, frozen=True):
     """The statements that have a verb and at least these other keywords. None at all is `*`."""
 
     keywords: Keywords = ()

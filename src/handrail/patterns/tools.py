@@ -1,7 +1,8 @@
 """Tool patterns: a name with wildcards."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from handrail.patterns import glob
 from handrail.patterns.glob import WILD, PatternError
@@ -9,8 +10,7 @@ from handrail.patterns.glob import WILD, PatternError
 _MCP_TOOL = re.compile("mcp__.+__.+")
 
 
-@dataclass(frozen=True, slots=True)
-class ToolPattern:
+class ToolPattern(Struct, frozen=True):
     """Some tools, by a glob for their name."""
 
     name: str

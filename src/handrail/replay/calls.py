@@ -4,10 +4,13 @@ import heapq
 import os
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from operator import itemgetter
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from handrail.clients.client import BadPayload, ToolUse
 from handrail.clients.transcripts import RecordedCall, RecordedResult
@@ -20,8 +23,7 @@ _MAX_WAITING = 500
 _PLACES_KEPT = 5
 
 
-@dataclass(frozen=True)
-class PastCall:
+class PastCall(Struct, frozen=True):
     """A tool call that a transcript records, with its paths on this machine."""
 
     use: ToolUse

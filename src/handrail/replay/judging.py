@@ -8,6 +8,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from handrail.clients.client import Asking, BadPayload, ToolUse
 from handrail.hooks.judgement import Judgement, judge_use, outcome_of
 from handrail.hooks.session_state import SessionState, Stamp
@@ -149,4 +151,4 @@ def _after(call: PastCall, judgement: Judgement, state: SessionState) -> Session
     if not state.expected:
         return state
     created = {**state.created, **dict.fromkeys(state.expected, _AS_WRITTEN)}
-    return replace(state, created=created, expected={}).confirmed(created.get, now=0)
+    return structs.replace(state, created=created, expected={}).confirmed(created.get, now=0)

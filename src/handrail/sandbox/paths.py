@@ -7,7 +7,9 @@ and nothing under a `denyWrite` can be opened again.
 import itertools
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct, structs
 
 from handrail.effects.environment import Environment
 from handrail.effects.files import Kind, resolve, within
@@ -27,8 +29,7 @@ _READ_AT_START = (".codex/config.toml", ".gemini/settings.json")
 """A client does not start if it finds a placeholder there, so an absent one's folder is closed."""
 
 
-@dataclass(frozen=True)
-class PathLists:
+class PathLists(Struct, frozen=True):
     """The paths that srt opens and closes. Each stands for all that is below it too."""
 
     writable: list[str]
@@ -145,7 +146,7 @@ def _credentials() -> Iterator[Watched]:
         yield Watched(Subject.READ, pattern, Relevance.UNLESS_IGNORED)
         yield Watched(
             Subject.READ,
-            replace(pattern, anchor=HOME, segments=pattern.segments[1:]),
+            structs.replace(pattern, anchor=HOME, segments=pattern.segments[1:]),
             Relevance.ALWAYS,
         )
 
@@ -302,7 +303,7 @@ def _remount_buried_folders(
     ]
     files = set(buried) - set(folders)
     note = "is read-only, because it lies in a read-only exception to a hidden folder"
-    return replace(
+    return structs.replace(
         paths,
         writable=[path for path in paths.writable if path not in files],
         hidden=sorted({*paths.hidden, *folders}),

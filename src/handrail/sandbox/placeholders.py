@@ -13,7 +13,8 @@ import stat
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.effects.files import Kind, within
 from handrail.model.errors import InputError

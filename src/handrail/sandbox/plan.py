@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from handrail.compiler.bundle import compile_policy
 from handrail.effects.environment import Environment
@@ -27,8 +29,7 @@ MAX_PATHS = 2_000
 """Each is a mount, as are the folders above it, and bubblewrap takes about 3,000."""
 
 
-@dataclass(frozen=True)
-class SandboxPlan:
+class SandboxPlan(Struct, frozen=True):
     """What the sandbox opens and closes, and how well that holds each rule."""
 
     paths: PathLists

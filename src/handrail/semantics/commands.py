@@ -6,8 +6,9 @@ A pattern comes with the catalogue's description of its own words, here called `
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from handrail.model.effects import UNKNOWN, Command, Operand
 from handrail.patterns.commands import CommandPattern

@@ -1,7 +1,8 @@
 """The rules that an effect's unknown word, port or whole target could bring in."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.language.policy import Rule
 from handrail.model.effects import Command, Effect, HostAccess

@@ -1,8 +1,9 @@
 """What the compiler asks of a condition: its data for the Rego, and which others it implies."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from typing import TypeVar, assert_never
+
+from msgspec.structs import replace
 
 from handrail.model.effects import Json
 from handrail.model.facts import PathFact

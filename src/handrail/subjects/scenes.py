@@ -2,7 +2,9 @@
 
 import posixpath
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct, structs
 
 from handrail.effects.environment import SUITE_HOME, SUITE_WORKSPACE
 from handrail.effects.files import expand_home
@@ -18,8 +20,7 @@ _LINKED = "../linked"
 _PUSHED_FILLER = re.compile(rf"(?<=^git push )(.+ ){FILLER}$")
 
 
-@dataclass(frozen=True)
-class Surroundings:
+class Surroundings(Struct, frozen=True):
     """What a suite says with its keys `files` and `git`. Paths start from the workspace."""
 
     branch: str | None = None
@@ -54,7 +55,7 @@ class Surroundings:
         added = [entry for entry in other.paths if entry not in self.paths]
         if any(_are_nested(path, known) for path, _ in added for known, _ in self.paths):
             return None
-        return replace(self, paths=(*self.paths, *added))
+        return structs.replace(self, paths=(*self.paths, *added))
 
     def _with(self, fact: PathFact) -> list[str]:
         return [path for path, facts in self.paths if fact in facts]
@@ -66,8 +67,7 @@ class Surroundings:
 NO_SURROUNDINGS = Surroundings()
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(Struct, frozen=True):
     """A plain request, and what is to be true when it is made."""
 
     plain: Request

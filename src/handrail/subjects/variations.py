@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, assert_never
 
+from msgspec import structs
+
 from handrail.model.effects import Json
 from handrail.model.facts import PathFact
 from handrail.model.request import Request
@@ -78,15 +80,22 @@ def variations(
             return _arguments(key, globs, scene)
         case PathIs():
             states = _PATH_STATES.items() if scene.access else ()
-            return (Variation(label, replace(scene, facts=frozenset(f))) for label, f in states)
+            return (
+                Variation(label, structs.replace(scene, facts=frozenset(f))) for label, f in states
+            )
         case InWorktree():
             places = {"in no worktree": False, "in a linked worktree": True}.items()
-            return (Variation(label, replace(scene, in_worktree=there)) for label, there in places)
+            return (
+                Variation(label, structs.replace(scene, in_worktree=there))
+                for label, there in places
+            )
     assert_never(test)
 
 
 def _asking(label: str, scene: Scene, **keys: object) -> Variation:
-    return Variation(label, replace(scene, plain=Request.from_json(vars(scene.plain) | keys)))
+    return Variation(
+        label, structs.replace(scene, plain=Request.from_json(vars(scene.plain) | keys))
+    )
 
 
 def _near(globs: Sequence[str]) -> list[str]:
@@ -104,8 +113,8 @@ def _from_unknown_folder(scene: Scene) -> Iterator[Variation]:
 
 def _branches(globs: Sequence[str], scene: Scene) -> Iterator[Variation]:
     for name in filter(_BRANCH.fullmatch, (*_near(globs), _OTHER)):
-        yield Variation(f"on {name}", replace(scene, branch=name))
-    yield Variation("on no branch", replace(scene, branch=None))
+        yield Variation(f"on {name}", structs.replace(scene, branch=name))
+    yield Variation("on no branch", structs.replace(scene, branch=None))
     yield from _from_unknown_folder(scene)
 
 

@@ -7,9 +7,11 @@ only on the cases that the rule bears on.
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from handrail.analysis.scene_finder import SceneFinder, negation
 from handrail.language.policy import Policy, Rule
@@ -48,8 +50,7 @@ class Suggestion(NamedTuple):
     """The `files` and `git` that its suite must have."""
 
 
-@dataclass(frozen=True)
-class RuleCoverage:
+class RuleCoverage(Struct, frozen=True):
     """What the cases show of one rule."""
 
     rule: Rule

@@ -3,9 +3,10 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from handrail.compiler.bundle import Bundle, compile_policy
 from handrail.language.diagnostics import PolicyError, shown_path
@@ -32,8 +33,7 @@ class Mismatch(NamedTuple):
         return f"expected {key}{_shown(self.expected)}, got {_shown(self.got)}"
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Struct, frozen=True):
     """A case, with OPA's verdict on it."""
 
     case: Case
@@ -59,8 +59,7 @@ class Result:
         return not self.mismatches
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(Struct, frozen=True):
     """The suites that test one policy. With a remote OPA, that is the one it has."""
 
     suites: Sequence[Suite]

@@ -3,11 +3,11 @@
 import os
 import posixpath
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import yaml
+from msgspec import Struct
 
 from handrail.effects.environment import Environment
 from handrail.effects.git.repository import Repositories
@@ -84,8 +84,7 @@ SUITE_SCHEMA = schemas.published(
 _SCHEMA = Schema(SUITE_SCHEMA)
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True):
     """A request, and what its verdict must be."""
 
     name: str
@@ -118,8 +117,7 @@ class LayerText(NamedTuple):
     """How many lines of the suite's file come before the text."""
 
 
-@dataclass(frozen=True)
-class Suite:
+class Suite(Struct, frozen=True):
     """Cases that share a policy and an environment."""
 
     file: Path

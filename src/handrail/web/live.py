@@ -2,9 +2,10 @@
 
 import codecs
 import hashlib
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from handrail.compiler.bundle import Bundle
 from handrail.effects.environment import Environment
@@ -20,8 +21,7 @@ from handrail.opa.loading import LayeredPolicy, guarded_files, load_layer
 from handrail.opa.project import Project
 
 
-@dataclass(frozen=True)
-class PolicySnapshot:
+class PolicySnapshot(Struct, frozen=True, dict=True):
     """The policy as it was at one moment, with its text."""
 
     text: str

@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
+from msgspec import structs
+
 from handrail.analysis.cells import Cell, Circumstances, Example
 from handrail.analysis.clauses import Clause, clauses_in
 from handrail.analysis.conditions.patterns import settled_by_pattern
@@ -52,7 +54,7 @@ class ConditionSplitter:
         about = [*(cell.cause or cell.matched), *(r for r in rules if r.subject is Subject.OPAQUE)]
         about.sort(key=lambda rule: (rule.is_setting, rule not in changed, not rule.conditions))
         parts = [
-            replace(
+            structs.replace(
                 cell,
                 circumstances=cell.circumstances.joined(circumstances),
                 examples=self._staged(cell.examples, circumstances, tuple(about)),
@@ -153,6 +155,8 @@ def _in(scene: Scene, example: Example) -> Example:
     around = scene.surroundings
     leaves_workspace = around.worktree or any(path.startswith("..") for path, _ in around.paths)
     if not around.paths and not around.worktree:
-        around = replace(example.surroundings, branch=around.branch or example.surroundings.branch)
+        around = structs.replace(
+            example.surroundings, branch=around.branch or example.surroundings.branch
+        )
     roots = IN_HOME if leaves_workspace else example.roots
     return example._replace(request=scene.request, roots=roots, surroundings=around)

@@ -6,9 +6,10 @@ A way is left out only if it is surely impossible, since one that is left out co
 import itertools
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from handrail.analysis.cells import Circumstances
 from handrail.analysis.clauses import Clause

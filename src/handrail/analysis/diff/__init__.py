@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.analysis.cells import Example
 from handrail.analysis.clauses import CatalogueEntry, Clause, Provision, Provisions, clauses_in

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.analysis.diff.results import GROUPS, Change, Difference, Edit, Inconclusive
 from handrail.language.policy import PACK_PREFIX

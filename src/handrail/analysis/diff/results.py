@@ -1,7 +1,8 @@
 """What a change to a policy comes to."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from handrail.analysis.cells import Example
 from handrail.analysis.deltas import Permissiveness
@@ -33,8 +34,7 @@ class Edit(NamedTuple):
         return {**about, **place, "alternative": self.alternative}
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     """An example that the two policies judge differently. OPA gave both verdicts."""
 
     example: Example
@@ -90,8 +90,7 @@ class Inconclusive(NamedTuple):
         return {"why": self.why, "tried": tried, "rules": [self.edit.to_json()]}
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(Struct, frozen=True):
     """All that `diff` found, by group."""
 
     here: Roots

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from msgspec import structs
+
 from handrail.analysis.clauses import Clause
 from handrail.analysis.conditions.patterns import settled_by_pattern
 from handrail.analysis.conditions.truths import can_all_hold
@@ -115,7 +117,7 @@ def _about(
     at = written.conditions.index(condition)
     span, is_idle = clauses[at].span, code == "idle-condition"
     fixes = rule.if_alone(Fix.deleting("this condition", span)) if is_idle else rule.deleting()
-    return replace(context.warning(rule, code, message, help, fixes=fixes), span=span)
+    return structs.replace(context.warning(rule, code, message, help, fixes=fixes), span=span)
 
 
 def lifted_modes(context: LintContext) -> Iterator[Diagnostic]:

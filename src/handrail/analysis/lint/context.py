@@ -3,8 +3,10 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Generic, cast
+
+from msgspec import Struct
 
 from handrail.analysis.causes import CausingCommands
 from handrail.analysis.cells import Cell, context_of
@@ -21,6 +23,7 @@ from handrail.analysis.conditions import ConditionSplitter
 from handrail.analysis.conditions.patterns import settled_by_pattern
 from handrail.analysis.conditions.truths import can_all_hold
 from handrail.analysis.deltas import Comparison
+from handrail.analysis.layouts import environment_at
 from handrail.analysis.regions import Partitioner
 from handrail.analysis.regions.untargeted import classes_and_opaque
 from handrail.analysis.rulebook import Rulebook, lists_alternatives
@@ -34,8 +37,7 @@ from handrail.patterns.unify import BudgetExceeded
 from handrail.subjects import Pattern, rule_head, targets_of
 
 
-@dataclass(frozen=True)
-class RuleOccurrence(Generic[P_co]):
+class RuleOccurrence(Struct, Generic[P_co], frozen=True):
     """A rule, in one of the places where the policy says it."""
 
     clause: Clause[P_co]
@@ -83,6 +85,7 @@ class LintContext:
         self.book = Rulebook(policy, provisions)
         self.partitioner = Partitioner(provisions, [self.book], layouts)
         self.layouts = layouts
+        self.environment = environment_at(layouts[0], {})
         lines = (line for module in policy.modules for line in module.statements)
         self.statements = {line.span: line for line in lines if isinstance(line, RuleStatement)}
         self.rules = [

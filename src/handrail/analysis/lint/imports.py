@@ -1,13 +1,16 @@
 """A policy's files: those that are empty, and imports that loosen the importer's rules."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+
+from msgspec import structs
 
 from handrail.analysis.cells import Cell, Example, context_of, site_at
 from handrail.analysis.clauses import Clause
 from handrail.analysis.lint.context import LintContext, RuleOccurrence
+from handrail.analysis.regions.domain import RuleIndex
 from handrail.language.diagnostics import Diagnostic, Severity
 from handrail.language.imports import imported_file
 from handrail.language.parser import source_file
@@ -46,11 +49,16 @@ def loosened_by_imports(context: LintContext) -> Iterator[Diagnostic]:
             if rule.span.file is module.file and _is_meant_to_hold(rule.clause)
         }
         subjects = {clause.subject for clause in strict}
+        index = RuleIndex(strict)
         for rule in imported.values() if strict else ():
-            if rule.clause.scope == WORKSPACE and rule.clause.subject not in subjects:
+            clause, near = rule.clause, index.clauses
+            if clause.scope == WORKSPACE and clause.subject not in subjects:
                 continue
+            if clause.scope == WORKSPACE and not clause.is_setting:
+                # In one scope it takes a narrower rule, so only its containers can lose to it.
+                near = index.possible_containers(clause.pattern)
             with suppress(BudgetExceeded):
-                for loosened, cell in _loosened(context, rule.clause, strict, imported):
+                for loosened, cell in _loosened(context, clause, near, strict, imported):
                     if loosened in strict:
                         yield _warning(context, strict.pop(loosened), rule, cell)
 
@@ -82,14 +90,12 @@ def _imported_by(module: Module, policy: Policy) -> set[SourceFile]:
 
 
 def _loosened(
-    context: LintContext, rule: Clause, strict: _Rules, imported: _Rules
+    context: LintContext, rule: Clause, near: Sequence[Clause], strict: _Rules, imported: _Rules
 ) -> Iterator[tuple[Clause, Cell | None]]:
     """Yield the strict rules that an imported one sets aside, each with a cell where it does."""
     book, roots = context.book, context.layouts[0]
     if rule.decision is Decision.DENY:
         return
-    # In one scope it takes a narrower rule, so only the rule's containers can lose to it.
-    near = context.containers(rule) if rule.scope == WORKSPACE or rule.is_setting else strict
     rivals = {
         other
         for other in near
@@ -102,7 +108,7 @@ def _loosened(
     for other, cell in context.overlaps(rule, rivals) if rivals else ():
         scopes = scopes_in_play(context_of(rule.scope, other.scope))
         own = tuple(c for c in cell.matched if c in strict or c not in imported)
-        held = other in book.deciding(replace(cell, matched=own), scopes)
+        held = other in book.deciding(structs.replace(cell, matched=own), scopes)
         if held and rule in book.deciding(cell, scopes):
             yield other, cell
     if rule.scope != WORKSPACE:

@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec import structs
+
 from handrail.analysis.cells import NO_CONDITIONS, Cell, context_of, site_at
 from handrail.analysis.clauses import Clause, with_pattern
 from handrail.analysis.deltas import Permissiveness
@@ -46,7 +48,7 @@ def _lifts(
     for deny, cell in context.overlaps(clause, denies.difference(context.containers(clause))):
         if contains(deny, clause, site_at(cell.roots)):
             continue  # to spell out a part of the deny is to mention it
-        plain = replace(cell, circumstances=NO_CONDITIONS)
+        plain = structs.replace(cell, circumstances=NO_CONDITIONS)
         for delta in context.adding(rule)[1].deltas(plain):
             was_denied = delta.before is Permissiveness.DENY and delta.lifted is deny
             mode = delta.cell.circumstances.mode or DEFAULT_MODE
@@ -126,9 +128,9 @@ def _anchored(floating: PathPattern, other: _PathRule, roots: Roots) -> _Offer |
     """Offer the pattern as an exception to the other rule, if that seems to be what is meant."""
     wide = other.pattern
     if wide.is_tree and wide.matches_path(split_path(roots.workspace), roots):
-        return _Offer(replace(floating, anchor=IN_WORKSPACE), _REWRITE)
+        return _Offer(structs.replace(floating, anchor=IN_WORKSPACE), _REWRITE)
     for segments in (floating.segments, floating.segments[1:]):
-        same_anchor = replace(floating, anchor=wide.anchor, segments=segments)
+        same_anchor = structs.replace(floating, anchor=wide.anchor, segments=segments)
         if wide.segments != (DEEP,) and is_narrower(
             replace(other, pattern=same_anchor), other, site_at(roots)
         ):
@@ -136,6 +138,8 @@ def _anchored(floating: PathPattern, other: _PathRule, roots: Roots) -> _Offer |
     # Here the stricter rule may well be the exception, as `./vendor/** deny` would be.
     is_folder = wide.is_tree and not posixpath.splitext("/".join(wide.segments))[1]
     if is_folder and wide.anchor == IN_WORKSPACE and not other.locked:
-        within = replace(floating, anchor=IN_WORKSPACE, segments=wide.fixed + floating.segments)
+        within = structs.replace(
+            floating, anchor=IN_WORKSPACE, segments=wide.fixed + floating.segments
+        )
         return _Offer(within, "if it should be, add a rule for `{}`", Severity.NOTE)
     return None

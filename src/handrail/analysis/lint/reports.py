@@ -3,9 +3,10 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from handrail.analysis.github import annotation
 from handrail.analysis.layouts import layouts_for
@@ -28,8 +29,7 @@ _DRAFTED = "Drafted from what the server says of itself. Review each line, then 
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True):
     """What `check` found in one policy."""
 
     path: Path

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.analysis.lint.context import LintContext
 from handrail.language.diagnostics import Diagnostic

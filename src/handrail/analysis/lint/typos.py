@@ -5,9 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from handrail.analysis.lint.context import LintContext, RuleOccurrence
 from handrail.analysis.lint.spelling import RUNS_TASKS

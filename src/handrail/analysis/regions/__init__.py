@@ -8,7 +8,8 @@ and then with the exceptions to whatever still stands.
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.analysis.cells import Cell
 from handrail.analysis.clauses import Clause, Provisions, with_pattern

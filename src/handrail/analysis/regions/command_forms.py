@@ -2,8 +2,10 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from handrail.analysis.cells import site_at
 from handrail.analysis.clauses import Clause
@@ -29,8 +31,7 @@ SPAWN = implied_classes(Subject.COMMAND)
 PLUMBING = Traits(Subject.COMMAND, neutral=True)
 
 
-@dataclass(frozen=True, eq=False)
-class CommandForm:
+class CommandForm(Struct, frozen=True, eq=False, dict=True):
     """A rule's own pattern, or the part of it that comes after a runner such as `uv run`."""
 
     clause: CommandClause

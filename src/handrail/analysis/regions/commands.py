@@ -3,7 +3,9 @@
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from handrail.analysis.cells import Cell, Example
 from handrail.analysis.clauses import Clause, has_pattern

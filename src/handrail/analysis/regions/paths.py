@@ -2,7 +2,9 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from handrail.analysis.cells import Cell, Example, site_at
 from handrail.analysis.clauses import Clause, has_pattern

@@ -17,13 +17,13 @@ from handrail.cli.options import (
 )
 from handrail.cli.output import print_json
 from handrail.compiler.bundle import compile_policy
-from handrail.hooks.context import context_of
 from handrail.language.layers import under_baselines
 from handrail.language.loader import parse_policy
 from handrail.model.documents import read_text
 from handrail.model.effects import Json
 from handrail.model.errors import InputError
 from handrail.model.text import count, printable
+from handrail.model.variables import context_of
 from handrail.opa.baseline.sources import SOURCES, PolicySources
 from handrail.opa.build import DEFAULT_ALGORITHM, for_wasm, signed
 

@@ -27,11 +27,11 @@ from handrail.guard.policies import PolicyFinder
 from handrail.guard.pushes import stopped_updates, was_asked
 from handrail.guard.received import ReceivingGuard
 from handrail.guard.refs import PRE_PUSH_LINE, PRE_RECEIVE_LINE, read_updates
-from handrail.hooks.context import context_of
 from handrail.hooks.control import asked_pushes
 from handrail.model.errors import InputError
 from handrail.model.request import Context
 from handrail.model.text import count, printable
+from handrail.model.variables import context_of
 from handrail.model.vocabulary import Decision
 from handrail.opa.engine import open_opa
 from handrail.opa.judge import Judge

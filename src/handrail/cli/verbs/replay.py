@@ -17,11 +17,11 @@ from handrail.cli.transcripts import (
     notes_json,
     print_notes,
 )
-from handrail.hooks.context import context_of
 from handrail.language.loader import load_policy
 from handrail.model.effects import Json
 from handrail.model.errors import InputError
 from handrail.model.text import count, printable
+from handrail.model.variables import context_of
 from handrail.opa.project import Project
 from handrail.replay.calls import CallReader
 from handrail.replay.discovery import find_transcripts

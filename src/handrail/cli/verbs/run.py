@@ -14,10 +14,10 @@ from handrail.cli.options import (
     SpaceOption,
 )
 from handrail.cli.sandbox import remind
-from handrail.hooks.context import as_variables, context_of
 from handrail.language.loader import nearest_policy
 from handrail.model.errors import InputError
 from handrail.model.text import printable
+from handrail.model.variables import as_variables, context_of
 from handrail.opa.engine import open_opa
 from handrail.opa.project import Project
 from handrail.sandbox.backend import missing_backend

@@ -17,11 +17,11 @@ from handrail.cli.transcripts import (
     notes_json,
     print_notes,
 )
-from handrail.hooks.context import context_of
 from handrail.language.diagnostics import shown_path
 from handrail.language.loader import no_policy
 from handrail.model.effects import Json
 from handrail.model.text import count
+from handrail.model.variables import context_of
 from handrail.onboarding.drafts import comment
 from handrail.opa.project import Project
 from handrail.replay.calls import CallReader

@@ -1,22 +1,24 @@
 """From a reading of a command to what it does, by its entry."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+
+from msgspec import structs
 
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.entries import REST_ROLES, ProgramEntry
 from handrail.effects.catalogue.parsed import Parsed, ParsedOption
-from handrail.effects.catalogue.readers import READERS, VALUE_READERS, elsewhere, packages
+from handrail.effects.catalogue.readers import READERS, VALUE_READERS, LazyReader, elsewhere
 from handrail.effects.catalogue.readers.git import switches
 from handrail.effects.catalogue.variables import STEERS_THE_GUARD
 from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import CLASSES
 
 ROLES = roles.ROLES | VALUE_READERS
-_REST = roles.REST | {
-    "task": packages.task,
+_REST: dict[str, Callable[[CommandContext, Sequence[str]], None]] = roles.REST | {
+    "task": LazyReader("packages.task"),
     "remote": elsewhere.remote,
     "remote-line": elsewhere.remote_line,
 }
@@ -107,7 +109,7 @@ def _apply_variables(context: CommandContext) -> None:
     if not known:
         return
     # What a variable runs is judged without it, or `PAGER='git log'` would never end.
-    bare = replace(
+    bare = structs.replace(
         call,
         assignments=tuple(pair for pair in call.assignments if pair[0] not in known),
         exported={name: value for name, value in call.exported.items() if name not in known},

@@ -10,6 +10,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
+from msgspec import structs
+
 from handrail.effects.call import Call, Shell
 from handrail.effects.catalogue.parsed import Parsed
 from handrail.effects.collector import EffectCollector
@@ -246,7 +248,7 @@ class CommandContext:
     def _inner(self, words: tuple[str, ...], assignments: tuple[tuple[str, str], ...]) -> Call:
         self.found.runs = True
         self.found.transparent |= "transparent" in self.traits
-        return replace(
+        return structs.replace(
             self.call,
             words=words,
             cwd=self.cwd,

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from msgspec import structs
+
 from handrail.effects.call import Call, Shell, no_shell
 from handrail.effects.catalogue.abridge import abridged
 from handrail.effects.catalogue.apply import classes_of, traits_of
@@ -57,11 +59,11 @@ class Catalogue:
     def synonyms(self, call: Call) -> Iterator[Command]:
         """Yield the other commands that an ask or a deny for this one is also about."""
         for words in synonyms(call.words, self._library):
-            yield from self.describe(replace(call, words=words))
+            yield from self.describe(structs.replace(call, words=words))
         if script := run_by_itself(call.words, self._library):
             # By its path alone: `node dist/index.js` says nothing about `src/index.js`.
-            for command in self.describe(replace(call, words=script)):
-                yield replace(command, programs=script[:1])
+            for command in self.describe(structs.replace(call, words=script)):
+                yield structs.replace(command, programs=script[:1])
 
     def programs(self) -> list[str]:
         """List the programs that it knows."""
@@ -174,7 +176,7 @@ class _Run:
             synonym = parse(abridged(words), entry)
             # It keeps the written spellings, so an allow of those covers it.
             described += [
-                replace(command, spellings=command.spellings + described[0].spellings)
+                structs.replace(command, spellings=command.spellings + described[0].spellings)
                 for command in commands(call, program, synonym, behaviour, self._library)
             ]
         return described
@@ -185,12 +187,12 @@ class _Run:
         for possible in islice(trailing, MAX_COMMANDS):
             if context.call.depth and not self._spend(len(possible) + _WORDS_PER_COMMAND):
                 return
-            call = replace(context.call, words=possible)
+            call = structs.replace(context.call, words=possible)
             trial = self._try(call)
             for command in _describe(self._library, call):
                 protected = command.protected or trial.changes_guardrails
                 self._collector.add(
-                    replace(as_tentative(command), protected=protected), trial.branches
+                    structs.replace(as_tentative(command), protected=protected), trial.branches
                 )
         if next(trailing, None):
             self._collector.opaque("its arguments name too many programs to check", cause)
@@ -215,7 +217,9 @@ class _Run:
         for script in _describe(self._library, Call((path, *words[1:]), interpreter.cwd)):
             if words[1:] or path not in interpreter.programs:
                 self._collector.add(
-                    replace(script, name="", plumbing=True, runner=runner, unknown_options=())
+                    structs.replace(
+                        script, name="", plumbing=True, runner=runner, unknown_options=()
+                    )
                 )
 
 

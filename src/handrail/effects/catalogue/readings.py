@@ -4,6 +4,8 @@ import posixpath
 from dataclasses import replace
 from itertools import islice
 
+from msgspec import structs
+
 from handrail.effects.call import Call
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.apply import apply, classes_of, traits_of
@@ -98,7 +100,7 @@ def _read_implied(context: CommandContext, library: Library) -> None:
     """Add the effects of the command lines that readers found, and of those that they lead to."""
     for words in islice(context.found.implied, MAX_READINGS):
         entry, _ = library.find(Program.of(words[0]).name)
-        call = replace(context.call, words=words, cwd=context.cwd)
+        call = structs.replace(context.call, words=words, cwd=context.cwd)
         _read_again(context, call, parse(words, entry or UNLISTED))
     if len(context.found.implied) > MAX_READINGS:
         context.opaque("takes its options from too many files to check")

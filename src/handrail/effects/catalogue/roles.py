@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from urllib.parse import unquote
 
+from msgspec import structs
+
 from handrail.effects.catalogue.agent_scripts import script_texts
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.variables import IDLE_HELPERS
@@ -230,7 +232,9 @@ def shell_script(context: CommandContext, text: str, arguments: Sequence[str] = 
     """Note a shell's script file, or judge the text on standard input."""
     given = context.call.stdin
     if text in STANDARD_INPUT and given is not None and given != UNKNOWN:
-        replace(context, call=replace(context.call, stdin=None)).shell(given, (text, *arguments))
+        replace(context, call=structs.replace(context.call, stdin=None)).shell(
+            given, (text, *arguments)
+        )
     elif text in STANDARD_INPUT or _DESCRIPTOR.match(text) or UNKNOWN in text.rpartition("/")[2]:
         context.opaque("runs shell text that is only known at run time")
     else:

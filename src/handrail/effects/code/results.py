@@ -4,8 +4,9 @@ import posixpath
 import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import PurePosixPath
+
+from msgspec import Struct
 
 from handrail.effects.code.values import (
     ANYTHING,
@@ -31,8 +32,7 @@ _FIELD = re.compile(r"\{(\w*)([^{}]*)\}")
 _PATH_MAKERS = ("Path", "Bun.file")
 
 
-@dataclass(frozen=True)
-class LibraryCall:
+class LibraryCall(Struct, frozen=True):
     """A call of a library function, and where it is made."""
 
     name: str

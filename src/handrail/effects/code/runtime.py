@@ -2,7 +2,8 @@
 
 import posixpath
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from handrail.effects.code.library import Operation, operations
 from handrail.effects.code.results import RESULTS, LibraryCall
@@ -29,8 +30,7 @@ _PROPERTIES = frozenset({"Path.parent", "Path.name", "Path.stem"})
 _MAX_NAME = 200
 
 
-@dataclass(frozen=True)
-class CodeRun:
+class CodeRun(Struct, frozen=True):
     """How an interpreter is started."""
 
     language: CodeLanguage

@@ -1,11 +1,12 @@
 """The library calls that `calls.yaml` describes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from handrail.effects.tables import built_in_table
 
@@ -24,8 +25,7 @@ class CallParameter(NamedTuple):
     role: str
 
 
-@dataclass(frozen=True)
-class CallTable:
+class CallTable(Struct, frozen=True):
     """One language's library, by dotted name."""
 
     aliases: Mapping[str, str]

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import chain, product
 from math import prod
 
+from msgspec import Struct
+
 from handrail.model.effects import UNKNOWN
 
 MAX_ALTERNATIVES = 256
@@ -14,8 +16,7 @@ MAX_ITEMS = 256
 MAX_TEXT = 1 << 16
 
 
-@dataclass(frozen=True, slots=True)
-class LibraryName:
+class LibraryName(Struct, frozen=True):
     """Something that the code does not define, by its dotted name."""
 
     name: str
@@ -23,8 +24,7 @@ class LibraryName:
     """The object whose method it is."""
 
 
-@dataclass(frozen=True, slots=True)
-class PathValue:
+class PathValue(Struct, frozen=True):
     """An object that stands for a path."""
 
     text: str

@@ -2,7 +2,8 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.effects.environment import Environment
 from handrail.effects.facts.branches import Branches, BranchTracker

@@ -2,15 +2,15 @@
 
 import posixpath
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from handrail.effects.files import normalise
 from handrail.effects.git.blobs import Blob
 from handrail.effects.git.worktrees import Worktree
 
 
-@dataclass(frozen=True)
-class DescribedRepository:
+class DescribedRepository(Struct, frozen=True):
     """A repository with one commit, which all of its worktrees have checked out."""
 
     branch: str = "main"
@@ -34,12 +34,11 @@ class DescribedRepository:
         return texts | {f"{folder}/{path}": "" for folder in (top, *folders) for path in paths}
 
 
-@dataclass(frozen=True)
-class DescribedGit:
+class DescribedGit(Struct, frozen=True):
     """Reaches a suite's repositories, each by the folder that holds its shared files."""
 
-    repositories: Mapping[str, DescribedRepository] = field(default_factory=dict)
-    variables: Mapping[str, str] = field(default_factory=dict)
+    repositories: Mapping[str, DescribedRepository] = {}
+    variables: Mapping[str, str] = {}
 
     def history(self, worktree: Worktree) -> "DescribedHistory | None":
         """Open a worktree's history. None if the suite gives only plain files."""

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
+
+from msgspec import Struct
 
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 DECLARERS = frozenset({"declare", "typeset", "local", "export", "readonly"})
@@ -18,8 +19,7 @@ class Text(NamedTuple):
     quoted: bool = False
 
 
-@dataclass(eq=False, slots=True)
-class Parameter:
+class Parameter(Struct, eq=False):
     """`$name` or `${…}`."""
 
     name: str
@@ -32,24 +32,21 @@ class Parameter:
     braced: bool = False
 
 
-@dataclass(eq=False, slots=True)
-class Substitution:
+class Substitution(Struct, eq=False):
     """`$(…)`, or a command in backticks."""
 
     body: Node
     quoted: bool
 
 
-@dataclass(eq=False, slots=True)
-class ProcessSubstitution:
+class ProcessSubstitution(Struct, eq=False):
     """`<(…)` or `>(…)`."""
 
     body: Node
     direction: str
 
 
-@dataclass(eq=False, slots=True)
-class Arithmetic:
+class Arithmetic(Struct, eq=False):
     """`$((…))` in a word, or `((…))` as a command."""
 
     expression: Word
@@ -80,8 +77,7 @@ def bare(word: Word | Assignment) -> str | None:
     return None
 
 
-@dataclass(eq=False, slots=True)
-class Assignment:
+class Assignment(Struct, eq=False):
     """`name=value`, with its variants for arrays and appending."""
 
     name: str
@@ -92,8 +88,7 @@ class Assignment:
     """Of `name=(…)`."""
 
 
-@dataclass(eq=False, slots=True)
-class Redirect:
+class Redirect(Struct, eq=False):
     """One redirect or here-document."""
 
     descriptor: str
@@ -103,8 +98,7 @@ class Redirect:
     """For a here-document, its body."""
 
 
-@dataclass(eq=False, slots=True)
-class Simple:
+class Simple(Struct, eq=False):
     """A simple command."""
 
     assignments: list[Assignment]
@@ -113,84 +107,73 @@ class Simple:
     redirects: list[Redirect]
 
 
-@dataclass(eq=False, slots=True)
-class Test:
+class Test(Struct, eq=False):
     """`[[ … ]]`."""
 
     words: list[Word]
 
 
-@dataclass(eq=False, slots=True)
-class Sequence:
+class Sequence(Struct, eq=False):
     """Commands that run one after another."""
 
     items: list[Node]
 
 
-@dataclass(eq=False, slots=True)
-class Script:
+class Script(Struct, eq=False):
     """Text that the shell reads and runs a line at a time. A compound command is one line."""
 
     lines: list[Node]
 
 
-@dataclass(eq=False, slots=True)
-class AndOr:
+class AndOr(Struct, eq=False):
     """Pipelines joined by `&&` and `||`."""
 
     first: Node
     rest: list[tuple[str, Node]]
 
 
-@dataclass(eq=False, slots=True)
-class Pipeline:
+class Pipeline(Struct, eq=False):
     """Commands joined by `|`."""
 
     parts: list[Node]
 
 
-@dataclass(eq=False, slots=True)
-class Prefixed:
+class Prefixed(Struct, eq=False):
     """A pipeline after `!` or `time`, or a command after `coproc`."""
 
     keyword: str
     body: Node
 
 
-@dataclass(eq=False, slots=True)
-class Subshell:
+class Subshell(Struct, eq=False):
     """`( … )`, or a command before `&`."""
 
     body: Node
     background: bool = False
 
 
-@dataclass(eq=False, slots=True)
-class Redirected:
+class Redirected(Struct, eq=False):
     """A compound command with redirects."""
 
     body: Node
     redirects: list[Redirect]
 
 
-@dataclass(eq=False, slots=True)
-class If:
+class If(Struct, eq=False):
     """Each condition with its body, and the `else` part."""
 
     branches: list[tuple[Node, Node]]
     otherwise: Node
 
 
-@dataclass(eq=False, slots=True)
-class While:
+class While(Struct, eq=False):
     """A `while`, `until` or arithmetic `for` loop."""
 
     condition: Node
     body: Node
 
 
-@dataclass(eq=False, slots=True)
-class For:
+class For(Struct, eq=False):
     """A `for` or `select` loop over words."""
 
     name: str
@@ -198,8 +181,7 @@ class For:
     body: Node
 
 
-@dataclass(eq=False, slots=True)
-class Arm:
+class Arm(Struct, eq=False):
     """The patterns and the body of one branch of `case`."""
 
     patterns: list[Word]
@@ -207,16 +189,14 @@ class Arm:
     falls_through: bool
 
 
-@dataclass(eq=False, slots=True)
-class CaseCommand:
+class CaseCommand(Struct, eq=False):
     """`case … esac`."""
 
     subject: Word
     arms: list[Arm]
 
 
-@dataclass(eq=False, slots=True)
-class Function:
+class Function(Struct, eq=False):
     """A function's definition."""
 
     name: str
@@ -229,8 +209,7 @@ class Function:
         return Function(name, Unreadable("which function is called is only known at run time"))
 
 
-@dataclass(eq=False, slots=True)
-class Unreadable:
+class Unreadable(Struct, eq=False):
     """Text that could not be parsed, and the reason."""
 
     reason: str

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from msgspec import structs
+
 from handrail.effects.catalogue import Catalogue
 from handrail.effects.collector import EffectCollector
 from handrail.effects.tools.presumed import record_presumed
@@ -30,7 +32,7 @@ def record_tool(
     asked = collector.environment.asked
     whole = Arguments(arguments) if asked.all_arguments else None
     for facts in _argument_facts(call.tool, arguments, asked):
-        collector.add(replace(call, facts=facts, args=whole))
+        collector.add(structs.replace(call, facts=facts, args=whole))
     if arguments:
         in_play = list(_descriptions(call, collector))
         roles = {role for own in in_play for description in own for role in description.roles}

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.effects.collector import MAX_PATH_LENGTH, EffectCollector
 from handrail.effects.tools.places import local_path, spellings

@@ -6,8 +6,10 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from handrail.effects.environment import Environment
 from handrail.language.specifiers import SPECIFIED_ARGUMENTS
@@ -146,8 +148,7 @@ def _instead_of_asking() -> Iterator[SourceRule]:
     yield SourceRule(source, everything, note, fallback=True)
 
 
-@dataclass(frozen=True)
-class _RuleConverter:
+class _RuleConverter(Struct, frozen=True):
     anchors: PathAnchors
     never_asks: bool
 

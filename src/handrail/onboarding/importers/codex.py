@@ -6,8 +6,9 @@ import math
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from handrail.language.words import MAX_ALTERNATIVES
 from handrail.model.errors import InputError

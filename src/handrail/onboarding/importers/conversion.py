@@ -2,8 +2,10 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from handrail.compiler.bundle import compile_policy
 from handrail.effects.environment import Environment
@@ -34,8 +36,7 @@ _SHOWN = 200
 """How much of another rule a note quotes."""
 
 
-@dataclass(frozen=True)
-class Conversion:
+class Conversion(Struct, frozen=True):
     """The outcome of an import."""
 
     sources: Sequence[Path]

@@ -1,8 +1,9 @@
 """What a source's rule becomes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from handrail.onboarding.drafts import Draft
 
@@ -27,8 +28,7 @@ class SourceExample(NamedTuple):
     words: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class SourceRule:
+class SourceRule(Struct, frozen=True):
     """A rule or a setting of a source, and what becomes of it."""
 
     source: str

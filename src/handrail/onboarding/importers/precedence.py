@@ -6,7 +6,8 @@ a rule win, so it is left out.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.compiler.index import Index
 from handrail.effects.environment import Environment

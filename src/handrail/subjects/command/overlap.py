@@ -6,8 +6,9 @@ containment only when it is certain, and overlap whenever it cannot be ruled out
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from handrail.effects.catalogue import Catalogue
 from handrail.effects.catalogue.describe import SYSTEM_DIRECTORIES

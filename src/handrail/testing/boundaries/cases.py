@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 
+from msgspec import structs
+
 from handrail.analysis.scene_finder import SceneFinder, is_about_target
 from handrail.effects.suite_environment import suite_environment
 from handrail.language.policy import Policy, Rule
@@ -147,7 +149,9 @@ class Boundaries:
                 found += itertools.islice(filter(is_needed, self._placed(rule, others)), 1)
         if not any(case.outcome.is_decided_by(rule) for case in found):
             elsewhere = (
-                Variation(f"{label}, in {scope}", replace(s, plain=in_scopes(s.plain, scope)))
+                Variation(
+                    f"{label}, in {scope}", structs.replace(s, plain=in_scopes(s.plain, scope))
+                )
                 for scope in self.policy.scopes
                 if scope.kind is not rule.scope.kind
                 for label, s in samples
@@ -175,7 +179,9 @@ class Boundaries:
             return False
         others = tuple(other for other in rule.conditions if other is not condition)
         evaluator = self.finder.evaluator(case.surroundings)
-        outcome = evaluator.replacing(rule, replace(rule, conditions=others)).decide(case.request)
+        outcome = evaluator.replacing(rule, structs.replace(rule, conditions=others)).decide(
+            case.request
+        )
         return case._replace(outcome=outcome).expected != case.expected
 
     def _samples(self, rule: Rule) -> Iterable[Sample]:
@@ -205,7 +211,9 @@ class Boundaries:
                 free = replace(request, space=space, agent=agent)
                 if dial is Dial.ACT_FREELY and in_scopes(free, scope) == free:
                     others[f"by {agent}, who acts freely in {space}"] = free
-        return (Variation(label, replace(match, plain=other)) for label, other in others.items())
+        return (
+            Variation(label, structs.replace(match, plain=other)) for label, other in others.items()
+        )
 
     def _overlaps(self, rule: Rule, tally: _Tally) -> Iterator[Boundary]:
         """Yield a case shared with each later rule that could come out differently."""
@@ -244,7 +252,7 @@ class Boundaries:
         return self.finder.find(Scene(request), wanted, rule) or Scene(request)
 
     def _overlap(self, scene: Scene, rule: Rule, other: Rule) -> Iterator[Boundary]:
-        in_both = replace(scene, plain=in_scopes(scene.plain, rule.scope, other.scope))
+        in_both = structs.replace(scene, plain=in_scopes(scene.plain, rule.scope, other.scope))
         label = f"{OVERLAP}{rule_title(other)}"
         return self._judged(rule_title(rule), [Variation(label, in_both)], rule)
 

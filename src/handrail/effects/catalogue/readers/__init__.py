@@ -1,16 +1,16 @@
 """The little languages that tables cannot describe. An entry selects one by name."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib import import_module
 
+from msgspec import Struct
+
 from handrail.effects.catalogue.context import CommandContext
-from handrail.effects.catalogue.readers import git
+from handrail.effects.git.history import UnreadableRepository
 
 
-@dataclass(frozen=True)
-class LazyReader:
+class LazyReader(Struct, frozen=True, dict=True):
     """A function in a module of this package. Most runs need few of them, so it loads late."""
 
     name: str
@@ -23,8 +23,18 @@ class LazyReader:
         function: Callable[..., None] = getattr(import_module(f"{__name__}.{module}"), name)
         return function
 
-    def __call__(self, context: CommandContext, *word: str) -> None:
-        self.function(context, *word)
+    def __call__(self, context: CommandContext, *words: str | Sequence[str]) -> None:
+        self.function(context, *words)
+
+
+class _GitReader(LazyReader, frozen=True):
+    """The reader of a git subcommand. What it cannot read of a repository is opaque."""
+
+    def __call__(self, context: CommandContext, *words: str | Sequence[str]) -> None:
+        try:
+            self.function(context, *words)
+        except UnreadableRepository as part:
+            context.opaque(f"depends on {part}, which cannot be read")
 
 
 READERS: dict[str, Callable[[CommandContext], None]] = {
@@ -43,7 +53,43 @@ READERS: dict[str, Callable[[CommandContext], None]] = {
     "find": LazyReader("find.find"),
     "flake-program": LazyReader("launchers.flake_program"),
     "forge-api": LazyReader("forges.api"),
-    **git.READERS,
+    "git-add": _GitReader("git.staging.add"),
+    "git-alias": _GitReader("git.settings.alias"),
+    "git-archive": _GitReader("git.contents.archive"),
+    "git-bisect": _GitReader("git.checkouts.bisect"),
+    "git-blame": _GitReader("git.contents.blame"),
+    "git-branch": _GitReader("git.checkouts.name_commit"),
+    "git-cat-file": _GitReader("git.contents.cat_file"),
+    "git-checkout": _GitReader("git.checkouts.checkout"),
+    "git-checkout-index": _GitReader("git.checkouts.checkout_index"),
+    "git-cherry-pick": _GitReader("git.merges.cherry_pick"),
+    "git-clean": _GitReader("git.worktree.clean"),
+    "git-clone": _GitReader("git.worktree.clone"),
+    "git-commit": _GitReader("git.staging.commit"),
+    "git-config": _GitReader("git.settings.config"),
+    "git-diff": _GitReader("git.contents.diff"),
+    "git-export": _GitReader("git.contents.export"),
+    "git-format-patch": _GitReader("git.contents.format_patch"),
+    "git-grep": _GitReader("git.worktree.grep"),
+    "git-hash-object": _GitReader("git.staging.hash_object"),
+    "git-log": _GitReader("git.contents.log"),
+    "git-merge": _GitReader("git.merges.merge"),
+    "git-pull": _GitReader("git.merges.pull"),
+    "git-push": _GitReader("git.push.push"),
+    "git-read-tree": _GitReader("git.checkouts.read_tree"),
+    "git-rebase": _GitReader("git.merges.rebase"),
+    "git-reset": _GitReader("git.checkouts.reset"),
+    "git-restore": _GitReader("git.worktree.restore"),
+    "git-rm": _GitReader("git.worktree.remove"),
+    "git-show": _GitReader("git.contents.show"),
+    "git-sparse-checkout": _GitReader("git.checkouts.sparse_checkout"),
+    "git-stash": _GitReader("git.staging.stash"),
+    "git-stash-apply": _GitReader("git.merges.apply_stash"),
+    "git-stash-show": _GitReader("git.contents.show_stash"),
+    "git-status": _GitReader("git.contents.status"),
+    "git-submodule": _GitReader("git.checkouts.submodule"),
+    "git-switch": _GitReader("git.checkouts.switch"),
+    "git-update-index": _GitReader("git.staging.update_index"),
     "git-apply": LazyReader("patching.git_apply"),
     "grep": LazyReader("grep.grep"),
     "host-and-port": LazyReader("network.host_and_port"),
@@ -107,7 +153,11 @@ VALUE_READERS: dict[str, Callable[[CommandContext, str], None]] = {
     "field-file": LazyReader("network.field_file"),
     "forge-project": LazyReader("forges.project"),
     "forward": LazyReader("network.forward"),
-    **git.VALUE_READERS,
+    "git-line-range": LazyReader("git.contents.line_range"),
+    "git-numbered-settings": LazyReader("git.settings.numbered_settings"),
+    "git-revision": LazyReader("git.contents.named_file"),
+    "git-setting": LazyReader("git.settings.setting"),
+    "git-variable-setting": LazyReader("git.settings.setting_from_variable"),
     "go-package": LazyReader("builds.go_package"),
     "goal": LazyReader("builds.goal"),
     "host": LazyReader("network.host"),

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.context import CommandContext

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from msgspec import structs
+
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.context import CommandContext
 from handrail.model.effects import UNKNOWN
@@ -86,7 +88,7 @@ def _scan(context: CommandContext, tokens: list[str]) -> bool:
         elif token == "system" and (text := _literal(*[*tokens[at + 2 : at + 4], ""][:2])):
             context.shell(text)
         elif token == "|" and depth == printing and target:
-            replace(context, call=replace(context.call, stdin=None)).shell(target)
+            replace(context, call=structs.replace(context.call, stdin=None)).shell(target)
         elif token == "|" and (source := _piped_in(tokens, at)):
             context.shell(source)
         elif token in _UNSEEN:

@@ -8,6 +8,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.agent_scripts import script_texts
 from handrail.effects.catalogue.context import CommandContext
@@ -46,7 +48,7 @@ def script(context: CommandContext, name: str) -> None:
     language = _language(context.parsed.entry.program.names[0])
     given, arguments = context.call.stdin or "", context.parsed.arguments[1:]
     if language and name in roles.STANDARD_INPUT and given.replace(UNKNOWN, "").strip():
-        drained = replace(context, call=replace(context.call, stdin=None))
+        drained = replace(context, call=structs.replace(context.call, stdin=None))
         _follow(drained, language, given, name, arguments)
         return
     roles.script(context, name)
@@ -79,7 +81,7 @@ def run_by_first_line(context: CommandContext) -> None:
         if language := _language(program):
             _follow(context, language, text, name, arguments)
         elif program:
-            call = replace(context.call, words=(program, name, *arguments))
+            call = structs.replace(context.call, words=(program, name, *arguments))
             replace(context, call=call, traits=set()).shell(text, (name, *arguments))
 
 
@@ -111,7 +113,7 @@ def _follow(
         prints_result=context.parsed.has("--print"),
     )
     for operation in operations_of(text, run):
-        call = replace(context.call, stdin=operation.stdin, stdin_file=None)
+        call = structs.replace(context.call, stdin=operation.stdin, stdin_file=None)
         _note(replace(context, call=call, traits=set()).within(operation.cwd), operation)
 
 

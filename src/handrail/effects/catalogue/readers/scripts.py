@@ -4,6 +4,8 @@ import posixpath
 from collections.abc import Callable
 from dataclasses import replace
 
+from msgspec import structs
+
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.readers import sql
 from handrail.effects.catalogue.roles import STANDARD_INPUT
@@ -21,7 +23,9 @@ class ClientScripts:
         self._input = context.call.stdin
         self._input_file = context.call.stdin_file
         # What a script runs does not get the script again as its own input.
-        self.context = replace(context, call=replace(context.call, stdin=None, stdin_file=None))
+        self.context = replace(
+            context, call=structs.replace(context.call, stdin=None, stdin_file=None)
+        )
         self._run = run
         self._seen: set[str | None] = set()
         self._directory = ""

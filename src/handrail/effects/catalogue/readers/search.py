@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from msgspec import structs
+
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.readers import find, trees
 from handrail.effects.files import Kind
@@ -215,7 +217,7 @@ def diff(context: CommandContext) -> None:
     names = context.parsed.arguments
     walk_filter = trees.excluding(context.parsed.values("--exclude"), "", follows_links=True)
     if "recursive" not in context.traits:
-        walk_filter = replace(walk_filter, enters=lambda _: False)
+        walk_filter = structs.replace(walk_filter, enters=lambda _: False)
     files = [name for name in names if context.kind(name) is Kind.FILE]
     for name in names:
         if files and context.kind(name) is Kind.DIRECTORY:

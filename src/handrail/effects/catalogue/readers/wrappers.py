@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from msgspec import structs
+
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.library import reads_each
@@ -51,7 +53,7 @@ def unset(context: CommandContext, name: str) -> None:
     """Hide a variable from what is run. `*` is all that the line set, and an unknown name any."""
     names = {"*": [*context.variables], UNKNOWN: [*context.variables, "HOME"]}
     lost = names.get(UNKNOWN if UNKNOWN in name else name, {name} & {*context.variables, "HOME"})
-    context.call = replace(
+    context.call = structs.replace(
         context.call,
         assignments=tuple(pair for pair in context.call.assignments if pair[0] not in lost),
         exported={**context.call.exported, **dict.fromkeys(lost, UNKNOWN)},
@@ -63,7 +65,7 @@ def xargs(context: CommandContext) -> None:
     parsed = context.parsed
     words = parsed.arguments or ["echo"]
     items = _items(context, words[0])
-    context = replace(context, call=replace(context.call, stdin=None))
+    context = replace(context, call=structs.replace(context.call, stdin=None))
     if parsed.has("-I", "-i", "-J"):
         mark = parsed.value("-I", "-i", "-J") or "{}"
         for item in items if 0 < len(items) <= MAX_RUNS else [UNKNOWN]:
