@@ -1,5 +1,6 @@
 """The library as native code: built once by OPA and wasmtime, and kept in the user's cache."""
 
+import atexit
 import os
 import threading
 from contextlib import suppress
@@ -33,7 +34,9 @@ def native_module(bundle: Bundle) -> wasmtime.Module | None:
             # With no OPA at hand, what any OPA built will do.
             names = [name] if opa else _CACHE.names(f"{code}-")
             cached = next(filter(None, map(_read, names)), None)
-            _loaded[name] = cached or _build(Bundle(sources, bundle.profile), name)
+            _loaded[name] = module = cached or _build(Bundle(sources, bundle.profile), name)
+            if module:  # later than this, wasmtime's own functions may be gone
+                atexit.register(module.close)
         return _loaded[name]
 
 

@@ -1,5 +1,6 @@
 """OPA's Wasm interface under wasmtime, with a deadline and a memory bound on each call."""
 
+import atexit
 import ctypes
 import math
 import sys
@@ -78,6 +79,7 @@ class WasmRuntime:
         config.parallel_compilation = False  # its pool of threads would hang a forked process
         self.engine = wasmtime.Engine(config)
         self.driver = wasmtime.Module(self.engine, _DRIVER)
+        atexit.register(self.driver.close)
         self._clock: threading.Thread | None = None
         self._lock = threading.Lock()
 
