@@ -73,7 +73,7 @@ class _Revision(RealFiles):
             return Path(resolved)
         copy = self._scratch / Path(resolved).relative_to(self._root)
         entry = self._entry(Path(resolved))
-        if entry and entry.mode not in (_FOLDER, _SUBMODULE):
+        if entry and entry.mode not in (_FOLDER, _SUBMODULE) and not copy.exists():
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(entry.content())
         return copy
@@ -111,8 +111,8 @@ def commit_named(repository: Path, ref: str) -> str | None:
     """Resolve any ref that git takes to a commit's full name."""
     verify = ("rev-parse", "--verify", "--quiet", "--end-of-options")
     try:
-        # In two steps, since `:/text` would take `^{commit}` for more of its text.
-        name = run_git(repository, *verify, ref).decode().strip()
-        return run_git(repository, *verify, f"{name}^{{commit}}").decode().strip()
+        if ref.startswith(":/"):  # it would take `^{commit}` for more of its text
+            ref = run_git(repository, *verify, ref).decode().strip()
+        return run_git(repository, *verify, f"{ref}^{{commit}}").decode().strip()
     except InputError:
         return None

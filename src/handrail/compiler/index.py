@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from handrail.patterns.glob import WILD, fold_case
@@ -44,8 +45,9 @@ class Index:
     """Numbered patterns, each under the rarest key of each way in which it matches."""
 
     def __init__(self, patterns: Mapping[int, Pattern]) -> None:
+        tokens_in = cache(lambda glob: _tokens(_without_recent_letters(glob)))
         ways = [
-            _WayToMatch(number, [_tokens(_without_recent_letters(glob)) for glob in globs])
+            _WayToMatch(number, list(map(tokens_in, globs)))
             for number, pattern in patterns.items()
             for globs in targets_of(pattern).index_terms()
         ]

@@ -34,6 +34,7 @@ class Namer:
         self._declarations: dict[Scope, list[Declaration]] = defaultdict(list)
         for declaration in policy.declarations:
             self._declarations[declaration.scope].append(declaration)
+        self._nowhere = Environment(workspace=_NOWHERE.workspace, home=_NOWHERE.home)
         self.naming = cache(self._naming)
 
     def named_classes(self, rule: Rule, site: Site) -> frozenset[str]:
@@ -77,7 +78,7 @@ class Namer:
 
     def _effects(self, words: Words, catalogue: Catalogue) -> list[Effect]:
         """Run the catalogue on the words, with their wildcards unknown, where no file exists."""
-        collector = EffectCollector(Environment(workspace=_NOWHERE.workspace, home=_NOWHERE.home))
+        collector = EffectCollector(self._nowhere)
         call = pattern_call(with_home(words, _NOWHERE.home), _NOWHERE.workspace)
         catalogue.run(call, collector, lambda *_, **__: None)
         return collector.effects

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from handrail.analysis.cells import Example, context_of
 from handrail.analysis.clauses import Clause, has_pattern, with_pattern
-from handrail.analysis.layouts import environment_at
 from handrail.analysis.lint.context import LintContext, RuleOccurrence
 from handrail.effects.requests import effects_of
 from handrail.language.diagnostics import Diagnostic
@@ -57,7 +56,7 @@ def _stops(context: LintContext, rule: RuleOccurrence[CommandPattern]) -> Iterat
 def _places(context: LintContext, request: Request) -> Iterator[_Place]:
     """Yield the places that the command names. It may well have an option for the others."""
     roots, line = context.layouts[0], str(request.command)
-    for effect in effects_of(request, environment_at(roots, {}), context.book.policy.catalogue):
+    for effect in effects_of(request, context.environment, context.book.policy.catalogue):
         match effect:
             case PathAccess(kind, str(path)) if posixpath.basename(path) in line:
                 yield kind, parse_path(roots.spell(split_path(path)))
