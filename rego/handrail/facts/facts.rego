@@ -116,22 +116,33 @@ _earlier(place, class, effect) if {
 
 _place(position) := object.get(input.effects[position], "cause", position)
 
-_targets := {position: _target(effect) | some position, effect in input.effects; not effect.presumed}
+_targets := {position: _target(effect) | some position, effect in input.effects}
 
 _target(effect) := target if {
 	workspace := object.get(effect, "workspace", input.workspace)
 	target := targets.of(effect.kind, effect) with input.workspace as workspace
 }
 
-_first_certain := {class: min({_place(position) | _targets[position].classes[class]}) |
+_first_certain := {class: min(places) |
 	some class, _ in data.handrail.vocabulary.classes
+	places := {_place(position) |
+		_targets[position].classes[class]
+		not input.effects[position].presumed
+	}
 }
 
 _first_possible := {class: min(places) |
 	some class, _ in data.handrail.vocabulary.classes
 	places := {_place(position) |
 		some position, target in _targets
-		class in target.unknown.classes
-		not input.effects[position].tentative
+		_may_have(input.effects[position], target, class)
 	}
+}
+
+_may_have(effect, target, class) if {
+	class in target.unknown.classes
+	not effect.tentative
+} else if {
+	effect.presumed
+	class in target.classes
 }

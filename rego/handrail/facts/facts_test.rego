@@ -72,6 +72,12 @@ test_used_earlier_in_the_action if {
 	fixtures.conditional([host, secret], {}) == "allow"
 }
 
+test_a_presumed_effect_may_have_been_used if {
+	secret := fixtures.path_with("read", ".env", {"presumed": true})
+	verdict := fixtures.conditional_verdict([secret, fixtures.host("example.org", {})], {})
+	[verdict.decision, verdict.effects[1].source] == ["ask", "default"]
+}
+
 test_used_by_the_same_command if {
 	host := fixtures.host("example.org", {"cause": 0})
 	secret := fixtures.path_with("read", ".env", {"cause": 0})

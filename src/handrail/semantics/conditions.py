@@ -47,7 +47,7 @@ class Situation(NamedTuple):
     used: frozenset[str] = frozenset()
     """The classes of the action's earlier effects."""
     possibly_used: frozenset[str] = frozenset()
-    """The classes that their unknown parts could add."""
+    """The classes that their unknown parts could add, and those of presumed effects."""
     cause: Effect | None = None
     runners: tuple[Command, ...] = ()
     """The commands that launch its command, such as `uv run`."""
@@ -76,8 +76,9 @@ def situations(
     first: dict[str, int] = {}
     first_possible: dict[str, int] = {}
     for place, own in zip(places, traits, strict=True):
+        firsts = first_possible if own.presumed else first
         for name in own.classes:
-            first[name] = min(place, first.get(name, place))
+            firsts[name] = min(place, firsts.get(name, place))
         for name in () if own.tentative else own.possible_classes:
             first_possible[name] = min(place, first_possible.get(name, place))
     for effect, site, own, place, cause in zip(effects, sites, traits, places, causes, strict=True):
