@@ -11,8 +11,11 @@ from testing.made_up_packs import in_pack, policy_of
 from testing.strategies import LONG_RUN, scenarios, seeded
 
 from handrail.compiler.bundle import compile_policy
+from handrail.effects.suite_environment import suite_environment
+from handrail.language.layers import join_layers
 from handrail.language.loader import parse_policy
 from handrail.model.effects import Command, Opaque
+from handrail.model.layers import Layer, LayerKind
 from handrail.model.request import Request
 from handrail.opa.inputs import opa_input
 from handrail.opa.judge import Judge
@@ -277,4 +280,33 @@ def test_a_pack_that_allows_every_target_leaves_doubt_only_beyond_its_reach(
     )
     verdict = of_opa(Judge(opa, compile_policy(policy), evaluator.environment).decide(request))
     assert verdict == of_semantics(evaluator.decide(request))
+    assert verdict["decision"] == decision
+
+
+IN_A_WORKTREE = {
+    "what came before is placed in its own workspace": (
+        {Layer(): "write path ** deny when used write_outside_worktree"},
+        "touch a; touch wt/a",
+        "allow",
+    ),
+    "the command that causes an effect has its own workspace": (
+        {Layer(): "command rm * allow when cwd ./app"},
+        "cd app && rm ../wt/a",
+        "allow",
+    ),
+    "a folder's layer speaks for what its copy's commands cause": (
+        {Layer(): "", Layer(LayerKind.FOLDER, "app"): "network * deny"},
+        "cd wt/app && curl a.test",
+        "deny",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", IN_A_WORKTREE)
+def test_one_action_in_several_worktrees(name, opa):
+    layers, line, decision = IN_A_WORKTREE[name]
+    policy = join_layers({layer: parse_policy(rules) for layer, rules in layers.items()})
+    world = suite_environment(["app/a", "wt/app/a", "wt/a"], git={"worktrees": ["wt"]})
+    verdict = of_opa(Judge(opa, compile_policy(policy), world).decide(Request(command=line)))
+    assert verdict == of_semantics(Evaluator(policy, world).decide(Request(command=line)))
     assert verdict["decision"] == decision

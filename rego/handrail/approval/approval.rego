@@ -7,6 +7,7 @@ package handrail.approval
 import data.handrail.anchors
 import data.handrail.effects
 import data.handrail.finalize
+import data.handrail.request
 import data.handrail.sql
 
 # METADATA
@@ -69,7 +70,7 @@ _command_allowed(effect, judgement) if {
 _shows_secret(judgement) if judgement.by_class.secret_access[_].rule == null
 
 _covered(effect, judgement) if {
-	anchors.within(effect.cwd, object.get(effect, "workspace", input.workspace))
+	anchors.within(effect.cwd, request.workspace_of(effect))
 	some rule in judgement.by_rules
 	rule.grants
 	every option in object.get(effect, "unknown_options", []) {

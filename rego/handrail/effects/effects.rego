@@ -48,9 +48,10 @@ judgement(position, effect) := _judge(position, effect, _target(effect)) if {
 } else := presumed.tightening(_judge(position, effect, _target(effect))) if {
 	not effect.workspace
 } else := presumed.tightening(in_worktree) if {
-	worktree := effect.workspace
+	[worktree, main] := [effect.workspace, input.workspace]
 	anchors.normalised(worktree)
 	in_worktree := _judge(position, effect, _target(effect)) with input.workspace as worktree
+		with input.main_workspace as main
 }
 
 _target(effect) := targets.of(kind, effect) if {

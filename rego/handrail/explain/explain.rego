@@ -5,6 +5,7 @@ package handrail.explain
 import data.handrail.conditions
 import data.handrail.index
 import data.handrail.precedence
+import data.handrail.request
 
 # METADATA
 # description: Each rule that lost, in the policy's order, with why and to which rule.
@@ -13,8 +14,8 @@ default lost(_) := []
 
 lost(judgement) := [loss | some [_, loss] in sort(losses)] if {
 	input.explain
-	workspace := object.get(judgement.effect, "workspace", input.workspace)
-	losses := _losses(judgement) with input.workspace as workspace
+	[workspace, main] := [request.workspace_of(judgement.effect), input.workspace]
+	losses := _losses(judgement) with input.workspace as workspace with input.main_workspace as main
 }
 
 _losses(judgement) := {[rule.id, object.union(object.filter(rule, {"rule", "source", "layer"}), loss)] |

@@ -4,6 +4,7 @@ package handrail.facts
 
 import data.handrail.anchors
 import data.handrail.commands
+import data.handrail.request
 import data.handrail.targets
 
 # METADATA
@@ -31,8 +32,9 @@ truth("matches", condition, effect) := _any([targets.covers(seen.kind, pattern, 
 ])
 
 truth("cwd", condition, effect) if {
+	workspace := request.workspace_of(effect)
 	some pattern in condition.patterns
-	anchors.matches(pattern, anchors.locate(effect.cwd))
+	anchors.matches(pattern, anchors.locate(effect.cwd)) with input.workspace as workspace
 } else := false if {
 	effect.cwd
 }
@@ -82,17 +84,17 @@ _command(effect) := effect if {
 	effect.kind == "command"
 } else := input.effects[effect.cause]
 
-# It is null if unknown, and "" for an effect that has no place.
-_place_of(effect) := effect.path if {
+# Its `path` is null if unknown, and "" for an effect that has no place.
+_place_of(effect) := effect if {
 	effect.kind in {"read", "write", "delete"}
-} else := object.get(_command(effect), "cwd", null) if {
-	_command(effect)
-} else := ""
+} else := object.union(command, {"path": object.get(command, "cwd", null)}) if {
+	command := _command(effect)
+} else := {"path": ""}
 
-_lies_in(path, folder) if {
-	anchors.within(path, concat("/", [trim_suffix(input.workspace, "/"), folder]))
+_lies_in(place, folder) if {
+	anchors.within(place.path, concat("/", [trim_suffix(request.workspace_of(place), "/"), folder]))
 } else := false if {
-	is_string(path)
+	is_string(place.path)
 }
 
 # Each answer is true, false, or null for unknown.
@@ -119,7 +121,7 @@ _place(position) := object.get(input.effects[position], "cause", position)
 _targets := {position: _target(effect) | some position, effect in input.effects}
 
 _target(effect) := target if {
-	workspace := object.get(effect, "workspace", input.workspace)
+	workspace := request.workspace_of(effect)
 	target := targets.of(effect.kind, effect) with input.workspace as workspace
 }
 

@@ -37,5 +37,11 @@ mode := object.get(vocabulary.modes, input.mode, false) if {
 } else := vocabulary.modes.chat
 
 # METADATA
+# description: >-
+#   An effect's linked worktree, or else the request's workspace. While a worktree stands in for that,
+#   the input keeps it as `main_workspace`.
+workspace_of(effect) := object.get(effect, "workspace", object.get(input, "main_workspace", input.workspace))
+
+# METADATA
 # description: Whether an object's keys are known, and have the types that one of the shapes gives them.
 fits(value, shapes) if object.union(shapes[0], {key: type_name(field) | some key, field in value}) in shapes

@@ -133,14 +133,14 @@ def _speaks_for(layer: Layer, situation: Situation) -> Truth:
     """
     if layer.kind is not LayerKind.FOLDER:
         return True
+    site, workspace = situation.site, situation.site.roots.workspace
     if isinstance(situation.effect, PathAccess):
         place = situation.effect.path
     elif command := situation.command:
-        place = command.cwd
+        place, workspace = command.cwd, command.workspace or workspace
     else:
         return False
-    site = situation.site
-    folder = posixpath.join(site.roots.workspace, layer.name)
+    folder = posixpath.join(workspace, layer.name)
     return None if place is None else site.within(folder, place)
 
 
