@@ -53,3 +53,38 @@ def test_a_suite_describes_worktrees():
     found = workspace_copies(environment.files, environment.workspace)
     assert [copy.top for copy in found] == ["/home/dev/other", "/home/dev/project/w/x"]
     assert environment.files.kind("/home/dev/other/a.py")
+
+
+@pytest.mark.parametrize(
+    ("folder", "decision"),
+    [
+        ("../review", "allow"),
+        ("../project.worktrees/fix", "allow"),
+        ("../neighbour/fix", "deny"),
+        ("../.config/autostart", "deny"),
+        ("../bin", "deny"),
+        ("../../review", "deny"),
+    ],
+)
+def test_a_new_folder_beside_the_workspace_is_a_worktree_already(seeded, judged, folder, decision):
+    seeded.commit({"a": ""})
+    for name in ("neighbour", "project.worktrees"):
+        (seeded.top.parent / name).mkdir()
+    verdict = judged("write path ../** deny\nwrite path ../** allow when worktree")
+    assert verdict(f"git worktree add {folder}").decision == decision
+    assert verdict(f"mkdir -p {folder}").decision == "deny"
+
+
+def test_taking_a_side_in_a_conflict_discards_no_work(seeded, judged):
+    seeded.commit({"both": "1", "edited": "1"})
+    seeded.git("branch", "other")
+    seeded.commit({"both": "2"})
+    seeded.git("switch", "other")
+    seeded.commit({"both": "3"})
+    seeded.git("merge", "@{-1}", check=False)
+    seeded.write({"edited": "2"})
+    verdict = judged("")
+    assert verdict("git checkout --theirs both").decision == "allow"
+    assert verdict("git restore --ours both").decision == "allow"
+    for lost in ("--theirs edited", "--theirs .", '--ours -- "$FILE"', "HEAD both"):
+        assert "file_delete" in verdict(f"git checkout {lost}").classes, lost

@@ -24,7 +24,9 @@ _REST: dict[str, Callable[[CommandContext, Sequence[str]], None]] = roles.REST |
 }
 
 _DELETES = frozenset({"delete", "delete-tree"})
-_WRITES = frozenset({"write", "write-tree", "output", "new-file", "new-directory", "in-place"})
+_WRITES = frozenset(
+    {"write", "write-tree", "output", "new-file", "new-directory", "git-new-worktree", "in-place"}
+)
 _PATHS = frozenset(
     {*_WRITES, *_DELETES, "read", "read-tree", "emptied", "jest-cache", "settings", "project-code"}
     | {"credential", "env-file"}

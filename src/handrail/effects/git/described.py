@@ -77,6 +77,9 @@ class DescribedHistory:
     def unchecked(self) -> Collection[str]:
         return ()
 
+    def unmerged(self) -> Collection[str]:
+        return ()
+
     def staged(self) -> Collection[str]:
         return ()
 

@@ -32,6 +32,9 @@ class History(Protocol):
     def unchecked(self) -> Collection[str]:
         """List the files that git is told not to look at, as by `--assume-unchanged`."""
 
+    def unmerged(self) -> Collection[str]:
+        """List the files that are in conflict."""
+
     def staged(self) -> Collection[str]:
         """List the files in which the index differs from `HEAD`."""
 

@@ -86,6 +86,10 @@ class DiskHistory:
         entries = (entry.partition(" ") for entry in self._ask("ls-files", "-z", "-v").split("\0"))
         return [self._placed(name) for tag, _, name in entries if tag.islower() or tag == "S"]
 
+    def unmerged(self) -> Collection[str]:
+        entries = self._ask("ls-files", "-z", "--unmerged").split("\0")[:-1]
+        return {self._placed(entry.partition("\t")[2]) for entry in entries}
+
     def staged(self) -> Collection[str]:
         if not self.resolve("HEAD"):
             return self.tracked()

@@ -112,7 +112,7 @@ programs:
           add:
             does: workspace_mutation
             options: -b= -B= -f|--force -d|--detach --reason=
-            operands: new-directory text
+            operands: git-new-worktree text
           remove: {does: workspace_mutation, with: {-f|--force: file_delete}, operands: write}
           move: {does: workspace_mutation, operands: write write}
           prune lock unlock repair: workspace_mutation

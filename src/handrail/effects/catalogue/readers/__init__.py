@@ -154,6 +154,7 @@ VALUE_READERS: dict[str, Callable[[CommandContext, str], None]] = {
     "forge-project": LazyReader("forges.project"),
     "forward": LazyReader("network.forward"),
     "git-line-range": LazyReader("git.contents.line_range"),
+    "git-new-worktree": LazyReader("git.worktree.add_worktree"),
     "git-numbered-settings": LazyReader("git.settings.numbered_settings"),
     "git-revision": LazyReader("git.contents.named_file"),
     "git-setting": LazyReader("git.settings.setting"),

@@ -1,8 +1,12 @@
 """Git commands that search, restore or remove the files of the worktree."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
+from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.readers import trees
 from handrail.effects.catalogue.readers.git import contents, guardrails, repository, switches
@@ -16,7 +20,8 @@ from handrail.effects.files import Kind
 from handrail.effects.git.history import UnreadableRepository
 from handrail.effects.git.ignore import Assume, IgnorePatterns
 from handrail.effects.walk import EVERYTHING, TreeEntry, WalkFilter
-from handrail.model.effects import UNKNOWN
+from handrail.model.effects import UNKNOWN, PathAccess
+from handrail.model.text import composed
 from handrail.model.vocabulary import Subject
 
 
@@ -68,6 +73,32 @@ def _searched(context: CommandContext) -> repository.EntryTest:
     return tracked
 
 
+def add_worktree(context: CommandContext, text: str) -> None:
+    """Note a new worktree's folder. One beside the workspace counts as a worktree already."""
+    collector, folder = context.collector, context.locate(text)
+    if not (folder and _is_free_beside_workspace(context, folder)):
+        roles.new_directory(context, text)
+        return
+
+    def record_readings(cause: int) -> None:
+        facts = collector.facts_at(Subject.WRITE, folder)
+        write = PathAccess(Subject.WRITE, composed(folder), cause, facts=facts)
+        collector.add(replace(write, workspace=write.path))
+        collector.add(replace(write, worktree=True))
+
+    context.later(record_readings)
+    context.create(text, Kind.DIRECTORY)
+
+
+def _is_free_beside_workspace(context: CommandContext, folder: str) -> bool:
+    """Tell whether a folder is new, and where no program would look for settings or commands."""
+    parent = posixpath.dirname(context.collector.environment.workspace)
+    first, *others = posixpath.relpath(folder, parent).split("/")
+    is_plain = not any(name.startswith(".") or name == "bin" for name in (first, *others))
+    is_free = "worktrees" in first or not context.kind(posixpath.join(parent, first))
+    return is_plain and is_free and parent != "/" and not context.kind(folder)
+
+
 def restore(context: CommandContext) -> None:
     """Judge `git restore`, which leaves the worktree alone when it is given only `--staged`."""
     parsed = context.parsed
@@ -78,13 +109,21 @@ def restore(context: CommandContext) -> None:
         context.found.possible.add("file_delete")
 
 
+def _only_settles_conflicts(context: CommandContext, selection: Selection) -> bool:
+    """Tell whether `--ours` or `--theirs` would replace no changed file but those in conflict."""
+    history, parsed = repository.of(context).history, context.parsed
+    if not (history and parsed.surely("--ours", "--theirs")) or UNKNOWN in "".join(parsed.words):
+        return False
+    changed = {*repository.modified(context), *history.unchecked()}
+    return not any(selection.among(changed.difference(history.unmerged())))
+
+
 def discard(context: CommandContext, pathspecs: Sequence[str], source: str | None) -> None:
     """Write the files that differ from those of a revision, or with none, from the index."""
-    context.found.classes.add("file_delete")
-    selection, opened = (
-        Selection(context, pathspec_words(context, pathspecs)),
-        repository.of(context),
-    )
+    selection = Selection(context, pathspec_words(context, pathspecs))
+    opened = repository.of(context)
+    if source is not None or not _only_settles_conflicts(context, selection):
+        context.found.classes.add("file_delete")
     if not opened.history:
         tracked = repository.may_be_tracked(context)
         selection.touch(
