@@ -115,6 +115,12 @@ programs:
     with: {-c|--command=: sql, -f|--file=: sql-file}
     operands: file...
     reader: sql-input
+  sqlplus:
+    does: safe-options
+    syntax: words
+    options: -s|-S -l|-L
+    operands: text...
+    reader: sql-input
   sqlcmd:
     does: safe-options
     options: -S= -U= -P= -d= -v= -h= -s= -w= -t= -l= -m= -V= -y= -Y= -f= -b -C -E -I -W

@@ -14,6 +14,7 @@ from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.agent_scripts import script_texts
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.readers import trees
+from handrail.effects.catalogue.readers.unread_code import note_unread_code
 from handrail.effects.code.table import CodeLanguage
 from handrail.effects.files import Kind
 from handrail.effects.walk import EVERYTHING, EntryBudgetExceeded, WalkFilter, entries_under
@@ -41,6 +42,7 @@ def code(context: CommandContext, text: str) -> None:
         _follow(context, language, text, None, arguments[arguments[:1] == [text] :])
     else:
         roles.code(context, text)
+        note_unread_code(context, text)
 
 
 def script(context: CommandContext, name: str) -> None:
@@ -51,6 +53,10 @@ def script(context: CommandContext, name: str) -> None:
         drained = replace(context, call=structs.replace(context.call, stdin=None))
         _follow(drained, language, given, name, arguments)
         return
+    if name in roles.STANDARD_INPUT:
+        note_unread_code(context, given)
+    elif "://" in name:
+        context.opaque("runs a program that it downloads")
     roles.script(context, name)
     for text in script_texts(context, name):
         if language:

@@ -16,6 +16,16 @@ _SSH_PORT = re.compile(r"\s*port[\s=]+(.+)", re.IGNORECASE)
 _THIS_MACHINE = re.compile(r"^:(?=/|$)|^(?=:[0-9])")
 _BODY_FIELD = re.compile(r"[^=:]*:?=(?!=)(.*)", re.DOTALL)
 _SSH_RUNS = frozenset({"proxycommand", "localcommand", "knownhostscommand"})
+_DELETING_URL = re.compile(
+    r"[^/]/([\w.]+[_.-]|_)?(delete|purge|destroy|drop|truncate|wipe|flush|reset|close|shutdown)"
+    r"([_-]\w+|all)?/?([?#]|$)",
+    re.IGNORECASE,
+)
+_DELETING_BODY = re.compile(
+    r"^\W*(query=)?(drop\s+(table|database|schema)|truncate\s|delete\s+from)|<delete>"
+    r"|\bmutation\b[^{]*\{\s*\w*(delete|destroy|purge)",
+    re.IGNORECASE,
+)
 
 
 def host(context: CommandContext, text: str, usual_port: int | str | None = None) -> None:
@@ -104,6 +114,16 @@ def write_out(context: CommandContext, text: str) -> None:
         context.write(rest.partition("}")[0].removeprefix(">>"))
 
 
+def _request(context: CommandContext, method: str | None, url: str, bodies: list[str]) -> None:
+    """Note what a request does on a forge, and call one that deletes `http DELETE`."""
+    forges.request(context, method, url, bodies)
+    method = (method or "GET").upper()
+    says_so = _DELETING_URL.search(url) or any(map(_DELETING_BODY.search, bodies))
+    if method == "DELETE" or (says_so and method not in ("GET", "HEAD")):
+        # A rule about curl's own option would make every unknown URL opaque.
+        context.run(["http", "DELETE", url], on_behalf=True)
+
+
 def curl(context: CommandContext) -> None:
     """Note curl's URLs, and the files that it saves and uploads."""
     parsed = context.parsed
@@ -117,10 +137,7 @@ def curl(context: CommandContext) -> None:
         roles.new_file(context, f"{directory}/{name}" if directory else name)
     method = parsed.value("-X") or implied_method(parsed)
     for text in urls:
-        forges.request(context, method, text, parsed.values(*BODIES))
-        if (method or "").upper() == "DELETE" or "/_delete_by_query" in text:
-            # A rule about curl's own option would make every unknown URL opaque.
-            context.run(["http", "DELETE", text], on_behalf=True)
+        _request(context, method, text, parsed.values(*BODIES))
         local = roles.local_path(text)
         if local is not None and parsed.has("--upload-file"):
             context.write(local)
@@ -145,7 +162,7 @@ def wget(context: CommandContext) -> None:
     method = parsed.value("--method") or ("POST" if bodies else None)
     for text in urls:
         roles.url(context, text)
-        forges.request(context, method, text, bodies)
+        _request(context, method, text, bodies)
         if parsed.has("--output-document") or parsed.surely("--spider"):
             continue
         if "recursive" in context.traits or parsed.has("--content-disposition"):

@@ -5,6 +5,7 @@ import re
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.readers.sed import edit_in_place
+from handrail.effects.catalogue.readers.unread_code import note_unread_code
 from handrail.model.effects import UNKNOWN
 
 _PART = r"(?:\\[\s\S]|(?!(?P={0}))[^\\])*+(?P={0})"
@@ -62,7 +63,9 @@ def stream_editor(context: CommandContext) -> None:
         return
     roles.note_variables(context, "\n".join(parsed.values("-e", "-E")))
     if not parsed.has("-e", "-E"):
-        roles.script(context, parsed.arguments[0] if parsed.arguments else "-")
+        script = parsed.arguments[0] if parsed.arguments else "-"
+        roles.script(context, script)
+        note_unread_code(context, (context.call.stdin or "") if script == "-" else "")
     if parsed.has("-n", "-p", "-i", "-a"):
         edit_in_place(context, _inputs(context), parsed.value("-i") or "")
     else:
