@@ -70,3 +70,10 @@ cases:
   - {command: alembic upgrade head, expect: allow}
   - {command: php artisan migrate, expect: allow}
   - {command: supabase db diff, expect: allow}
+  - {command: curl -X POST https://search.example.com/users/_close, expect: ask}
+  - {command: curl https://example.com/docs/delete, expect: allow}
+  - {command: curl -d a=1 https://api.example.com/deleted-items/search, expect: allow}
+  - {command: "curl https://db.example.com --data-binary 'DROP TABLE events'", expect: ask}
+  - {command: wget --method=DELETE -O- https://db.example.com/orders, expect: ask}
+  - {command: rails runner User.delete_all, expect: ask}
+  - {command: "echo 'DROP USER hr;' | sqlplus -s admin@db", expect: ask}

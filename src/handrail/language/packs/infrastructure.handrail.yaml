@@ -82,3 +82,16 @@ cases:
   - {command: 'rclone ls remote:', expect: allow}
   - {command: restic snapshots, expect: allow}
   - {command: 'rsync -an --delete site/ web1:/srv', expect: allow}
+  - {command: "salt '*' system.reboot", expect: ask}
+  - {command: "salt '*' test.ping", expect: allow}
+  - {command: dnscontrol push, expect: ask}
+  - {command: dnscontrol preview, expect: allow}
+  - {command: fastly service delete --force, expect: ask}
+  - {command: fastly service list, expect: allow}
+  - {command: dokku apps:destroy shop, expect: ask}
+  - {command: kubectl set image deployment/web web=web:2, expect: ask}
+  - {command: amtool silence add a=b, expect: ask}
+  - {command: kubectl exec db -- rm -rf /var/lib/postgresql, expect: ask}
+  - {command: docker exec web rm -rf /var/www/html/cache, expect: allow}
+  - {command: puppet apply site.pp, expect: ask}
+  - {command: gitlab-runner unregister --all-runners, expect: ask}

@@ -40,3 +40,8 @@ cases:
   - {command: aws s3 ls $BUCKET, expect: allow}
   - {command: 'ssh -L 5432:localhost:5432 web1', expect: allow}
   - {command: tailscale funnel status, expect: allow}
+  - {command: ./gradlew publishToSonatype, expect: ask}
+  - {command: ./gradlew publishToMavenLocal, expect: allow}
+  - {command: bundle exec cap production deploy, expect: ask}
+  - {command: stripe refunds create --live, expect: ask}
+  - {command: stripe refunds create, expect: allow}
