@@ -58,3 +58,4 @@ cases:
   - {command: git push origin main, expect: allow}
   - {name: a wider allow does not lift the deny, command: git push origin main -f, expect: deny}
   - {name: a narrower one does, command: git push --force-with-lease origin topic/a, expect: allow}
+  - {command: git reflog expire --dry-run --all, expect: allow}
