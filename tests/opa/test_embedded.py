@@ -48,14 +48,15 @@ def test_a_rule_matches_whatever_unicode_the_engine_knows(judge_for):
 
 
 def test_an_engine_can_use_hundreds_of_regexes(judge_for, monkeypatch):
-    monkeypatch.setattr("handrail.opa.wasm._GARBAGE_BYTES", 1 << 28)  # no reset empties the cache
+    for name in ("_LEAST_GARBAGE", "_MOST_GARBAGE"):  # so that no reset empties the cache
+        monkeypatch.setattr(f"handrail.opa.wasm.{name}", 1 << 28)
     judge = judge_for("".join(f"write path ./d{n}/*.a{n} deny\n" for n in range(300)))
     asked = [Request(write=f"d{n}/{name}.a{n}") for n in range(300) for name in "xyz"]
     assert {verdict.decision for verdict in judge.decide_all(asked)} == {"deny"}
 
 
 def test_verdicts_stay_right_across_resets_of_the_heap(monkeypatch):
-    monkeypatch.setattr("handrail.opa.wasm._GARBAGE_BYTES", 200_000)
+    monkeypatch.setattr("handrail.opa.wasm._MOST_GARBAGE", 200_000)
     with open_opa() as opa, ThreadPoolExecutor(4) as pool:
         lines = ["git push a --force", "git push a"] * 100
         decisions = pool.map(lambda line: decision(opa, command=line), lines)

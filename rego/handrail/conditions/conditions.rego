@@ -5,6 +5,7 @@
 package handrail.conditions
 
 import data.handrail.facts
+import data.handrail.policy
 
 # METADATA
 # description: The rules whose conditions all hold for an effect.
@@ -27,12 +28,17 @@ alternatives(rules, effect) := {certain} | {(certain | {rule}) | some rule in un
 
 # METADATA
 # description: A rule's conditions that are not known to hold.
-unmet(rule, effect) := [condition | some condition in rule.conditions; not _holds(condition, rule, effect)]
+unmet(rule, effect) := [condition |
+	some id in rule.conditions
+	condition := policy.conditions[id]
+	not _holds(condition, rule, effect)
+]
 
 # METADATA
 # description: A rule's conditions that are known not to hold.
 failed(rule, effect) := [condition |
-	some condition in rule.conditions
+	some id in rule.conditions
+	condition := policy.conditions[id]
 	_truth(condition, rule, effect) != condition.wanted
 ]
 

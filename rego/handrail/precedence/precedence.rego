@@ -94,10 +94,10 @@ _narrower(narrow, wide) if {
 	not anchors.contains_only_by_ancestors(wide, narrow)
 } else if {
 	anchors.encloses(wide, narrow)
-	[condition | some condition in wide.conditions; not _implies(narrow, condition)] == []
+	[id | some id in wide.conditions; not _implies(narrow, id)] == []
 }
 
-_implies(rule, condition) if condition.text in rule.implies
+_implies(rule, id) if data.handrail.policy.conditions[id].text in rule.implies
 
 _opens_catch_all(rule, other) if {
 	rule.decision == "allow"

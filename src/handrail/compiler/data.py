@@ -1,7 +1,8 @@
 """A policy as the data that the Rego library reads as `data.handrail.policy`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import TypeVar
 
 from handrail.compiler.findings import STEPS, module_finding, ownership, rule_finding, weight
@@ -50,6 +51,7 @@ def policy_data(policy: Policy) -> Json:
     data: Json = {
         "format": FORMAT_VERSION,
         "rules": [compiler.rules[number] for number in sorted(compiler.rules)],
+        "conditions": compiler.conditions,
         "index": compiler.index,
         "key_forms": {table: used for table, used in forms.items() if used},
         "summaries": compiler.summaries,
@@ -71,6 +73,9 @@ class _Compiler:
 
     def __init__(self, policy: Policy) -> None:
         self.rules: dict[int, Json] = {}
+        self.conditions: list[Json] = []
+        """Each once, since all of a statement's alternatives have the same."""
+        self._condition_ids: dict[Hashable, int] = {}
         self.index: dict[str, dict[str, ByScope[list[int]]]] = defaultdict(dict)
         """Rules' ids, by table, key and scope."""
         self.summaries: dict[str, ByScope[list[Json]]] = defaultdict(lambda: defaultdict(dict))
@@ -101,7 +106,7 @@ class _Compiler:
         if subject is Subject.COMMAND:
             self._add_to_index(_PROGRAMS, scope, _grouped(_by_program(rules)))
         summaries = self.summaries[subject][scope.kind].setdefault(scope.name, [])
-        summaries += _summaries(rules.values())
+        summaries += map(self._summary, _representatives(rules.values()))
 
         exceptions = self._suggestions.exceptions(rules, wider)
         allowed = self._suggestions.shortest(subject, rules.values())
@@ -120,7 +125,7 @@ class _Compiler:
     def _relations(self, rule: Rule, wider: list[int], implies: list[str]) -> Json:
         """Say when a rule is present, and how it stands to other rules and to the classes."""
         relations = {
-            "conditions": _conditions(rule),
+            "conditions": self._conditions(rule),
             "implies": implies,
             "wider": wider,
             "in_pack": rule.pack is not None,
@@ -131,6 +136,42 @@ class _Compiler:
             named = rule.targets.naming(rule.subject, self._catalogues[rule.layer], declarations)
             relations |= {"names": dict.fromkeys(named.classes, True), "runs": sorted(named.runs)}
         return {key: value for key, value in relations.items() if value}
+
+    def _conditions(self, rule: Rule) -> list[int]:
+        """List a rule's conditions. A folder's rule has one more: that the effect is in it."""
+        ids = [
+            self._condition_id(
+                (given, given.text, given.restricts), partial(lower_condition, given)
+            )
+            for given in rule.conditions
+        ]
+        if rule.layer.kind is LayerKind.FOLDER:
+            ids.append(self._condition_id(rule.layer, partial(_in_folder, rule.layer.name)))
+        return ids
+
+    def _condition_id(self, key: Hashable, lower: Callable[[], Json]) -> int:
+        if key not in self._condition_ids:
+            self._condition_ids[key] = len(self.conditions)
+            self.conditions.append(lower())
+        return self._condition_ids[key]
+
+    def _summary(self, rule: Rule) -> Json:
+        """Say what a rule could make of a target that is not known."""
+        flags = {
+            "locked": rule.locked,
+            "in_pack": rule.pack is not None,
+            "catch_all": _is_catch_all(rule),
+            "total": rule.targets.is_total and not rule.conditions,
+        }
+        return {
+            "step": STEPS[rule.scope.kind.source],
+            "conditions": self._conditions(rule),
+            "owner": str(rule.layer),
+            "rule": {"file": rule.pack},
+            "decision": rule.decision,
+            "weight": weight(rule.decision, non_overridable=rule.locked),
+            **{flag: True for flag, is_set in flags.items() if is_set},
+        }
 
     def _declarations_near(self, rule: Rule) -> Iterator[Declaration]:
         """Yield those that are in play whenever a tool rule is, and might contain it."""
@@ -154,15 +195,8 @@ def _is_conditional(rule: Rule) -> bool:
     return bool(rule.conditions) or rule.layer.kind is LayerKind.FOLDER
 
 
-def _conditions(rule: Rule) -> list[Json]:
-    """Lower a rule's conditions. A folder's rule has one more: that the effect is in the folder."""
-    conditions = list(map(lower_condition, rule.conditions))
-    if rule.layer.kind is LayerKind.FOLDER:
-        folder = rule.layer.name
-        conditions.append(
-            {"test": "in_folder", "folder": folder, "wanted": True, "text": f"in {folder}"}
-        )
-    return conditions
+def _in_folder(folder: str) -> Json:
+    return {"test": "in_folder", "folder": folder, "wanted": True, "text": f"in {folder}"}
 
 
 def _dials(policy: Policy) -> Json:
@@ -198,34 +232,12 @@ def _declaration(declaration: Declaration) -> Json:
     }
 
 
-def _summaries(rules: Iterable[Rule]) -> list[Json]:
-    """Say what one scope's rules about one subject could make of a target that is not known.
-
-    One summary stands for all the rules that have the same say about such a target.
-    """
-    alike = {
+def _representatives(rules: Iterable[Rule]) -> Iterable[Rule]:
+    """Keep one of all the rules that have the same say about a target that is not known."""
+    return {
         (r.conditions, r.decision, r.locked, r.pack, _is_catch_all(r), r.targets.is_total): r
         for r in rules
-    }
-    return list(map(_summary, alike.values()))
-
-
-def _summary(rule: Rule) -> Json:
-    flags = {
-        "locked": rule.locked,
-        "in_pack": rule.pack is not None,
-        "catch_all": _is_catch_all(rule),
-        "total": rule.targets.is_total and not rule.conditions,
-    }
-    return {
-        "step": STEPS[rule.scope.kind.source],
-        "conditions": _conditions(rule),
-        "owner": str(rule.layer),
-        "rule": {"file": rule.pack},
-        "decision": rule.decision,
-        "weight": weight(rule.decision, non_overridable=rule.locked),
-        **{flag: True for flag, is_set in flags.items() if is_set},
-    }
+    }.values()
 
 
 def _forms_in_use(keys: Collection[str]) -> Json:

@@ -22,8 +22,9 @@ _SPARE_PAGES = 4
 """OPA declares too little memory for a module whose data ends just past a page's end."""
 _INPUT_BYTES = 1 << 16
 """The buffer that ordinary inputs share."""
-_GARBAGE_BYTES = 1 << 20
-"""Evaluation frees nothing, so the heap is reset once it has grown by this much."""
+_LEAST_GARBAGE, _MOST_GARBAGE = 1 << 20, 8 << 20
+"""Evaluation frees nothing, so the heap is reset once it has grown by so many bytes. That drops
+the compiled regexes too, and so a policy with more of them gets more room."""
 _LOAD_SECONDS = 60
 _TICK_SECONDS = 0.25
 
@@ -117,6 +118,7 @@ class WasmInstance:
     """A module that OPA built, with its data. One thread at a time may use it, until it fails."""
 
     def __init__(self, module: wasmtime.Module, data: bytes) -> None:
+        garbage = min(max(_LEAST_GARBAGE, 3 * len(data)), _MOST_GARBAGE)
         self._runtime = runtime()
         self._store = store = _Store(self._runtime.engine)
         self._runtime.set_deadline(store, _LOAD_SECONDS)
@@ -136,7 +138,7 @@ class WasmInstance:
             self._malloc = self._function(opa, "opa_malloc")
             self._evaluate = self._function(driver, "evaluate")
             self._input = self._copy_in(bytes(_INPUT_BYTES))
-            self._function(driver, "load")(store, self._copy_in(data), len(data), _GARBAGE_BYTES)
+            self._function(driver, "load")(store, self._copy_in(data), len(data), garbage)
         except (wasmtime.Trap, wasmtime.WasmtimeError, IndexError) as error:
             raise self._failure(error, _LOAD_SECONDS) from None
         self._start = ctypes.addressof(self._memory.data_ptr(store).contents)
@@ -145,7 +147,7 @@ class WasmInstance:
     @property
     def bloated(self) -> bool:
         """Whether a large input has grown the memory, which only a new instance gives back."""
-        return self._memory.data_len(self._store) > self._loaded_bytes + 16 * _GARBAGE_BYTES
+        return self._memory.data_len(self._store) > self._loaded_bytes + 2 * _MOST_GARBAGE
 
     def evaluate(self, input: bytes, seconds: float) -> bytes:
         """Evaluate the module's entry point, from JSON to JSON."""
