@@ -49,8 +49,9 @@ matching(command) := _own_rules(command) if {
 possible_matches(effect, matched) := {_own_rules(view(effect))} if {
 	effect.tentative
 } else := {(matched | {candidate}) |
-	some candidate in (index.lookup("program", array.concat(effect.programs, [""])) - matched)
-	could_match(candidate, view(effect))
+	command := view(effect)
+	some candidate in (index.lookup("program", _program_keys(effect.programs)) - matched)
+	could_match(candidate, command)
 }
 
 # METADATA
@@ -65,6 +66,11 @@ covers(pattern, effect) if {
 # METADATA
 # description: The positions of the commands that launch this one, however indirectly.
 runners_of(command) := graph.reachable(_runners, {command.runner})
+
+_program_keys(programs) := {key |
+	some program in programs
+	some key in [program, concat("", [substring(program, 0, 1), "*"]), ""]
+}
 
 _classes(effect) := {class | some class in effect.classes} if {
 	effect.plumbing

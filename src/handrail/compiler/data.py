@@ -248,9 +248,15 @@ def _by_program(rules: Mapping[int, Rule]) -> Iterator[tuple[str, int]]:
     """Key the asks and denies by their program, since an unknown word can hide any token."""
     for number, rule in rules.items():
         if isinstance(rule.pattern, CommandPattern) and rule.pattern.generous:
-            programs = {form.program for form in rule.pattern.normal_forms}
-            for key in [ANY_KEY] if WILD in "".join(programs) else sorted(programs):
+            for key in sorted({_program_key(form.program) for form in rule.pattern.normal_forms}):
                 yield key, number
+
+
+def _program_key(program: str) -> str:
+    """Key a program with a wildcard by its first letter, if it starts with one."""
+    if WILD not in program:
+        return program
+    return f"{program[0]}*" if program[0].isascii() and program[0].isalnum() else ANY_KEY
 
 
 def _grouped(pairs: Iterable[tuple[str, int]]) -> Buckets:

@@ -6,10 +6,11 @@ under the rarest of them. `rego/handrail/index` looks targets up by the same key
 
 import itertools
 import re
+import sys
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from handrail.patterns.glob import WILD, fold_case
@@ -20,8 +21,11 @@ TOKEN = r"[^\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\x7f]+"
 
 ANY_KEY = ""
 """The key of the patterns that demand no token. Every lookup tries it."""
-_CROWD = 8
-"""Pairs and parts of tokens cost every lookup more keys, so they only thin out more than this."""
+_THINNINGS = ((8, 3), (32, sys.maxsize))
+"""How many patterns make a key crowded, and how much of a token's head or tail then thins it out.
+
+Pairs, and each length of head and of tail, cost every lookup more keys.
+"""
 
 _TOKEN = re.compile(TOKEN)
 
@@ -52,10 +56,11 @@ class Index:
             for globs in targets_of(pattern).index_terms()
         ]
         by_key = _under_rarest(ways, _whole_tokens)
-        crowded = [key for key, crowd in by_key.items() if len(crowd) > _CROWD]
-        thinned = _under_rarest([way for key in crowded for way in by_key.pop(key)], _every_key)
-        for key, crowd in thinned.items():
-            by_key[key] += crowd
+        for limit, length in _THINNINGS:
+            crowded = [key for key, crowd in by_key.items() if len(crowd) > limit]
+            moved = [way for key in crowded for way in by_key.pop(key)]
+            for key, crowd in _under_rarest(moved, partial(_every_key, length)).items():
+                by_key[key] += crowd
         self.buckets = {key: sorted({way.number for way in crowd}) for key, crowd in by_key.items()}
         self._forms = key_forms(self.buckets)
 
@@ -98,12 +103,12 @@ def _whole_tokens(way: _WayToMatch) -> set[str]:
     return {token for run in way.runs for token in run if WILD not in token} or {ANY_KEY}
 
 
-def _every_key(way: _WayToMatch) -> set[str]:
+def _every_key(length: int, way: _WayToMatch) -> set[str]:
     keys = _whole_tokens(way)
     for run in way.runs:
         keys.update(pair for pair in map(" ".join, itertools.pairwise(run)) if WILD not in pair)
         for head, *_, tail in (token.split(WILD) for token in run if WILD in token):
-            keys.update((f"{head}*", f"*{tail}"))
+            keys.update((f"{head[:length]}*", f"*{tail[-length:]}"))
     return keys - {"*"}
 
 
