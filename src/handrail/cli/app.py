@@ -81,7 +81,7 @@ def _handrail(
 def run() -> None:
     """Set the process up, run the verb, and report any error without a traceback."""
     # A large policy is millions of long-lived objects; by default they are scanned over and over.
-    gc.set_threshold(300_000)
+    gc.set_threshold(300_000, 1, 1)
     # Unwind, so that OPA is stopped and no draft file is left.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):

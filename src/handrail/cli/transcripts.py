@@ -1,5 +1,6 @@
 """What `replay` and `suggest` share: their options, their progress and their notes."""
 
+import gc
 import sys
 import time
 from dataclasses import asdict
@@ -25,6 +26,7 @@ OriginOption = Annotated[
     Option("--from", help="Where the workspace was. Default: where each session began."),
 ]
 _TERMINAL_SECONDS, _LOG_SECONDS = 0.25, 5
+_OBJECTS_BETWEEN_COLLECTIONS = 30_000
 
 
 class CallProgress:
@@ -43,6 +45,9 @@ class CallProgress:
             print(f"judged {count(self._calls, 'call')}", end=end, file=sys.stderr, flush=True)
 
     def __enter__(self) -> "CallProgress":
+        # The policy is loaded by now, and each call leaves cycles behind.
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 1, 1)
         return self
 
     def __exit__(self, *_: object) -> None:
