@@ -35,10 +35,14 @@ def is_held_out(transcript):
     return zlib.crc32(transcript.name.encode()) % 3 == 0
 
 
-def starter_judge(opa, checkout):
+def starter_text(checkout):
     policy = checkout / "policy.handrail"
-    text = starter_files(detect_project(checkout), policy)[policy]
-    return Judge(opa, compile_policy(parse_policy(text)), Environment.real(checkout))
+    return starter_files(detect_project(checkout), policy)[policy]
+
+
+def starter_judge(opa, checkout):
+    bundle = compile_policy(parse_policy(starter_text(checkout)))
+    return Judge(opa, bundle, Environment.real(checkout))
 
 
 def main():

@@ -66,12 +66,18 @@ def test_a_word_that_may_be_a_secret_is_never_spelled(suggest):
         *("sh -c", "/bin/bash", "sudo make test", "env", "xargs", "ssh web", "uv run python -c"),
         *("npx", "npx -y", "npm run", "npm run --prefix web", "pnpm --filter web", "make -j"),
         *("uv run", "docker exec", "npm install", "bun add", "go run", "git", "gh api", "acme"),
+        *("npm create", "go get", "acme run", "acme install", "acme add"),
     ],
 )
 def test_no_wildcard_hands_over_the_shell(words):
     need = Need(Subject.COMMAND, tuple(words.split()), is_whole=False)
     evidence = SimpleNamespace(calls=Counter({need: 9}), forms={need: {1, 2, 3}})
     assert not drafts_for(evidence)
+
+
+def test_what_a_teams_own_program_creates_is_not_code(suggest):
+    lines = [f"acme create --title ticket{number}" for number in range(3)]
+    assert suggest("command ls allow\n", lines) == {f"command acme create *{CHAT}": 3}
 
 
 def test_writing_is_protected(decide):

@@ -30,9 +30,10 @@ _TAKES_ANY_NAME = _any_of(
     """npm pnpm yarn npx pnpx bunx uv uvx pipx poetry pdm hatch pip make just task mise rake tox nox
     gradle gradlew mvn mvnw cargo go dotnet bundle git gh docker podman kubectl open kill"""
 )
-_BEFORE_ANY_CODE = _any_of(
-    "run run-script r exec x dlx eval tool shell install i get create init api config alias"
-)
+_RUNS_NEXT_WORD = "run run-script r exec x dlx eval tool shell install i api config alias"
+_BEFORE_ANY_CODE = _any_of(f"{_RUNS_NEXT_WORD} get create init")
+_BEFORE_ANY_CODE_IN_OWN = _any_of(_RUNS_NEXT_WORD)
+"""A team's own program is no package manager, so what it gets or creates is not code."""
 _SCRIPT = re.compile(r"[^-].*(/.+|\.\w+)")
 _LONGEST_HEAD = 4
 
@@ -70,11 +71,15 @@ def _head(need: Need) -> tuple[str, ...]:
     ):
         return named
     leading = tuple(_leading_words(need.words))
-    is_own_program = need.words[0] not in families() and not _TAKES_ANY_NAME.fullmatch(leading[0])
     has_subcommand = leading[1:] and not leading[1].startswith("-")
-    if is_own_program and has_subcommand and not _BEFORE_ANY_CODE.fullmatch(leading[1]):
+    if _is_own(leading[0]) and has_subcommand and not _BEFORE_ANY_CODE_IN_OWN.fullmatch(leading[1]):
         return leading[:2]
     return leading[:_LONGEST_HEAD]
+
+
+def _is_own(program: str) -> bool:
+    """Tell whether a program is a team's own, as far as Handrail knows."""
+    return program not in families() and not _TAKES_ANY_NAME.fullmatch(program)
 
 
 def _leading_words(words: Sequence[str]) -> Iterator[str]:
@@ -144,5 +149,6 @@ def _takes_wildcard(words: Sequence[str]) -> bool:
     if words[-2].startswith("-") and words[-2] != "-m" and _TAKES_ANY_NAME.fullmatch(last):
         return False
     is_install = operands[-1] == "add" and operands[0] != "git"
-    is_open = any(map(_BEFORE_ANY_CODE.fullmatch, (last, operands[-1])))
+    before_code = _BEFORE_ANY_CODE_IN_OWN if _is_own(words[0]) else _BEFORE_ANY_CODE
+    is_open = any(map(before_code.fullmatch, (last, operands[-1])))
     return not (is_install or is_open or _TAKES_ANY_NAME.fullmatch(operands[-1]))
