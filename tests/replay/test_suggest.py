@@ -77,7 +77,7 @@ def test_no_wildcard_hands_over_the_shell(words):
 
 def test_what_a_teams_own_program_creates_is_not_code(suggest):
     lines = [f"acme create --title ticket{number}" for number in range(3)]
-    assert suggest("command ls allow\n", lines) == {f"command acme create *{CHAT}": 3}
+    assert suggest("command ls allow\n", lines) == {f"command acme create --title *{CHAT}": 3}
 
 
 def test_writing_is_protected(decide):
