@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from handrail.effects.files import FileSystem, MemoryFiles, RealFiles, resolve
@@ -24,6 +24,9 @@ from handrail.patterns.wellknown import moved_guardrails
 
 SUITE_WORKSPACE = "/home/dev/project"
 SUITE_HOME = "/home/dev"
+
+_shared_watchlist = lru_cache(8)(Watchlist)
+"""Suites make many environments that differ only in their files."""
 
 
 @dataclass(frozen=True)
@@ -103,8 +106,8 @@ class Environment:
         watchlist = self._watchlists.get(placement)
         if watchlist is None:
             guarded = (PathPattern(ROOT, tuple(path.split("/")[1:])) for path in self.guardrails)
-            watchlist = Watchlist(
-                [*self.watched, *(Watched(Subject.WRITE, p, Relevance.ALWAYS) for p in guarded)],
+            watchlist = _shared_watchlist(
+                (*self.watched, *(Watched(Subject.WRITE, p, Relevance.ALWAYS) for p in guarded)),
                 self.roots,
                 placement,
                 self.asked.places,

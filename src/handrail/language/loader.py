@@ -4,8 +4,11 @@ import itertools
 import os
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
+
+from msgspec.structs import replace
 
 from handrail.effects.catalogue import Catalogue
 from handrail.language.conditions import read_condition, refuse_early_clause
@@ -22,14 +25,14 @@ from handrail.language.imports import (
 from handrail.language.parser import source_file
 from handrail.language.policy import Declaration, Policy, Rule
 from handrail.language.rego import checked_modules
-from handrail.language.remembered import remembered
+from handrail.language.remembered import is_shipped, remembered, remembered_of_pack
 from handrail.language.rule_patterns import declared_patterns, read_patterns
 from handrail.language.specifiers import with_specifier_as_condition
-from handrail.language.syntax import Autonomy, Declare, RuleStatement, Span
+from handrail.language.syntax import Autonomy, Declare, Module, RuleStatement, Span
 from handrail.language.words import argument_key, count_alternatives, unquote
 from handrail.model.documents import read_text
 from handrail.model.errors import InputError
-from handrail.model.scope import Scope, ScopeKind, in_listing_order
+from handrail.model.scope import WORKSPACE, Scope, ScopeKind, in_listing_order
 from handrail.model.vocabulary import ArgumentRole, Decision, Dial, Role
 from handrail.patterns.commands import CommandPattern
 from handrail.subjects.action import class_name
@@ -97,6 +100,13 @@ def _resolve(resolver: ImportResolver) -> Policy:
     diagnostics = resolver.diagnostics
     additions = tuple(itertools.chain.from_iterable(resolver.catalogues.values()))
     catalogue = Catalogue(additions)
+    of_packs = {
+        module.file: remembered_of_pack(
+            "rules", module.file, additions, partial(_sound_rules, module, catalogue)
+        )
+        for module in resolver.modules.values()
+        if is_shipped(module.file)
+    }
 
     rules: list[Rule] = []
     declarations: list[Declaration] = []
@@ -104,7 +114,11 @@ def _resolve(resolver: ImportResolver) -> Policy:
     for scope, statement in _within_limits(resolver.statements, diagnostics):
         with reporting(diagnostics, _pattern_span(statement)):
             if isinstance(statement, RuleStatement):
-                rules += _rules(scope, statement, catalogue, diagnostics)
+                span, locked = statement.span, statement.locked is not None
+                if known := of_packs.get(span.file, {}).get(span.line):
+                    rules += (replace(r, scope=scope, span=span, locked=locked) for r in known)
+                else:
+                    rules += _rules(scope, statement, catalogue, diagnostics)
             elif isinstance(statement, Declare):
                 declarations += _declarations(scope, statement, diagnostics)
             else:
@@ -133,6 +147,19 @@ def _resolve(resolver: ImportResolver) -> Policy:
             if not name.endswith(".handrail")
         ),
     )
+
+
+def _sound_rules(module: Module, catalogue: Catalogue) -> dict[int, list[Rule]]:
+    """Resolve a file's rules, by line. One that a team's catalogue makes wrong is left out."""
+    by_line = {}
+    for statement in module.statements:
+        errors: list[Diagnostic] = []
+        if isinstance(statement, RuleStatement):
+            with reporting(errors, statement.span):
+                rules = list(_rules(WORKSPACE, statement, catalogue, errors))
+            if not errors:
+                by_line[statement.span.line] = rules
+    return by_line
 
 
 def _within_limits(statements: list[_Placed], diagnostics: list[Diagnostic]) -> list[_Placed]:

@@ -1,27 +1,48 @@
 """The cache of syntax trees, resolved policies and bundles, which any change of code outdates."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import idna
 
+from handrail.language.policy import PACK_PREFIX
 from handrail.language.syntax import SourceFile
 from handrail.model.assets import ASSETS, PACKAGE
 from handrail.model.disk_cache import DiskCache, digest
+from handrail.model.effects import Json
 
 MAX_REMEMBERED_LINES = 20_000
 """A longer policy would crowd the others out of the cache."""
 
 _CACHE = DiskCache("policies")
 _PACKAGES = ("model", "patterns", "effects", "subjects", "language", "compiler")
+_OF_PACKS: dict[str, object] = {}
+_MAX_OF_PACKS = 64
 _T = TypeVar("_T")
 
 
 def remembered(key: tuple[object, ...], make: Callable[[], _T]) -> _T:
     """Return what `make` gives, which must depend on nothing but the key and Handrail's files."""
     return _CACHE.remember((_CODE, *key), make)
+
+
+def is_shipped(file: SourceFile) -> bool:
+    """Tell whether a file is a pack that comes with Handrail, and so changes only with the code."""
+    return file.name.startswith(PACK_PREFIX) and file.path.is_relative_to(PACKAGE)
+
+
+def remembered_of_pack(
+    kind: str, pack: SourceFile, additions: Sequence[Json], make: Callable[[], _T]
+) -> _T:
+    """Return what `make` gives for a shipped pack under a catalogue, whichever policy uses it."""
+    key = digest(kind, file_key(pack), list(additions))
+    if (value := _OF_PACKS.get(key)) is None:
+        if len(_OF_PACKS) >= _MAX_OF_PACKS:
+            _OF_PACKS.clear()
+        value = _OF_PACKS[key] = remembered((key,), make)
+    return cast(_T, value)
 
 
 def file_key(file: SourceFile) -> str:

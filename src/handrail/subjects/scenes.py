@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import replace
+from functools import cached_property
 
 from msgspec import Struct, structs
 
@@ -67,7 +68,7 @@ class Surroundings(Struct, frozen=True):
 NO_SURROUNDINGS = Surroundings()
 
 
-class Scene(Struct, frozen=True):
+class Scene(Struct, frozen=True, dict=True):
     """A plain request, and what is to be true when it is made."""
 
     plain: Request
@@ -81,7 +82,7 @@ class Scene(Struct, frozen=True):
         """How the request names a path, if it does."""
         return next((kind for kind in PATH_SUBJECTS if getattr(self.plain, kind)), None)
 
-    @property
+    @cached_property
     def request(self) -> Request:
         """The request to make in the scene's surroundings."""
         request, (_, path) = self.plain, self._place()
@@ -95,7 +96,7 @@ class Scene(Struct, frozen=True):
             request = replace(request, session=replace(request.session, created=(path,)))
         return request
 
-    @property
+    @cached_property
     def surroundings(self) -> Surroundings:
         """The files and the repository that the request needs."""
         worktree, path = self._place()
