@@ -8,7 +8,7 @@ from typing import NamedTuple
 from handrail.model.effects import Json
 from handrail.model.errors import InputError
 from handrail.onboarding.detection import ProjectFacts, detect_project
-from handrail.onboarding.drafts import choice, is_writable, spell_path
+from handrail.onboarding.drafts import is_writable, spell_path
 from handrail.onboarding.files import suite_path, suite_text, write_new
 from handrail.patterns.glob import WILD, collapse
 
@@ -38,9 +38,7 @@ use infrastructure  # so does deleting in a cloud or a cluster,
 use machine  # changing disks and services,
 use publishing  # and making something public
 use mcp  # what the tools of GitHub's, Linear's and other MCP servers do
-command git {add,commit} * allow when mode chat
-command git {switch,checkout} {<branch>,-} allow when mode chat
-command git {switch -c,checkout -b,branch} <branch> {,<start>} allow when mode chat
+use local-changes  # commits, branches and new folders need no prompt
 """,
     [
         {"command": "git status && rg TODO", "expect": "allow", "preapproved": True},
@@ -58,26 +56,17 @@ command git {switch -c,checkout -b,branch} <branch> {,<start>} allow when mode c
 
 _OUTSIDE = "outside the workspace -> write in the workspace, or in /tmp"
 _TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders")
-_IN_TEMPORARY = f"{choice(_TEMPORARY)}/**"
-_NOTES = "~/.{claude/projects/*/memory,claude/plans,codex/memories}/**"
 
 _BOUNDARY = Section(
     f"""\
 # Outside the workspace, only temporary files, other worktrees and the agent's notes are written.
-write path ../** deny: {_OUTSIDE}
+write path ../** deny: {_OUTSIDE}  # import-loosens
 write path ../** allow when worktree
-write path {_NOTES} allow when mode chat
-read path {_IN_TEMPORARY} allow unless matches ~/**
-write path {_IN_TEMPORARY} allow unless matches ./**
-delete path {_IN_TEMPORARY} allow unless matches ./**
-command {{mkdir,mktemp,touch,tee}} * allow when mode chat  # what they write is judged on its own
-read path ~/.{{claude,codex,agents}}/{{skills,plugins}}/** allow when matches **/*.md
+use scratch-files  # the import that is meant to loosen that deny
 
 # Deleting asks, unless nothing is lost.
 delete path ./** allow when created  # by the agent, in this session
 use build-output  # dist, target and the like, if git ignores them
-command rmdir * allow when mode chat
-command git rm * allow when mode chat unless option {{--force,-r}}  # git keeps a changed file
 """,
     [
         {"write": "README.md", "expect": "allow"},
