@@ -9,13 +9,14 @@ from functools import cached_property, partial
 
 from msgspec import structs
 
+from handrail.analysis.conditions.truths import can_all_hold
 from handrail.analysis.scene_finder import SceneFinder, is_about_target
 from handrail.effects.suite_environment import suite_environment
 from handrail.language.policy import Policy, Rule
 from handrail.model.request import Request
 from handrail.model.scope import WORKSPACE, ScopeKind
 from handrail.model.vocabulary import Decision, Dial, Subject
-from handrail.patterns.conditions import Condition
+from handrail.patterns.conditions import Condition, InWorktree
 from handrail.patterns.unify import BudgetExceeded
 from handrail.semantics import Outcome
 from handrail.semantics.precedence import overrides
@@ -226,7 +227,14 @@ class Boundaries:
                 yield from self._overlap(scene, rule, other)
 
     def _shared_scene(self, rule: Rule, other: Rule) -> Scene | None:
+        wanted = rule.conditions + other.conditions
+        if not can_all_hold(wanted, self.policy.catalogue):
+            return None
+        # Only a move to a worktree can bring a sample under a pattern that it misses.
+        may_move = any(isinstance(condition.test, InWorktree) for condition in wanted)
         for request in shared_samples(rule, other):
+            if not (may_move or self.finder.holds(Scene(request), (), rule)):
+                continue
             scene = self._meeting_both(request, rule, other)
             if self.finder.evaluator(scene.surroundings).match(scene.request, rule, other):
                 return scene
