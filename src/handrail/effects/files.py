@@ -13,6 +13,7 @@ SPECIAL_FOLDERS = ("/dev/", "/proc/")
 """What a name in these leads to may depend on the process that asks."""
 
 _PER_PROCESS = re.compile(r"/proc/[^/]+/(task/[^/]+/)?(cwd|root|exe|(fd|map_files)/[^/]+)")
+_NOT_PLAIN = re.compile(r"/\.{0,2}(/|$)|^(?!/)|^/(dev|proc)/")
 _ALWAYS_LINKS = {
     "/dev/fd": "/proc/self/fd",
     "/dev/stdin": "fd/0",
@@ -205,6 +206,8 @@ class MemoryFiles:
 
     def _find(self, path: str, *, follow_last: bool) -> str:
         """Find the key of a path. As for the kernel, each step must be a directory."""
+        if not (self._links or _NOT_PLAIN.search(path)):
+            return self._key(path)
         found = _follow(
             path,
             lambda place: self._links.get(self._key(place)),

@@ -28,11 +28,11 @@ class NormalForm(NamedTuple):
 
     def matches(self, command: Command) -> bool:
         """Tell whether a command has the form's program, operands and options."""
-        present = command.option_texts
-        return all(_has_option(option, present) for option in self.options) and any(
+        return any(
             _ends((self.program, *self.operands), (Operand(program), *command.operands))
             for program in command.programs
-        )
+            if glob.matches(self.program, program)
+        ) and all(_has_option(option, command.option_texts) for option in self.options)
 
     @property
     def words(self) -> list[str]:
@@ -159,7 +159,7 @@ def _ends(globs: Sequence[str], words: Sequence[Operand]) -> set[int]:
 
 
 def _spells(literal: tuple[str, ...], words: tuple[str, ...]) -> bool:
-    if is_bare_program(literal[0]) and "/" in words[0]:
+    if is_bare_program(literal[0]) and ("/" in words[0] or not glob.matches(literal[0], words[0])):
         return False
     return len(words) in _ends(literal, [Operand(word) for word in words])
 

@@ -53,6 +53,9 @@ class PathPattern(Struct, frozen=True):
 
     def contains(self, other: "PathPattern") -> bool:
         """Tell whether this matches all that the other spells out, wherever the workspace is."""
+        for name in self.segments:  # a quick way to rule most pairs out
+            if WILD not in name and name not in other.segments:
+                return False
         if not _anchor_contains(self.anchor, other.anchor):
             return False
         if self.matches(other.segments):  # each `**` of the other's lies within one of these

@@ -29,6 +29,7 @@ CommandClause = Clause[CommandPattern]
 
 SPAWN = implied_classes(Subject.COMMAND)
 PLUMBING = Traits(Subject.COMMAND, neutral=True)
+_EMPTY = Environment()
 
 
 class CommandForm(Struct, frozen=True, eq=False, dict=True):
@@ -63,7 +64,7 @@ class CommandForm(Struct, frozen=True, eq=False, dict=True):
             expected = tuple(map(command_traits, described))
             if expected in as_described:
                 continue
-            effects = effects_of(Request(command=shell_line(words)), Environment(), self.catalogue)
+            effects = effects_of(Request(command=shell_line(words)), _EMPTY, self.catalogue)
             if command := next((found for found in effects if isinstance(found, Command)), None):
                 if command.classes and set(command.classes) <= set(described[0].classes):
                     as_described.add(expected)

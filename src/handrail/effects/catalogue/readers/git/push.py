@@ -23,6 +23,8 @@ _BRANCH_PREFIXES = re.compile(r"^(refs/)?heads/")
 def push(context: CommandContext) -> None:
     """Add the push as it would be spelled in full, so that rules for a branch meet it."""
     _unknown_destination(context)
+    if context.call.is_pattern:  # only its classes are wanted
+        return
     if context.collector.facts and context.collector.facts.asked.branch:
         context.found.branches += _destination_branches(context)
     parsed, config = context.parsed, repository.config(context)
