@@ -27,36 +27,39 @@ _TICK_SECONDS = 2
 _LARGE_CALL_SECONDS = 1
 """The CPU time of a call that may leave many paths behind, in cycles that Python frees late."""
 _PACKAGE = Path(__file__).parents[1]
-_NOT_LOADED = {"cli", "web", "onboarding", "guard", "sandbox", "testing", "analysis", "semantics"}
-"""The packages that a gate does not import, and need not check at each call."""
+_NOT_READ = ("_test.rego", ".handrail.yaml", ".pyc")
 
 
 class _Sources:
     """The files that this process is made of. Once one changes, the process must leave."""
 
     def __init__(self) -> None:
-        packages = (file.parent for file in _PACKAGE.glob("*/__init__.py"))
-        loaded = (package for package in packages if package.name not in _NOT_LOADED)
-        roots = (*loaded, ASSETS / "rego", ASSETS / "grammar")
-        self._paths = [os.fsencode(_PACKAGE / "__init__.py")] + [
-            os.fsencode(os.path.join(folder, name))
-            for root in roots
-            for folder, _, names in os.walk(root)
-            for name in names
-            if not (folder.endswith("__pycache__") or name.endswith("_test.rego"))
+        roots = {_PACKAGE, ASSETS / "rego/handrail", ASSETS / "grammar"}
+        files = {file for root in roots for file in root.rglob("*.*") if file.is_file()}
+        self._stamps = [
+            (_module_in(file), os.fsencode(file), file.stat().st_ctime_ns)
+            for file in files
+            if not file.name.endswith(_NOT_READ)
         ]
-        self._stamps = self._stamp()
 
     @property
     def changed(self) -> bool:
-        """Whether a file has changed since the process started."""
-        return self._stamp() != self._stamps
-
-    def _stamp(self) -> list[int] | None:
+        """Whether a data file, or a module that is loaded, has changed since the start."""
         try:
-            return [os.stat(path).st_ctime_ns for path in self._paths]
+            return any(
+                os.stat(path).st_ctime_ns != stamp
+                for module, path, stamp in self._stamps
+                if module is None or module in sys.modules
+            )
         except OSError:
-            return None
+            return True
+
+
+def _module_in(file: Path) -> str | None:
+    if file.suffix != ".py":
+        return None
+    parts = file.relative_to(_PACKAGE.parent).with_suffix("").parts
+    return ".".join(parts).removesuffix(".__init__")
 
 
 class Gate:
