@@ -43,7 +43,7 @@ def main():
     for package, time in times.most_common():
         print(f"| `{package}` | {time / times.total():.0%} | {steps[package] / REQUESTS:.0f} |")
     slowest = max(line["total_time_ns"] for line in lines) / times.total()
-    print(f"{steps.total() / REQUESTS:.0f} expressions; the costliest line takes {slowest:.0%}")
+    print(f"{steps.total() / REQUESTS:.1f} expressions; the costliest line takes {slowest:.0%}")
 
 
 if __name__ == "__main__":

@@ -43,8 +43,9 @@ covers(pattern, effect) := null if {
 	anchors.matches(pattern, anchors.locate(effect.path))
 } else := false
 
-_locate(effect) := anchors.locate(effect.path) if {
-	anchors.normalised(effect.path)
+_locate(effect) := anchors.locate(path) if {
+	path := effect.path
+	anchors.normalised(path)
 	commands.refers_to_one(effect, "cause")
 }
 
