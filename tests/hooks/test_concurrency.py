@@ -3,6 +3,9 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from operator import methodcaller
+
+import pytest
 
 from handrail.effects import turns
 from handrail.model.effects import ClassUse
@@ -48,3 +51,17 @@ def test_a_long_call_waits_for_a_new_one(monkeypatch):
         time.sleep(0.05)
         order.append("short")
     assert order == ["short", "long"]
+
+
+@pytest.mark.parametrize(("managed", "kept"), [("", 1), ("1", 3)])
+def test_a_policy_makes_room_only_if_it_is_quick_to_load_again(home, monkeypatch, managed, kept):
+    monkeypatch.setattr("handrail.opa.cache._KEPT_BYTES", 0)
+    monkeypatch.setenv("HANDRAIL_MANAGED", managed)  # such a gate has no disk cache
+    with PolicyCache() as cache:
+        for name in "abca":
+            policy = home / name / "policy.handrail"
+            policy.parent.mkdir(exist_ok=True)
+            policy.write_text(f"command {name} deny\n")
+            ask = methodcaller("decide", Request(command=name))
+            assert cache.consult(CacheKey(Project(policy, policy.parent)), ask).decision == "deny"
+        assert len(cache.entries) == kept

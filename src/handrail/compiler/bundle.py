@@ -19,7 +19,7 @@ from handrail.compiler.encoding import encode
 from handrail.compiler.profile import Profile
 from handrail.compiler.vocabulary import vocabulary
 from handrail.language.policy import Policy
-from handrail.language.remembered import remembered
+from handrail.language.remembered import is_remembered, remembered
 from handrail.model.assets import rego_library
 from handrail.model.documents import write_atomically
 from handrail.model.errors import InputError
@@ -105,6 +105,11 @@ def compile_policy(policy: Policy) -> Bundle:
     if policy.fingerprint:
         return remembered(("bundle", policy.fingerprint), lambda: _compile(policy))
     return _compile(policy)
+
+
+def is_cached(policy: Policy) -> bool:
+    """Tell whether a policy's bundle could be had again from the disk cache."""
+    return is_remembered(("bundle", policy.fingerprint))
 
 
 def _compile(policy: Policy) -> Bundle:

@@ -28,6 +28,11 @@ def remembered(key: tuple[object, ...], make: Callable[[], _T]) -> _T:
     return _CACHE.remember((_CODE, *key), make)
 
 
+def is_remembered(key: tuple[object, ...]) -> bool:
+    """Tell whether `remembered` would find the key."""
+    return _CACHE.holds((_CODE, *key))
+
+
 def is_shipped(file: SourceFile) -> bool:
     """Tell whether a file is a pack that comes with Handrail, and so changes only with the code."""
     return file.name.startswith(PACK_PREFIX) and file.path.is_relative_to(PACKAGE)

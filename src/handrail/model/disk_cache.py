@@ -46,6 +46,10 @@ class DiskCache(Struct, frozen=True):
         self.write(name, pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
         return value
 
+    def holds(self, key: tuple[object, ...]) -> bool:
+        """Tell whether `remember` would find the key."""
+        return self.read(digest(sys.version, *key)) is not None
+
     def names(self, prefix: str) -> list[str]:
         """List the entries whose names start so."""
         return sorted(path.stem for path in self._folder().glob(f"{prefix}*{_SUFFIX}"))

@@ -4,9 +4,11 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
+from handrail.compiler.bundle import POLICY_DATA, is_cached
 from handrail.effects.environment import Environment
 from handrail.language.policy import Policy
 from handrail.model.effects import Effect, Json
@@ -19,6 +21,9 @@ from handrail.opa.project import Project
 
 OPA_SECONDS = 5.0
 """Short enough to replace a stalled OPA and ask again within the hook's deadline."""
+
+_KEPT_BYTES = 6 << 20
+"""Of compiled policies, beside one that is being loaded: two starters, or twenty of 400 rules."""
 
 _T = TypeVar("_T")
 _EffectsOf = Callable[[_T], Sequence[Effect]]
@@ -85,6 +90,12 @@ class CacheEntry:
             self._judge, self.policy = jointly(judges), policy
         return self._judge
 
+    @property
+    def size(self) -> int:
+        """The bytes of its compiled policy. It takes about ten times as many in memory."""
+        bundle = self._judge and self._judge.bundle
+        return len(bundle.files[POLICY_DATA]) if bundle else 0
+
     def status(self) -> Json:
         """Return what `handrail gate status` shows of this entry."""
         bundle = self._judge and self._judge.bundle
@@ -129,6 +140,7 @@ class PolicyCache:
         """Put a question to the policy as it is at this moment."""
         with self._lock:
             if key not in self._entries:
+                self._make_room()
                 self._entries[key] = CacheEntry(key, OPA_SECONDS)
             entry = self._entries[key]
             entry.used = time.monotonic()
@@ -138,6 +150,14 @@ class PolicyCache:
         finally:
             with self._lock:
                 entry.calls -= 1
+
+    def _make_room(self) -> None:
+        """Drop the least lately used entries past the limit, if they are quick to load again."""
+        by_use = sorted(self._entries.items(), key=lambda item: item[1].used, reverse=True)
+        totals = accumulate(entry.size for _, entry in by_use)
+        for (key, entry), total in zip(by_use, list(totals), strict=True):
+            if total > _KEPT_BYTES and not entry.calls and entry.policy and is_cached(entry.policy):
+                self._entries.pop(key).close()
 
     @property
     def entries(self) -> list[CacheEntry]:

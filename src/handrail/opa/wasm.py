@@ -118,7 +118,7 @@ class WasmInstance:
     """A module that OPA built, with its data. One thread at a time may use it, until it fails."""
 
     def __init__(self, module: wasmtime.Module, data: bytes) -> None:
-        garbage = min(max(_LEAST_GARBAGE, 3 * len(data)), _MOST_GARBAGE)
+        garbage = min(max(_LEAST_GARBAGE, 2 * len(data)), _MOST_GARBAGE)
         self._runtime = runtime()
         self._store = store = _Store(self._runtime.engine)
         self._runtime.set_deadline(store, _LOAD_SECONDS)
