@@ -143,6 +143,20 @@ def test_a_remembered_policy_compiles_as_a_fresh_one_does(folder, policy):
     assert compile_policy(replace(load_policy(policy))).files == wanted
 
 
+def test_a_remembered_pack_takes_the_scope_and_lock_of_each_use(folder, tmp_path, monkeypatch):
+    policy = tmp_path / "policy.handrail"
+    monkeypatch.setattr(remembered, "_OF_PACKS", {})
+    policy.write_text("use git-safety\n")
+    fresh(policy)
+    assert not (folder.parent / "policies").exists()
+    loaded(policy)
+    policy.write_text("agent a {\n  locked use git-safety\n}\nspace b {\n  use git-safety\n}\n")
+    from_memory = loaded(policy)
+    for module in ("language.loader", "compiler.packs"):
+        monkeypatch.setattr(f"handrail.{module}.is_shipped", lambda _: False)
+    assert from_memory == fresh(policy)
+
+
 EDITS = {
     "the policy": ("policy.handrail", "tool a ask", "tool b ask"),
     "an import": ("one.handrail", "tool x", "tool z"),

@@ -83,7 +83,9 @@ class _Compiler:
         self.summaries: dict[str, ByScope[list[Json]]] = defaultdict(lambda: defaultdict(dict))
         self._catalogues = {part.layer: part.catalogue for part in policy.layers}
         self._named_in_packs = {
-            rule: naming for part in policy.layers for rule, naming in namings_in_packs(part)
+            rule: naming
+            for part in policy.layers
+            for rule, naming in namings_in_packs(part, on_disk=bool(policy.fingerprint))
         }
         self._suggestions = Suggestions(policy.rules)
         self._declarations = dict(enumerate(policy.declarations, start=len(policy.rules)))

@@ -14,7 +14,7 @@ from handrail.subjects.command.naming import command_naming
 from handrail.subjects.protocol import Naming
 
 
-def namings_in_packs(layer: Policy) -> Iterator[tuple[Rule, Naming]]:
+def namings_in_packs(layer: Policy, *, on_disk: bool) -> Iterator[tuple[Rule, Naming]]:
     """Yield the packs' command rules that can name a class, each with what it names."""
     shipped = {module.file for module in layer.modules if is_shipped(module.file)}
     by_pack: dict[SourceFile, dict[Rule, CommandPattern]] = defaultdict(dict)
@@ -24,7 +24,9 @@ def namings_in_packs(layer: Policy) -> Iterator[tuple[Rule, Naming]]:
             by_pack[rule.span.file][rule] = rule.pattern
     for pack, patterns in by_pack.items():
         make = partial(_by_words, patterns.values(), layer.catalogue)
-        known = remembered_of_pack("namings", pack, layer.catalogue_additions, make)
+        known = remembered_of_pack(
+            "namings", pack, layer.catalogue_additions, make, on_disk=on_disk
+        )
         yield from ((rule, known[p.words]) for rule, p in patterns.items() if p.words in known)
 
 

@@ -102,7 +102,11 @@ def _resolve(resolver: ImportResolver) -> Policy:
     catalogue = Catalogue(additions)
     of_packs = {
         module.file: remembered_of_pack(
-            "rules", module.file, additions, partial(_sound_rules, module, catalogue)
+            "rules",
+            module.file,
+            additions,
+            partial(_sound_rules, module, catalogue),
+            on_disk=resolver.remembers,
         )
         for module in resolver.modules.values()
         if is_shipped(module.file)
