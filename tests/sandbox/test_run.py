@@ -106,7 +106,8 @@ def test_the_starter_leaves_the_workspace_writable_and_home_closed(attempt, cli,
     cli("init")
     # The machine's own temporary folder changes while other tests run.
     policy = Path("policy.handrail")
-    policy.write_text(re.sub(r"\{/tmp,.*\}", str(tmp_path), policy.read_text()))
+    pack = re.sub(r"\{/tmp,.*\}", str(tmp_path), cli("packs", "scratch-files")[1])
+    policy.write_text(policy.read_text().replace("use scratch-files", pack))
     codes = [f"Path({name!r}).write_text('x')" for name in ("a", "../a", "policy.handrail")]
     assert attempt(*codes) == codes[:1]
 
