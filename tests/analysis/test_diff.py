@@ -204,6 +204,12 @@ def test_a_pack_of_overlapping_wildcards_is_well_within_the_budget(diff, monkeyp
     assert not diff(own, f"{own}; use secrets").undecided
 
 
+def test_a_packs_asks_need_no_search_among_their_neighbours(diff, monkeypatch):
+    monkeypatch.setattr(regions, "BUDGET", 0)
+    assert not diff("command ls allow", "command ls allow; use publishing").undecided
+    assert diff("opaque deny", "opaque deny; use publishing").undecided
+
+
 def test_an_edit_that_shows_only_inside_an_exception_to_a_deny_is_found(diff):
     shared = "read path ./a/** deny; read path ./a/b/** ask"
     old = f"{shared}; read path ./a/**/*.md deny; read path ./a/b/**/*.md ask"

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Self
 
 from handrail.analysis.cells import Cell, Circumstances, site_at
@@ -30,6 +31,8 @@ from handrail.semantics.precedence import MatchedRule, determining, locks, rank
 from handrail.semantics.resolve import MatchedDeclaration, MatchSet
 from handrail.subjects.protocol import Naming
 
+_KEPT_RANKINGS = 1 << 14
+
 
 class Rulebook:
     """The provisions of one policy, and the places where it says each."""
@@ -37,7 +40,10 @@ class Rulebook:
     def __init__(self, policy: Policy, provisions: Provisions) -> None:
         self.policy = policy
         self.spans: dict[Provision, list[Span]] = {}
-        self._namer = Namer(policy)
+        self._namer = namer = Namer(policy)
+        self._ranked = lru_cache(_KEPT_RANKINGS)(
+            lambda rules, site, options: rank(rules, site, namer, options)
+        )
         self._clause_of = {rule: provisions.intern(_clause(rule)) for rule in policy.rules}
         self._rules: dict[Clause, list[Rule]] = defaultdict(list)
         self._groups: dict[tuple[Scope, Subject], list[Clause]] = defaultdict(list)
@@ -134,7 +140,7 @@ class Rulebook:
     def _rank(self, clauses: Iterable[Clause], cell: Cell) -> list[MatchedRule]:
         if not (rules := self._written(clauses)):
             return []
-        return rank(rules, site_at(cell.roots), self._namer, cell.traits.unknown_options)
+        return self._ranked(tuple(rules), site_at(cell.roots), cell.traits.unknown_options)
 
     def _written(self, clauses: Iterable[Clause]) -> list[Rule]:
         """Return a rule for each file that has one of the clauses: locks depend on the file."""

@@ -1,8 +1,11 @@
 """Every way in which two policies may differ, each with examples to put to OPA."""
 
 import itertools
+import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from handrail.analysis.causes import CausingCommands
@@ -41,23 +44,33 @@ class CandidateChange:
     """It is shown only if nothing else shows that the edit cuts this way."""
     speculative: bool = True
     """Else a change cannot be ruled out, even if no example shows one."""
-    places: list[tuple[Cell, Context]] = field(default_factory=list)
+    cells: list[tuple[Cell, Context]] = field(default_factory=list)
     """Where the semantics expects the change. OPA has yet to confirm any."""
-    _seen: list[object] = field(default_factory=list)
+    most_tried: float = math.inf
+    """How many of the speculative cells are tried, and how many of the others."""
+    _has_examples: dict[int, bool] = field(default_factory=dict)
 
     def add(self, cell: Cell, context: Context) -> None:
         """Keep a cell that shows the change, unless there are enough like it."""
         self.speculative &= cell.speculative
-        alike = [kept for kept, _ in self.places if kept.speculative == cell.speculative]
-        wanted = len(alike) < _CELLS_TRIED and len(self._seen) < _CELLS_SEARCHED
-        if wanted and cell.examples not in self._seen:
-            self._seen.append(cell.examples)
-            if any(cell.examples()):
-                self.places.append((cell, context))
+        alike = [seen.examples for seen, _ in self.cells if seen.speculative == cell.speculative]
+        if len(alike) < _CELLS_SEARCHED and cell.examples not in alike:
+            self.cells.append((cell, context))
+
+    def places(self) -> Iterator[tuple[Cell, Context]]:
+        """Yield the first few cells that have examples, which are slow to find."""
+        yielded: Counter[bool] = Counter()
+        for at, (cell, context) in enumerate(self.cells):
+            if yielded[cell.speculative] < self.most_tried:
+                if at not in self._has_examples:
+                    self._has_examples[at] = any(cell.examples())
+                if self._has_examples[at]:
+                    yielded[cell.speculative] += 1
+                    yield cell, context
 
     def examples(self) -> Iterator[Example]:
         """Yield requests that may show the change."""
-        for cell, context in self.places:
+        for cell, context in self.places():
             for example in itertools.islice(cell.examples(), _EXAMPLES_TRIED):
                 yield example.by(context)
 
@@ -82,6 +95,10 @@ class ChangeSearch:
         self._partitioner = Partitioner(provisions, self._books, layouts)
         causes, splitter = CausingCommands(self._books), ConditionSplitter(self._books)
         self._comparison = Comparison(self._books, self.edited, causes, splitter)
+        self._opaque_always_asks = all(
+            isinstance(setting, Clause) and setting.subject is Subject.ACTION
+            for setting in (*old.settings, *new.settings)
+        )
         self._candidates: dict[object, CandidateChange] = {}
         self._known: set[tuple[Provision, bool]] = set()
         self._lifted: dict[_Move, list[Clause | None]] = {}
@@ -110,9 +127,12 @@ class ChangeSearch:
         return list(self._candidates.values())
 
     def _among_others(self, rule: Clause, edit: Provision) -> Iterator[Cell]:
+        @cache
+        def own_deltas(sketch: Cell) -> list[DecisionDelta]:
+            return [delta for delta in self._comparison.deltas(sketch) if edit in delta.edits]
+
         def matters(sketch: Cell) -> bool:
-            deltas = self._comparison.deltas(sketch)
-            return any(edit in delta.edits and self._is_news(edit, delta) for delta in deltas)
+            return any(self._is_news(edit, delta) for delta in own_deltas(sketch))
 
         return self._partitioner.among_others(rule, self._books, matters)
 
@@ -126,14 +146,23 @@ class ChangeSearch:
         return lifts and delta.lifted not in lifted and len(lifted) < _LIFTED_SHOWN
 
     def _is_settled(self, edit: Provision) -> bool:
-        """Tell whether an edited deny has already moved a verdict in the only way that it can.
-
-        A deny that is added can only tighten, and one that is removed can only widen.
-        """
+        """Tell whether an edit has already moved a verdict in the only way that it can."""
         widens = edit not in self._books[1]
         is_edited = widens or edit not in self._books[0]
-        is_deny = isinstance(edit, Clause) and edit.decision is Decision.DENY
-        return is_edited and is_deny and not edit.is_setting and (edit, widens) in self._known
+        return is_edited and self._only_tightens(edit) and (edit, widens) in self._known
+
+    def _only_tightens(self, edit: Provision) -> bool:
+        """Tell whether adding a rule can only tighten, and so removing it only widen.
+
+        A pack's ask overrides no deny but its pack's, and those come and go with it. Any ask can
+        make an action less opaque, which widens only under a dial or an `opaque` rule.
+        """
+        if not isinstance(edit, Clause) or edit.is_setting:
+            return False
+        is_packs_ask = (
+            edit.decision is Decision.ASK and edit.pack and edit.subject is not Subject.TOOL
+        )
+        return edit.decision is Decision.DENY or bool(is_packs_ask and self._opaque_always_asks)
 
     def _try(self, edit: Provision, cells: Iterable[Cell], *, deep: bool = False) -> None:
         try:
@@ -147,12 +176,13 @@ class ChangeSearch:
             for edit in delta.edits:
                 key = (edit, delta.widens) if minor else self._heading(edit, delta)
                 change = self._candidates.setdefault(
-                    key, CandidateChange(edit, delta.widens, minor)
+                    key, CandidateChange(edit, delta.widens, minor, most_tried=_CELLS_TRIED)
                 )
                 change.add(delta.cell, delta.context)
+                if delta.cell.speculative or (edit, delta.widens) in self._known:
+                    continue
                 # Conditions may be unable to hold in a cell, so the search goes on until they do.
-                is_real = change.places or delta.cell.circumstances == NO_CONDITIONS
-                if is_real and not delta.cell.speculative:
+                if delta.cell.circumstances == NO_CONDITIONS or any(change.places()):
                     self._known.add((edit, delta.widens))
 
     def _heading(self, edit: Provision, delta: DecisionDelta) -> object:

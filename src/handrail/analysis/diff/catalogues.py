@@ -55,8 +55,8 @@ def catalogue_changes(old: Rulebook, new: Rulebook, here: Roots) -> Iterator[Can
             for example in _probes(facts, (old, new), here)
         ][:_MAX_PROBES]
         harmless = all(fact in now and fact.only_classifies for fact in facts)
-        yield CandidateChange(entry, widens=True, minor=False, speculative=harmless, places=probes)
-        yield CandidateChange(entry, widens=False, minor=False, speculative=False, places=probes)
+        yield CandidateChange(entry, widens=True, minor=False, speculative=harmless, cells=probes)
+        yield CandidateChange(entry, widens=False, minor=False, speculative=False, cells=probes)
 
 
 def _facts(policy: Policy) -> set[_Fact]:

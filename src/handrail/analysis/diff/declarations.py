@@ -53,7 +53,7 @@ def _changes(edit: Clause, old: Rulebook, new: Rulebook) -> Iterator[CandidateCh
 
     def candidate(roles: Sequence[ArgumentRole], *, widens: bool, sure: bool) -> CandidateChange:
         places = list(itertools.islice(_probes(edit, roles, books), _MAX_PROBES))
-        return CandidateChange(edit, widens, minor=not sure, speculative=not sure, places=places)
+        return CandidateChange(edit, widens, minor=not sure, speculative=not sure, cells=places)
 
     if own_roles:
         yield candidate(own_roles, widens=not is_added, sure=True)
