@@ -9,6 +9,7 @@ from handrail.effects.shell.expansion import Expander
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.outputs import output
 from handrail.effects.shell.redirects import Redirection
+from handrail.effects.shell.shown_secrets import note_shown_secrets
 from handrail.effects.shell.state import ExitStates, State, Variable, merge
 from handrail.effects.shell.syntax import Redirect, Simple, Test, bare
 from handrail.effects.shell.values import MANY, render
@@ -77,7 +78,10 @@ def _run(node: Simple, expander: Expander, words: list[str], state: State) -> Ex
     for assignment in node.assignments:
         expander.assign(assignment, "x")
     inside = expander.state
-    outcome = invoke(Invocation(walk, inside, words, names, expander.arrays, expander.piped))
+    command = Invocation(walk, inside, words, names, expander.arrays, expander.piped)
+    outcome = invoke(command)
+    if walk.revealed:
+        note_shown_secrets(node, command)
     if not names:
         return outcome
 

@@ -2,6 +2,12 @@ policy: secrets.handrail
 files: [.env, .env.example, src/app.py]
 links: {src/settings: ../.env}
 cases:
+  - {command: echo $AWS_SECRET_ACCESS_KEY, expect: deny}
+  - {command: 'printf "%s" "key: ${API_KEY:-unset}"', expect: deny}
+  - {command: 'echo "${API_KEY:+set} ${#API_KEY} ${API_KEY:0:3}"', expect: allow}
+  - {command: 'echo "$GITHUB_TOKEN" | docker login --password-stdin', expect: allow}
+  - {command: '{ echo "$NPM_TOKEN"; } > /tmp/login', expect: allow}
+  - {command: 'API_KEY=dummy; echo $API_KEY', expect: allow}
   - {read: .env, expect: deny}
   - {read: api/.env.production, expect: deny}
   - {read: .env.example, expect: allow}
