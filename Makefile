@@ -47,7 +47,7 @@ e2e: $(READY)  ## Run the hooks in all five real clients
 bench: $(READY)
 	$(PIP_INSTALL) -e '.[bench]'
 	for name in scale steps suite shell boundaries analysis trees startup replay lsp; do $(BIN)/python benchmarks/$$name.py || exit; done
-	$(BIN)/python benchmarks/hook.py
+	for mode in "" --conditions --layers; do $(BIN)/python benchmarks/hook.py $$mode || exit; done
 
 vsix:  ## Pack the VS Code extension into dist/handrail.vsix; needs npm
 	rm -rf build/vscode && mkdir -p build dist && cp -r editors/vscode build/vscode && cp LICENSE build/vscode

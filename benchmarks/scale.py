@@ -19,6 +19,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
+from first_release import source_of_first_release
 from policies import policy_text, requests
 
 from handrail import Bundle, Judge, Request, open_opa
@@ -35,7 +36,6 @@ BUILDS = 3
 ROUNDS = 10
 REQUESTS = 2_000
 WORKSPACES = 20
-FIRST_RELEASE = "3c86491"
 ROOT = Path(__file__).parent.parent
 PLOT = ROOT / "docs" / "images" / "scale.svg"
 EMBEDDED, JUDGE, SERVER, OLD_SERVER = "Embedded", "Judge.decide", "OPA server", "0.1.0 on a server"
@@ -92,15 +92,9 @@ def body(given):
 
 
 def build_with_first_release(size, folder):
-    """Build the policy with 0.1.0, taken from this repository's history."""
-    source, output = folder / "first", folder / f"first{size}.tar.gz"
-    if not source.exists():
-        archive = folder / "first.tar"
-        subprocess.run(["git", "archive", "-o", archive, FIRST_RELEASE], cwd=ROOT, check=True)
-        with tarfile.open(archive) as tar:
-            tar.extractall(source, filter="data")
+    source, output = source_of_first_release(folder), folder / f"first{size}.tar.gz"
     command = [sys.executable, "-m", "handrail", "build", folder / f"{size}.handrail", "-o", output]
-    subprocess.run(command, cwd=source / "src", stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(command, cwd=source, stdout=subprocess.DEVNULL, check=True)
     return output
 
 
