@@ -152,8 +152,7 @@ def test_a_remembered_pack_takes_the_scope_and_lock_of_each_use(folder, tmp_path
     loaded(policy)
     policy.write_text("agent a {\n  locked use git-safety\n}\nspace b {\n  use git-safety\n}\n")
     from_memory = loaded(policy)
-    for module in ("language.loader", "compiler.packs"):
-        monkeypatch.setattr(f"handrail.{module}.is_shipped", lambda _: False)
+    monkeypatch.setattr("handrail.language.loader.is_shipped", lambda _: False)
     assert from_memory == fresh(policy)
 
 

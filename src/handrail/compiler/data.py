@@ -8,7 +8,6 @@ from typing import TypeVar
 from handrail.compiler.findings import STEPS, module_finding, ownership, rule_finding, weight
 from handrail.compiler.index import ANY_KEY, Index, key_forms
 from handrail.compiler.narrowness import implied_conditions, wider_rules
-from handrail.compiler.packs import namings_in_packs
 from handrail.compiler.profile import profile_data
 from handrail.compiler.suggestions import Suggestions
 from handrail.compiler.viewpoints import viewpoint_data
@@ -25,7 +24,6 @@ from handrail.patterns.paths import PathPattern
 from handrail.patterns.tools import ToolPattern
 from handrail.subjects import targets_of
 from handrail.subjects.conditions import lower_condition
-from handrail.subjects.protocol import Naming
 
 _DECLARATIONS, _PROGRAMS = "declare", "program"
 """The index's tables, besides one for each subject."""
@@ -82,11 +80,6 @@ class _Compiler:
         """Rules' ids, by table, key and scope."""
         self.summaries: dict[str, ByScope[list[Json]]] = defaultdict(lambda: defaultdict(dict))
         self._catalogues = {part.layer: part.catalogue for part in policy.layers}
-        self._named_in_packs = {
-            rule: naming
-            for part in policy.layers
-            for rule, naming in namings_in_packs(part, on_disk=bool(policy.fingerprint))
-        }
         self._suggestions = Suggestions(policy.rules)
         self._declarations = dict(enumerate(policy.declarations, start=len(policy.rules)))
         self._declared = {scope: self._add_declarations(scope) for scope in policy.scopes}
@@ -138,14 +131,11 @@ class _Compiler:
             "in_pack": rule.pack is not None,
             "catch_all": _is_catch_all(rule),
         }
-        if rule.decision is not Decision.DENY:
-            named = self._named_in_packs.get(rule) or self._naming(rule)
+        if rule.decision is not Decision.DENY and not rule.is_packs_ask:
+            declarations = self._declarations_near(rule)
+            named = rule.targets.naming(rule.subject, self._catalogues[rule.layer], declarations)
             relations |= {"names": dict.fromkeys(named.classes, True), "runs": sorted(named.runs)}
         return {key: value for key, value in relations.items() if value}
-
-    def _naming(self, rule: Rule) -> Naming:
-        declarations = self._declarations_near(rule)
-        return rule.targets.naming(rule.subject, self._catalogues[rule.layer], declarations)
 
     def _conditions(self, rule: Rule) -> list[int]:
         """List a rule's conditions. A folder's rule has one more: that the effect is in it."""

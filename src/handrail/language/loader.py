@@ -102,7 +102,6 @@ def _resolve(resolver: ImportResolver) -> Policy:
     catalogue = Catalogue(additions)
     of_packs = {
         module.file: remembered_of_pack(
-            "rules",
             module.file,
             additions,
             partial(_sound_rules, module, catalogue),

@@ -55,6 +55,11 @@ class Rule(Struct, frozen=True, eq=False):
         name = self.span.file.name
         return name if name.startswith(PACK_PREFIX) else None
 
+    @property
+    def is_packs_ask(self) -> bool:
+        """Whether it is a pack's ask, which names no class and speaks for no other command."""
+        return self.decision is Decision.ASK and self.pack is not None
+
 
 class Declaration(Struct, frozen=True):
     """One alternative of a `declare` line: some tools, with their classes and roles."""

@@ -39,10 +39,10 @@ def is_shipped(file: SourceFile) -> bool:
 
 
 def remembered_of_pack(
-    kind: str, pack: SourceFile, additions: Sequence[Json], make: Callable[[], _T], *, on_disk: bool
+    pack: SourceFile, additions: Sequence[Json], make: Callable[[], _T], *, on_disk: bool
 ) -> _T:
     """Return what `make` gives for a shipped pack under a catalogue, whichever policy uses it."""
-    key = digest(kind, file_key(pack), list(additions))
+    key = digest("pack", file_key(pack), list(additions))
     if (value := _OF_PACKS.get(key)) is None:
         if len(_OF_PACKS) >= _MAX_OF_PACKS:
             _OF_PACKS.clear()

@@ -51,6 +51,8 @@ class Namer:
         return [declaration for declaration in in_play if fits(declaration.pattern.name, tool)]
 
     def _naming(self, rule: Rule) -> Naming:
+        if rule.is_packs_ask:
+            return Naming()
         match rule.pattern:
             case CommandPattern(words=words):
                 return self._of_command(words, self._catalogues[rule.layer])
