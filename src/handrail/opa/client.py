@@ -9,7 +9,6 @@ from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
 import requests
-from opa_client import OpaClient
 
 from handrail.model.effects import Json
 from handrail.model.errors import InputError, OpaError
@@ -39,6 +38,8 @@ class OpaConnection:
         ca_file: str | None = None,
         timeout: float = TIMEOUT_SECONDS,
     ) -> None:
+        from opa_client import OpaClient  # it brings in aiohttp, which takes a fifth of a second
+
         parts = _split(url)
         host, tls = parts.hostname or "", parts.scheme == "https"
         self.url = f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix('/v1')}"

@@ -30,7 +30,7 @@ class OpaProcess:
     """An OPA server that Handrail starts on a loopback port."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
-        """Start on a bundle's files, and return once the port answers.
+        """Start on a bundle's files.
 
         They are loaded as plain files, since OPA lets nothing replace the data of a `--bundle`.
         """
@@ -56,14 +56,26 @@ class OpaProcess:
         """Whether the server has not exited."""
         return self._server.poll() is None
 
+    def wait_until_ready(self) -> None:
+        """Return once the port answers."""
+        deadline = time.monotonic() + START_SECONDS
+        while not _listening(self._port):
+            if not self.running:
+                said = self._log.read_text(errors="replace").strip()[-2000:]
+                raise OpaError(f"OPA stopped as it started: {said or 'it gave no reason'}")
+            if time.monotonic() > deadline:
+                raise OpaError(f"OPA did not start within {START_SECONDS} s")
+            time.sleep(0.005)
+
     def stop(self) -> None:
         """End the server, and remove its files."""
         self._cleanup.close()
 
     def _start(self, binary: Path, folder: Path, stack: ExitStack) -> None:
-        port = _free_port()
+        self._port = port = _free_port()
+        self._log = folder / "log"
         self.url = f"http://127.0.0.1:{port}"
-        with (folder / "log").open("wb") as log:
+        with self._log.open("wb") as log:
             self._server = _spawn(
                 stack,
                 *(str(binary), "run", "--server", f"--addr=127.0.0.1:{port}"),
@@ -73,14 +85,6 @@ class OpaProcess:
                 output=log.fileno(),
             )
         _spawn(stack, "/bin/sh", "-c", _WATCHDOG, "sh", str(self.pid), str(folder), cwd=Path("/"))
-        deadline = time.monotonic() + START_SECONDS
-        while not _listening(port):
-            if not self.running:
-                said = (folder / "log").read_text(errors="replace").strip()[-2000:]
-                raise OpaError(f"OPA stopped as it started: {said or 'it gave no reason'}")
-            if time.monotonic() > deadline:
-                raise OpaError(f"OPA did not start within {START_SECONDS} s")
-            time.sleep(0.005)
 
 
 def _spawn(

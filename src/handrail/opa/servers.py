@@ -69,14 +69,21 @@ class LocalOpa(OpaServer):
                 self.client.put("handrail/policy", bundle.files[POLICY_DATA])
             else:
                 self.close()
-                self.process = OpaProcess(bundle.files)
-                self.client = OpaConnection(
-                    self.process.url, token=self.process.token, timeout=self._timeout
-                )
+                self._start(bundle)
             if self.client.query("handrail.policy", "revision", {}) != bundle.revision:
                 raise OpaError(f"OPA at {self.client.url} did not take the bundle")
             self._bundle, self._profile = bundle, bundle.profile
             return bundle.profile
+
+    def _start(self, bundle: Bundle) -> None:
+        process = OpaProcess(bundle.files)
+        try:  # the client's library loads while the server starts
+            client = OpaConnection(process.url, token=process.token, timeout=self._timeout)
+            process.wait_until_ready()
+        except BaseException:
+            process.stop()
+            raise
+        self.process, self.client = process, client
 
     def decide_each(self, inputs: Sequence[Json]) -> list[Verdict]:
         """Decide several inputs, in one query unless the policy has modules."""
