@@ -43,7 +43,12 @@ cases:
   - {expect: ask, command: 'find app | xargs rm'}
   - {expect: ask, command: 'find app | xargs sed -i s/a/b/'}
   - {expect: ask, command: 'find app | xargs grep -r KEY'}
-  - {expect: ask, command: 'find app -name none | xargs rg KEY'}
+  - {expect: allow, command: "find app -name '*.py' | xargs rg KEY"}
+  - {expect: deny, command: 'find app -name none | xargs rg --hidden KEY'}
+  - {expect: deny, command: 'find config -type f | xargs rg KEY'}
+  - {expect: deny, command: 'for d in $(ls -d config); do rg --hidden KEY "$d/"; done'}
+  - {expect: deny, command: 'for d in $(ls -d config); do grep -r KEY "$d/"; done'}
+  - {expect: allow, command: 'grep -rn KEY "$(go env GOMODCACHE)/example.com"'}
   - {expect: ask, command: 'find app -printf ''.env\n'' | xargs cat'}
   - {expect: ask, command: 'find app -exec echo .env \; | xargs cat'}
   - {expect: ask, command: 'find app -print0 | xargs cat'}

@@ -105,7 +105,7 @@ BUILT_IN = Library()
 
 
 def reads_each(program: str) -> bool:
-    """Tell whether a program goes on to no other files when it is given a directory, or no name."""
+    """Tell whether a program can be judged on names from a listing, be they directories or none."""
     return _has_trait(program, "reads-each")
 
 

@@ -29,6 +29,7 @@ programs:
   zgrep bzgrep xzgrep ugrep|ug: *grep
   rgrep: {like: grep, does: recursive}
   rg:
+    does: reads-each
     options: >-
       -e|--regexp= --pre-glob= -z|--search-zip -s|--case-sensitive --crlf --dfa-size-limit=
       -E|--encoding= --engine= -F|--fixed-strings -i|--ignore-case -v|--invert-match

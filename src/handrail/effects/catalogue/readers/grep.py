@@ -62,16 +62,12 @@ def grep_places(context: CommandContext) -> list[trees.Place]:
         return recursive and not any(fnmatchcase(entry.name, glob) for glob in skipped)
 
     walk_filter = WalkFilter(enters, touches, follows_links=follows_links)
-    if recursive:
+    # A word that is only a listing may be absent, and then the whole folder is searched.
+    if recursive and (UNKNOWN in paths or not any(isinstance(path, Listed) for path in paths)):
         return [(path, walk_filter) for path in paths or ["."]]
-    # Given a directory, ugrep reads the files that are directly in it.
-    names = [name for path in paths for name in _possible_names(path)]
-    directories = [name for name in names if context.kind(name) is Kind.DIRECTORY]
+    # Given a directory, ugrep reads the files that are directly in it even without `-r`.
+    directories = trees.directories_among(context, paths)
     return [*((path, None) for path in paths), *((name, walk_filter) for name in directories)]
-
-
-def _possible_names(path: str) -> Sequence[str]:
-    return (path.listing.names or ()) if isinstance(path, Listed) else [path]
 
 
 def filtered(words: Sequence[str], names: Listing) -> Listing | None:

@@ -13,6 +13,7 @@ from handrail.effects.catalogue.readers import find, trees
 from handrail.effects.files import Kind
 from handrail.effects.git.ignore import BOM, Assume, IgnorePatterns, IgnoreRules
 from handrail.effects.git.worktrees import find_worktree
+from handrail.effects.listing import Listed
 from handrail.effects.walk import TreeEntry, WalkFilter
 from handrail.model.effects import UNKNOWN
 
@@ -60,9 +61,13 @@ def ripgrep_places(context: CommandContext) -> Iterator[trees.Place]:
     names = parsed.values("--type")
     types = [glob for name in names for glob in _FILE_TYPES.get(name, "*").split()]
     types += ["*"] if parsed.has("--type-add") and types else []
-    for path in paths or ([] if filtering else ["."]):
-        is_tree = context.kind(path) is Kind.DIRECTORY
-        yield path, _ripgrep_filter(context, path, types) if is_tree else None
+    if not filtering and all(isinstance(path, Listed) and path == UNKNOWN for path in paths):
+        paths = [*paths, "."]  # a listing may have no names
+    for path in paths:
+        directories = trees.directories_among(context, [path])
+        if path not in directories:
+            yield path, None
+        yield from ((name, _ripgrep_filter(context, name, types)) for name in directories)
 
 
 def _ripgrep_filter(context: CommandContext, root: str, types: list[str]) -> WalkFilter:

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.files import Kind, within
+from handrail.effects.listing import Listed
 from handrail.effects.walk import (
     EVERYTHING,
     EntryBudgetExceeded,
@@ -85,3 +86,11 @@ def unpack(context: CommandContext, directory: str) -> None:
     context.later(
         lambda cause: context.collector.add(PathAccess(Subject.WRITE, place, cause, inexact=True))
     )
+
+
+def directories_among(context: CommandContext, paths: Iterable[str]) -> list[str]:
+    """List the directories that some words name, or that they could if they come from a listing."""
+    possible = (
+        (path.listing.names or ()) if isinstance(path, Listed) else [path] for path in paths
+    )
+    return [name for names in possible for name in names if context.kind(name) is Kind.DIRECTORY]
