@@ -138,6 +138,11 @@ ONCE_DISPUTED = {
         {"command": "$PROGRAM"},
         {"decision": "deny"},
     ),
+    "a program in an unknown folder could be the one that a condition names": (
+        "opaque deny when matches ~/bin/make *",
+        {"command": '"$X"/make test'},
+        {"decision": "deny"},
+    ),
     "an undecided opaque rule sets no stricter one aside": (
         "opaque deny\nopaque ask when branch main",
         {"command": 'cd "$D" && $PROGRAM'},
@@ -281,6 +286,15 @@ def test_a_pack_that_allows_every_target_leaves_doubt_only_beyond_its_reach(
     verdict = of_opa(Judge(opa, compile_policy(policy), evaluator.environment).decide(request))
     assert verdict == of_semantics(evaluator.decide(request))
     assert verdict["decision"] == decision
+
+
+def test_a_deny_that_is_overridden_at_a_runner_does_not_stop_what_it_starts(opa):
+    rules = ("command uv run pytest deny", "command uv run pytest slow ask")
+    policy = policy_of([in_pack("a", rule) for rule in rules])
+    request, evaluator = Request(command="uv run pytest slow"), Evaluator(policy)
+    verdict = of_opa(Judge(opa, compile_policy(policy), evaluator.environment).decide(request))
+    assert verdict == of_semantics(evaluator.decide(request))
+    assert verdict["decision"] == "ask"
 
 
 IN_A_WORKTREE = {

@@ -61,6 +61,9 @@ covers(pattern, effect) if {
 } else := null if {
 	_has_unknown_part(effect)
 	could_match(pattern.generously, view(effect))
+} else := null if {
+	_in_unknown_folder(effect)
+	matches(pattern.generously, view(effect))
 } else := false
 
 # METADATA
@@ -91,6 +94,8 @@ _unknown(command) := {"part": "word", "classes": object.get(command, "possible_c
 _has_unknown_part(effect) if _unknown(view(effect))
 
 _has_unknown_part(effect) if contains(effect.programs[0], "\ufffd")
+
+_in_unknown_folder(effect) if contains(concat("", effect.programs), "\ufffd")
 
 _own_rules(command) := {rule | some rule in index.candidates("command", command.words); matches(rule, command)}
 

@@ -29,6 +29,11 @@ test_matches_a_command if {
 	fixtures.conditional_verdict([fixtures.command("aws ec2 \ufffd", {})], {}).source == "default"
 }
 
+test_a_program_in_an_unknown_folder_may_match if {
+	in_folder := fixtures.command("\ufffd/aws ec2 describe-x", {"programs": ["aws", "\ufffd/aws"]})
+	fixtures.conditional_verdict([in_folder], {}).source == "default"
+}
+
 test_matches_a_path if {
 	fixtures.conditional([fixtures.path("write", "docs/a.md")], {}) == "allow"
 	fixtures.conditional([fixtures.path("write", "docs/a.py")], {}) == "deny"

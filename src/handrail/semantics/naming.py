@@ -10,7 +10,7 @@ from handrail.language.policy import Declaration, Policy, Rule
 from handrail.model.effects import Command, Effect
 from handrail.model.roots import Roots
 from handrail.model.scope import WORKSPACE, Scope
-from handrail.model.vocabulary import WRITING_SUBJECTS, Subject
+from handrail.model.vocabulary import WRITING_SUBJECTS, Decision, Subject
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.paths import PathPattern
 from handrail.patterns.tools import ToolPattern
@@ -55,7 +55,9 @@ class Namer:
             return Naming()
         match rule.pattern:
             case CommandPattern(words=words):
-                return self._of_command(words, self._catalogues[rule.layer])
+                naming = self._of_command(words, self._catalogues[rule.layer])
+                # A deny stops the runner itself, unless a narrower rule overrides it there.
+                return Naming(naming.classes) if rule.decision is Decision.DENY else naming
             case ToolPattern(name=name):
                 declarations = self.declarations(name, (rule.scope, WORKSPACE))
                 own = (found.classes for found in declarations if found.layer == rule.layer)
