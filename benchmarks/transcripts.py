@@ -1,6 +1,6 @@
 """How many of real agents' shell commands the starter pre-approves, and how many it stops.
 
-python benchmarks/transcripts.py FOLDER [--held-out] [--without PROGRAM...] [--verdicts FILE]
+python benchmarks/transcripts.py FOLDER [--without PROGRAM...] [--verdicts FILE]
 
 FOLDER holds `NAME/checkout`, a repository, and `NAME/transcripts/*.jsonl`, sessions of Claude Code
 or Codex in it. Each command is judged in the checkout, after the session's earlier calls, under the
@@ -9,7 +9,6 @@ policy that `init` would write there. Nothing is run, and nothing is written to 
 
 import argparse
 import json
-import zlib
 from collections import Counter
 from pathlib import Path
 
@@ -31,10 +30,6 @@ def verdicts(judge, transcripts):
             yield call.use.arguments["command"], judgement.verdict
 
 
-def is_held_out(transcript):
-    return zlib.crc32(transcript.name.encode()) % 3 == 0
-
-
 def starter_text(checkout):
     policy = checkout / "policy.handrail"
     return starter_files(detect_project(checkout), policy)[policy]
@@ -48,7 +43,6 @@ def starter_judge(opa, checkout):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--held-out", action="store_true", help="the third that is not tuned on")
     parser.add_argument("--without", nargs="*", default=[], help="a team's own programs")
     parser.add_argument("--verdicts", type=Path, help="a file for the verdicts, to label them")
     options, rows = parser.parse_args(), []
@@ -56,8 +50,7 @@ def main():
         for checkout in sorted(options.folder.resolve().glob("*/checkout")):
             judge, counts = starter_judge(opa, checkout), Counter()
             files = sorted(checkout.parent.glob("transcripts/*.jsonl"))
-            chosen = [file for file in files if is_held_out(file) == options.held_out]
-            for command, verdict in verdicts(judge, chosen):
+            for command, verdict in verdicts(judge, files):
                 lines = (effect.label for effect in verdict.effects if effect.kind == "command")
                 programs = {Path(word).name for line in lines for word in line.split()[:1]}
                 if programs.isdisjoint(options.without):
