@@ -53,11 +53,16 @@ _defeat(rule, rivals, judgement) := [_against(rule, strictest), strictest.rule] 
 	earlier := {rival | some rival in precedence.determining(rivals); rival.step < rule.step}
 	earlier != set()
 } else := ["narrower", _first(narrower)] if {
-	narrower := {rival | some rival in (rivals - {rule}); precedence.overrides(rival, rule)}
+	narrower := {rival | some rival in _overriding(rule, rivals); rival.step == rule.step}
 	narrower != set()
+} else := ["scope", _first(earlier)] if {
+	earlier := _overriding(rule, rivals)
+	earlier != set()
 } else := ["stricter", _first(precedence.determining(rivals))] if {
 	not rule in precedence.determining(rivals)
 } else := ["set_aside", _first({finding | some finding in judgement.by_class[rule.class]; finding.rule != null})]
+
+_overriding(rule, rivals) := {rival | some rival in (rivals - {rule}); precedence.overrides(rival, rule)}
 
 _against(rule, strictest) := "equal" if {
 	rule.decision == strictest.decision

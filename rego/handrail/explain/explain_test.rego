@@ -1,5 +1,6 @@
 package handrail.explain_test
 
+import data.handrail.explain
 import data.testdata.fixtures
 
 _losses(effect, context) := [[loss.rule.text, loss.why] |
@@ -42,4 +43,20 @@ test_opaque_rules_compete_only_for_an_opaque_effect if {
 test_a_loss_in_a_worktree_is_explained_by_that_workspace if {
 	effect := fixtures.path_with("read", "/home/dev/tree/a", {"workspace": "/home/dev/tree"})
 	_losses(effect, {}) == [["read path ~/** ask", "narrower"]]
+}
+
+test_an_earlier_scope_is_the_reason_even_where_its_rule_loses if {
+	shared := {"subject": "tool", "owner": "project", "step": 3}
+	opening := object.union(shared, {"_rank": 3, "id": 0, "decision": "allow", "step": 0, "in_pack": true})
+	rules := [
+		object.union(opening, {"rule": {"file": "pack"}}),
+		object.union(shared, {"_rank": 2, "id": 1, "decision": "ask", "rule": {"file": "pack"}}),
+		object.union(shared, {"_rank": 1, "id": 2, "decision": "deny", "rule": {"file": "own"}}),
+	]
+	target := {"matches": {rule | some rule in rules}, "classes": set()}
+	lost := explain.lost({"effect": {}, "target": target, "findings": {rules[2]}}) with input as {
+		"explain": true,
+		"workspace": "/w",
+	}
+	[loss.why | some loss in lost] == ["stricter", "scope"]
 }
