@@ -114,7 +114,9 @@ def test_nothing_lifts_a_lock(opa, scenario, decision):
     requests = [replace(request, **FREE | unanswered) for request in held]
     # A lock with a condition on the mode may be absent in the new one.
     requests = [request for request in requests if evaluator.decide(request).is_decided_by(rule)]
-    scoped = [line for line in scenario.statements if line.endswith("}")]
+    scoped = [line for line in scenario.statements if line.endswith("\n}")]
+    if any(request.args for request in requests):  # a declaration says what arguments are
+        scoped = [line for line in scoped if "declare " not in line]
     for request, verdict in zip(
         requests, verdicts(opa, [lock, *scoped, *PERMISSIVE], requests), strict=True
     ):
