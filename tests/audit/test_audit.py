@@ -134,7 +134,8 @@ def test_the_log_is_bounded_and_whole_under_concurrent_writers(home, monkeypatch
     with ThreadPoolExecutor(16) as pool:
         for n in range(400):
             pool.submit(logfile.append, {"n": n, "text": "x" * 5000})
-    lines = [line for path in logfile.log_files() for line in path.read_text().splitlines()]
+    files = [path for path in logfile.log_files() if path.exists()]  # the last write may turn them
+    lines = [line for path in files for line in path.read_text().splitlines()]
     numbers = [json.loads(line)["n"] for line in lines]
     assert 180 < len(numbers) == len(set(numbers)) and 399 in numbers
     # A writer that is held up as it turns the files over lets the others overshoot for that long.
