@@ -80,6 +80,21 @@ def test_what_a_teams_own_program_creates_is_not_code(suggest):
     assert suggest("command ls allow\n", lines) == {f"command acme create --title *{CHAT}": 3}
 
 
+def test_help_for_three_subcommands_is_one_rule(suggest, project):
+    (project / "tasks").touch()
+    (project / "README.md").write_text("ship, show and sync")
+    programs = ["acme", "npx", "./tasks", "sudo"]
+    lines = [
+        f"{program} {word} --help" for program in programs for word in ("ship", "show", "sync")
+    ]
+    assert suggest("command ls allow\n", lines) == {f"command acme <word> --help{CHAT}": 3}
+
+
+def test_the_limit_keeps_the_rules_that_save_most(suggest):
+    lines = [*["make test && python -c pass"] * 4, "make test", *["make lint"] * 2]
+    assert suggest("command ls allow\n", lines, "--limit", "1") == {f"command make lint{CHAT}": 2}
+
+
 def test_writing_is_protected(decide):
     assert decide("command * allow", command="handrail suggest --write").source == "protected"
     assert decide("command * allow", command="handrail suggest").decision == "allow"

@@ -10,7 +10,7 @@ from handrail.language.loader import parse_policy
 from handrail.language.policy import Rule
 from handrail.model.text import printable
 from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Subject
-from handrail.patterns.glob import WILD
+from handrail.patterns.glob import ONE_WORD, WILD
 
 _MAX_PROSE = 1000
 _PLAIN = re.compile(r"[\w@+=:./~^?\[\]-]*")
@@ -29,8 +29,12 @@ class Draft(Struct, frozen=True):
     """The key and the glob of a `when arg` condition."""
 
     def __str__(self) -> str:
-        spell = spell_path if self.subject in PATH_SUBJECTS else spell_word
-        return self.line([spell(word) for word in self.words])
+        return self.line([self._spelled(word) for word in self.words])
+
+    def _spelled(self, word: str) -> str:
+        if self.subject is Subject.COMMAND and word == ONE_WORD:
+            return "<word>"
+        return spell_path(word) if self.subject in PATH_SUBJECTS else spell_word(word)
 
     def line(self, spelled: Sequence[str]) -> str:
         """Write the rule with these words, which are already quoted."""

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from handrail.effects.catalogue.library import families
 from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Subject
 from handrail.onboarding.drafts import Draft, is_writable
-from handrail.patterns.glob import WILD
+from handrail.patterns.glob import ONE_WORD, WILD
 from handrail.replay.evidence import ENOUGH_FORMS, Evidence, Need
 
 
@@ -36,6 +36,7 @@ _BEFORE_ANY_CODE_IN_OWN = _any_of(_RUNS_NEXT_WORD)
 """A team's own program is no package manager, so what it gets or creates is not code."""
 _SCRIPT = re.compile(r"[^-].*(/.+|\.\w+)")
 _LONGEST_HEAD = 4
+_HELP = "--help"
 
 
 def drafts_for(evidence: Evidence, refused: Collection[Draft] = ()) -> Counter[Draft]:
@@ -63,6 +64,8 @@ def _head(need: Need) -> tuple[str, ...]:
         return ()
     if need.subject is not Subject.COMMAND:
         return need.words[:1]
+    if _asks_for_help(need):
+        return need.words[0], ONE_WORD, _HELP
     named = tuple(need.name.split())
     if (
         named[1:]
@@ -82,6 +85,17 @@ def _is_own(program: str) -> bool:
     return program not in families() and not _TAKES_ANY_NAME.fullmatch(program)
 
 
+def _asks_for_help(need: Need) -> bool:
+    """Tell whether a need is for the help of a subcommand of a team's installed program.
+
+    A script in the workspace is left out: many a one ignores the option, and does its task.
+    """
+    match need:
+        case Need(Subject.COMMAND, (program, subcommand, option), True) if option == _HELP:
+            return _is_own(program) and "/" not in program and not subcommand.startswith("-")
+    return False
+
+
 def _leading_words(words: Sequence[str]) -> Iterator[str]:
     """Yield the words that say what a command does: those before its paths and later options."""
     yield words[0]
@@ -96,6 +110,9 @@ def _leading_words(words: Sequence[str]) -> Iterator[str]:
 
 def _wildcard(needs: Sequence[Need]) -> Draft | None:
     subject = needs[0].subject
+    if _asks_for_help(needs[0]) and len(needs) >= ENOUGH_FORMS:
+        head = _head(needs[0])
+        return _allow(subject, head) if _is_bounded(head) else None
     columns = zip(*(need.words for need in needs), strict=False)
     shared = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
     if subject in PATH_SUBJECTS:

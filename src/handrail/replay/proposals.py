@@ -62,12 +62,13 @@ def safe_rules(
 ) -> list[str]:
     """Return the most needed rules that pass every check. `joined` adds the other layers.
 
+    There are up to twice `limit`, since only a replay tells how many prompts each would save.
     A wildcard that fails gives way to its exact forms, and any other rule to the next most needed.
     """
     passed: set[Draft] = set()
     refused: set[Draft] = set()
     for _ in range(_ROUNDS):
-        needed = drafts_for(evidence, refused).most_common(limit)
+        needed = drafts_for(evidence, refused).most_common(2 * limit)
         drafts = [draft for draft, calls in needed if calls >= MIN_CALLS]
         if not (new := [draft for draft in drafts if draft not in passed]):
             break
@@ -169,11 +170,19 @@ class Savings:
         """How many of the calls are pre-approved with the proposals."""
         return self.preapproved_before + self._saved.total()
 
+    def keep_best(self, limit: int) -> None:
+        """Drop the line that saves least, with the calls that need it, until so many are left."""
+        while len(ranked := self._ranked()) > limit:
+            least, _ = ranked[-1]
+            self._saved = Counter({used: n for used, n in self._saved.items() if least not in used})
+
     def proposals(self) -> list[Proposal]:
         """Return the lines that save a prompt, the most first."""
+        return [Proposal(self.lines[at], saved, self._cases[at]) for at, saved in self._ranked()]
+
+    def _ranked(self) -> list[tuple[int, int]]:
+        """List the position of each line with the calls that it saves, the most first."""
         calls: Counter[int] = Counter()
         for used, saved in self._saved.items():
             calls.update(dict.fromkeys(used, saved))
-        return [
-            Proposal(self.lines[at], saved, self._cases[at]) for at, saved in calls.most_common()
-        ]
+        return calls.most_common()

@@ -34,7 +34,7 @@ from handrail.replay.proposals import ExtendedPolicy, Savings, safe_rules
 def command(
     paths: TranscriptsArgument = None,
     write: Annotated[bool, Option("--write", help="Append the rules to the policy.")] = False,
-    limit: Annotated[int, Option("--limit", "-n", min=1, help="At most so many rules.")] = 25,
+    limit: Annotated[int, Option("--limit", "-n", min=1, help="At most so many rules.")] = 30,
     origin: OriginOption = None,
     policy: options.PolicyOption = None,
     root: options.RootOption = None,
@@ -65,6 +65,7 @@ def command(
         for replayed in replay(found.sessions, again, judges, context, progress.advance):
             savings.add(replayed)
 
+    savings.keep_best(limit)
     rules = [proposal.rule for proposal in savings.proposals()]
     if write and rules:
         extended.write(rules)
