@@ -50,8 +50,9 @@ possible_matches(effect, matched) := {_own_rules(view(effect))} if {
 	effect.tentative
 } else := {(matched | {candidate}) |
 	command := view(effect)
-	some candidate in (index.lookup("program", _program_keys(effect.programs)) - matched)
+	some candidate in index.lookup("program", _program_keys(effect.programs))
 	could_match(candidate, command)
+	not candidate in matched
 }
 
 # METADATA
@@ -97,7 +98,12 @@ _has_unknown_part(effect) if contains(effect.programs[0], "\ufffd")
 
 _in_unknown_folder(effect) if contains(concat("", effect.programs), "\ufffd")
 
-_own_rules(command) := {rule | some rule in index.candidates("command", command.words); matches(rule, command)}
+# Most candidates are about other programs, which is told without a regular expression.
+_own_rules(command) := {rule |
+	some rule in index.candidates("command", command.words)
+	contains(command.words, rule.program)
+	matches(rule, command)
+}
 
 # Its conditions are about the runner.
 _from_runner(rule, runner) := object.union(rule, {"runner": runner}) if {

@@ -8,12 +8,14 @@ import data.handrail.policy
 import data.handrail.request
 
 # METADATA
-# description: The rules in play, in one table of the index, that have any of the keys.
-lookup(table, keys) := {policy.rules[id] | # regal ignore:prefer-some-in-iteration
+# description: >-
+#   The rules in play, in one table of the index, that have any of the keys. A rule may come twice:
+#   most candidates do not match, and a set would have to hash each of them whole.
+lookup(table, keys) := [policy.rules[id] | # regal ignore:prefer-some-in-iteration
 	some key in keys
 	some kind, by_name in policy.index[table][key]
 	some id in by_name[request.scopes[kind]]
-}
+]
 
 # METADATA
 # description: A superset of the rules in play that match a target with this text.
@@ -25,19 +27,20 @@ candidates(table, text) := lookup(table, _crowded_keys([token | some [token] in 
 _tokens(text) := regex.find_all_string_submatch_n(`[^\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\x7f]+`, lower(text), -1)
 
 # The other forms of key are in use only where single tokens would leave too many rules together.
-_crowded_keys(tokens, forms) := union({{""}, singles, _pairs(tokens, forms), heads, tails}) if {
+_crowded_keys(tokens, forms) := {key | some key in by_form[_]} if {
 	singles := {token | some token in tokens}
-	heads := {concat("", [substring(token, 0, size), "*"]) |
+	heads := [concat("", [substring(token, 0, size), "*"]) |
 		some size in forms.heads
 		some token in singles
-	}
-	tails := {concat("", ["*", substring(token, count(token) - size, -1)]) |
+	]
+	tails := [concat("", ["*", substring(token, count(token) - size, -1)]) |
 		some size in forms.tails
 		some token in singles
 		count(token) >= size
-	}
+	]
+	by_form := [[""], singles, _pairs(tokens, forms), heads, tails]
 }
 
-_pairs(tokens, forms) := {concat(" ", [token, tokens[i + 1]]) | some i, token in tokens} if {
+_pairs(tokens, forms) := [concat(" ", [tokens[i], token]) | some i, token in array.slice(tokens, 1, count(tokens))] if {
 	forms.pairs
-} else := set()
+} else := []

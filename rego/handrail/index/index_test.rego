@@ -28,10 +28,10 @@ test_scopes_out_of_play_are_not_searched if {
 test_a_crowded_table_is_searched_by_pairs_heads_and_tails if {
 	policy := _crowded({"pairs": true, "heads": [2], "tails": [2, 9]})
 	candidates := index.candidates("tool", "Get_Card") with data.handrail.policy as policy with input as {}
-	candidates == {"pair", "head", "tail"}
+	sort(candidates) == ["head", "pair", "tail"]
 }
 
 test_only_the_forms_of_key_in_use_are_searched if {
 	policy := _crowded({"pairs": false, "heads": [2], "tails": []})
-	index.candidates("tool", "get_card") == {"head"} with data.handrail.policy as policy with input as {}
+	index.candidates("tool", "get_card") == ["head"] with data.handrail.policy as policy with input as {}
 }

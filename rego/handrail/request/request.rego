@@ -20,10 +20,10 @@ valid := false if {
 	not vocabulary.classes[class]
 } else if {
 	input.format == data.handrail.policy.format
-	fits(input, vocabulary.shapes.input)
-	mode
 	anchors.normalised(input.workspace)
 	anchors.normalised(input.home)
+	fits(object.remove(input, {"format", "workspace", "home"}), vocabulary.shapes.input)
+	mode
 }
 
 # METADATA

@@ -113,7 +113,7 @@ _by_unknown_part(effect, target, by_rules) := union({
 })
 
 _undecided(judgement) := conditions.undecided(judgement.target.matches | about_classes, judgement.effect) if {
-	about_classes := index.lookup("action", judgement.target.classes)
+	about_classes := {rule | some rule in index.lookup("action", judgement.target.classes)}
 }
 
 _if_present(rule, judgement) := precedence.weights(findings) if {

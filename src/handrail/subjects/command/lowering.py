@@ -16,6 +16,7 @@ _ANY_WORDS = r"(\x00[^\x00]*)*"
 _SKIP_AMBIGUOUS = r"(\x00\?[^\x00]*)*"
 
 _PIECE = re.compile(f"{ONE_WORD}|.", re.DOTALL)
+_NOT_LITERAL = re.compile(f"[{ONE_WORD}~]")
 _TILDE = re.compile(r"^(-[^=]*=|\w+=|)~(?=/|$)")
 """A `~` that stands for home: it starts a word, or the value of an option or a variable."""
 _HOME = "(?:~)"
@@ -24,7 +25,10 @@ _HOME = "(?:~)"
 
 def lower_command(pattern: CommandPattern) -> Json:
     """Return the literal reading, with an ask's or a deny's normal forms or an allow's extras."""
-    data: Json = {"regex": "|".join(f"^{_literal_regex(words)}$" for words in pattern.literals)}
+    data: Json = {
+        "regex": "|".join(f"^{_literal_regex(words)}$" for words in pattern.literals),
+        "program": _program_start(pattern),
+    }
     if pattern.generous:
         data["normal_forms"] = [_lower_form(form) for form in pattern.normal_forms]
     else:
@@ -43,6 +47,14 @@ def lower_option(option: str) -> Json:
         "regex": f"(?s)^{_word_regex(option, '.*')}(=|$)",
         "start": f"(?s)^{_start_regex(option, '.*')}(=|$)",
     }
+
+
+def _program_start(pattern: CommandPattern) -> str:
+    """Return literal text with which the program of every match starts. It may be empty."""
+    programs = [words[0] for words in pattern.literals]
+    programs += [form.program for form in pattern.normal_forms]
+    start = _NOT_LITERAL.split(min(programs, key=len))[0]
+    return start if all(program.startswith(start) for program in programs) else ""
 
 
 def _lower_form(form: NormalForm) -> Json:
