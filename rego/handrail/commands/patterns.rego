@@ -56,7 +56,7 @@ _spells_dressing(rule, item) if regex.match(rule.dressing, item)
 
 _could_call(form, command) if {
 	some call in command.calls
-	_open_ended(form, call)
+	_open_ended(form, call, command)
 	_could_become(form, concat("", [call, "\u0000"]))
 } else := _any_like(form.regex, command.calls)
 
@@ -66,10 +66,13 @@ _could_have(option, command) if {
 	_could_become(option, text)
 } else := _any_like(option.regex, command.options)
 
-_open_ended(_, call) if contains(call, "\ufffd")
+_open_ended(_, call, _) if contains(call, "\ufffd")
 
-# `kubectl * prod` also matches a word that is an option's value.
-_open_ended(form, _) if form.gapped
+# `kubectl * prod` also matches a word that is an option's value, but no variable before the program.
+_open_ended(form, _, command) if {
+	form.gapped
+	regex.match(`(?s)\x00[^=\x00]*[\x00/].*\x{fffd}`, command.texts[0])
+}
 
 # `start` matches every beginning of what `regex` matches.
 _could_become(pattern, text) if _any_like(pattern.start, [split(text, "\ufffd")[0]])

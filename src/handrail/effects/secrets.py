@@ -6,11 +6,12 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from handrail.effects.variable_names import VariableNames
-from handrail.model.effects import UNKNOWN, Command
+from handrail.model.effects import UNKNOWN, Command, Option
 
 ANY_VARIABLE = UNKNOWN
 """In place of a name: the whole environment, or a variable that is chosen at run time."""
-
+_EVERY_VARIABLE = Option(("--every-variable",), guessed=True)
+"""What an ask or a deny sees on a command that is given, or prints, `ANY_VARIABLE`."""
 
 _SECRET = VariableNames(
     """
@@ -59,4 +60,9 @@ def revealing(command: Command, names: Collection[str]) -> Command:
             classes.add("secret_access")
         elif not is_public(name):
             unknown.add(f"${name}")
-    return replace(command, classes=tuple(sorted(classes)), unknown_options=tuple(sorted(unknown)))
+    return replace(
+        command,
+        options=(*command.options, _EVERY_VARIABLE) if ANY_VARIABLE in names else command.options,
+        classes=tuple(sorted(classes)),
+        unknown_options=tuple(sorted(unknown)),
+    )

@@ -14,7 +14,7 @@ def note_shown_secrets(node: Simple, command: Invocation) -> None:
     walk, state = command.walk, command.state
     if command.words[0] not in ("echo", "printf") or "-v" in command.words[1:2]:
         return
-    if state.output is not None or walk.depth or walk.collector.descriptors.is_redirected(1):
+    if state.output is not None or walk.collector.descriptors.is_redirected(1):
         return
     parts = (part for word in node.words if isinstance(word, tuple) for part in word)
     for part in parts:

@@ -138,7 +138,8 @@ class _LineWalk(Walk):
             state = state._replace(options=frozenset({UNSURE}))
         program = posixpath.basename(caller.words[0])
         state = state._replace(options=state.options | _SHELL_OPTIONS.get(program, {MAY_BE_DASH}))
-        state = self._inherit(state._replace(stdin=caller.stdin), parent, caller)
+        output = None if parent.output is None else ""
+        state = self._inherit(state._replace(stdin=caller.stdin, output=output), parent, caller)
         outer = self.depth, self.dialect
         self.depth = max(self.depth, caller.depth)
         if program in _SHELL_OPTIONS:  # any other program may start the user's own shell

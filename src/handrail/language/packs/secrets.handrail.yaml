@@ -4,6 +4,11 @@ links: {src/settings: ../.env}
 cases:
   - {command: echo $AWS_SECRET_ACCESS_KEY, expect: deny}
   - {command: 'printf "%s" "key: ${API_KEY:-unset}"', expect: deny}
+  - {command: 'if [ -n "$API_KEY" ]; then echo "$API_KEY"; fi', expect: deny}
+  - {command: 'show() { echo "$API_KEY"; }; show', expect: deny}
+  - {command: "bash -c 'echo $API_KEY'", expect: deny}
+  - {command: "docker exec web sh -c 'echo $DB_PASSWORD'", expect: deny}
+  - {command: "bash -c 'echo $API_KEY' | wc -c", expect: allow}
   - {command: 'echo "${API_KEY:+set} ${#API_KEY} ${API_KEY:0:3}"', expect: allow}
   - {command: 'echo "$GITHUB_TOKEN" | docker login --password-stdin', expect: allow}
   - {command: '{ echo "$NPM_TOKEN"; } > /tmp/login', expect: allow}
@@ -85,7 +90,10 @@ cases:
   - {command: cp src/app.py .env, expect: ask, source: workspace}
   - {command: op run -- make, expect: allow}
   - {command: kubectl get secrets, expect: allow}
+  - {command: env A=1, expect: ask, source: workspace}
   - {command: env A=1 make, expect: allow}
+  - {command: export A=1 && export B=2 && set -e && env C=3 make, expect: allow}
+  - {command: export PATH=~/bin:$PATH; printenv HOME, expect: allow}
   - {command: export A=$B, expect: allow}
   - {command: set -euo pipefail, expect: allow}
   - {command: declare -f, expect: allow}
