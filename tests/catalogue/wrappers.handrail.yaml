@@ -7,6 +7,7 @@ cases:
   - {command: rtk git push --force, expect: deny, line: 1}
   - {command: rtk -v proxy git push -f, expect: deny, line: 1}
   - {command: rtk err git push -f, expect: deny, line: 1}
+  - {command: rtk test git push -f, expect: deny, line: 1}
   - {command: "rtk run -c 'git push -f'", expect: deny, line: 1}
   - {command: rtk read .env, expect: deny, line: 2}
   - {command: rtk git status, expect: allow}

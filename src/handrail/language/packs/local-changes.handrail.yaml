@@ -11,3 +11,5 @@ cases:
   - {command: git rm a.py, expect: allow}
   - {command: git rm -f a.py, expect: ask}
   - {command: rmdir empty, expect: allow}
+  - {command: git branch -m topic, expect: allow, preapproved: true}
+  - {command: git branch -M main, expect: allow, preapproved: false}

@@ -52,3 +52,8 @@ cases:
   - {command: yarn npm publish, expect: ask}
   - {command: npm unpublish app@1.0.0, expect: ask}
   - {command: npm i -g typescript, expect: ask}
+  - {command: npx tsc --noEmit --pretty, expect: allow, preapproved: true}
+  - {command: npx tsc --noEmit false, expect: allow, preapproved: false}
+  - {command: pnpm --filter api exec tsc --noEmit, expect: allow, preapproved: true}
+  - {command: npx playwright test e2e/a.spec.ts, expect: allow, preapproved: true}
+  - {command: bun pm ls, mode: plan, expect: allow, preapproved: true}

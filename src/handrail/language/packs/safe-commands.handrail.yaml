@@ -52,6 +52,9 @@ cases:
   - {command: gh pr diff 3 --name-only, mode: plan, expect: allow, preapproved: true}
   - {command: gh run view 7 --log-failed, mode: plan, expect: allow, preapproved: true}
   - {command: gh search code parse --language go, mode: plan, expect: allow, preapproved: true}
+  - {command: git config core.hooksPath, mode: plan, expect: allow, preapproved: true}
+  - {command: git config core.pager less, expect: allow, preapproved: false}
+  - {command: 'lsof -i :3000', mode: plan, expect: allow, preapproved: true}
   - {command: gh auth status, expect: allow, preapproved: false}
   - {command: ps -o pid -p 1, mode: plan, expect: allow, preapproved: true}
   - {command: gh api repos/acme/shop/pulls --paginate -q length, mode: plan, expect: allow, preapproved: true}

@@ -7,6 +7,7 @@ cases:
   - {write: ~/.claude/projects/shop/1.jsonl, expect: allow, preapproved: false}
   - {read: ~/.codex/skills/review/SKILL.md, expect: allow, preapproved: true}
   - {read: ~/.codex/skills/review/key.json, expect: allow, preapproved: false}
+  - {read: ~/.claude/projects/shop/7/tool-results/a.txt, expect: allow, preapproved: true}
 ---
 rules: |
   use scratch-files

@@ -119,7 +119,7 @@ programs:
     operands: launch
     commands:
       proxy: {does: transparent, operands: launch}
-      err test summary: {operands: line}
+      err test summary: {does: transparent, operands: line}
       run: {with: {-c|--command=: shell}, operands: line}
       read smart json log:
         options: -l|--level= -m|--max-lines= -n|--line-numbers -d|--depth=
