@@ -45,3 +45,10 @@ cases:
   - {command: bundle exec cap production deploy, expect: ask}
   - {command: stripe refunds create --live, expect: ask}
   - {command: stripe refunds create, expect: allow}
+  - {command: mail -s Report a@example.com < notes.txt, expect: ask}
+  - {command: 'scp -r . dev@example.com:/srv', expect: ask}
+  - {command: 'rsync -az --exclude .git ./ example.com:shop', expect: ask}
+  - {command: 'rsync -azn ./ example.com:shop', expect: allow}
+  - {command: 'scp -P 2222 example.com:app.log .', expect: allow}
+  - {command: 'rsync -a -e "ssh -p 2222" example.com:logs/ logs/', expect: allow}
+  - {command: rsync -a site/ backup/, expect: allow}
