@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple, assert_never
 
 from msgspec import structs
@@ -13,6 +14,7 @@ from handrail.model.facts import PathFact
 from handrail.model.request import Request
 from handrail.model.schemas import ACTION_KEYS
 from handrail.model.vocabulary import CLASSES, MODES, Stage, Subject
+from handrail.patterns.commands import CommandPattern
 from handrail.patterns.conditions import (
     AlsoMatches,
     AtStage,
@@ -30,11 +32,14 @@ from handrail.patterns.glob import WILD
 from handrail.patterns.paths import PathPattern
 from handrail.patterns.unify import BudgetExceeded
 from handrail.subjects import Pattern, targets_of
+from handrail.subjects.command.samples import sample_line
 from handrail.subjects.samples import FILLER, Sample, fill, shell_word, siblings
 from handrail.subjects.scenes import Scene
 
 _OTHER = "other"
 _BRANCH = re.compile(r"[^\s/]+(/[^\s/]+)*")
+_LAUNCHES = ("{}", "run {}", "exec {}", "-- {}", "exec -- {}", ". {}", "exec . {}")
+"""What may follow a runner's own words, with the command that it then starts."""
 _PATH_STATES = {
     "a missing file": (),
     "an untracked file": (PathFact.EXISTS,),
@@ -71,7 +76,7 @@ def variations(
         case HasUsed(classes):
             return _sessions(classes, scene)
         case AlsoMatches(patterns):
-            return _targets(patterns, scene, within)
+            return chain(_targets(patterns, scene, within), _runners(patterns, scene))
         case RunsIn(folders):
             return _folders(folders, scene)
         case HasOption(globs):
@@ -149,6 +154,16 @@ def _targets(
         action = {key: getattr(request, key) for key in ACTION_KEYS if key != "args"}
         if request.tool or not scene.plain.tool:
             yield _asking(label, scene, **action)
+
+
+def _runners(patterns: Sequence[Pattern], scene: Scene) -> Iterator[Variation]:
+    """Try to have each command that ends in a wildcard start the scene's."""
+    line = scene.plain.command
+    for pattern in patterns:
+        if line and isinstance(pattern, CommandPattern) and pattern.words[1:][-1:] == (WILD,):
+            runner = sample_line(pattern.words[:-1])
+            for launch in () if line.startswith(runner) else _LAUNCHES:
+                yield _asking(f"run by {pattern}", scene, command=f"{runner} {launch.format(line)}")
 
 
 def _siblings_of(request: Request) -> Iterator[Sample]:

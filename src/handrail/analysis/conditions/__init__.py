@@ -9,7 +9,7 @@ from msgspec import structs
 
 from handrail.analysis.cells import Cell, Circumstances, Example
 from handrail.analysis.clauses import Clause, clauses_in
-from handrail.analysis.conditions.patterns import settled_by_pattern
+from handrail.analysis.conditions.patterns import sees_runners, settled_by_pattern
 from handrail.analysis.conditions.truths import Choices, all_circumstances
 from handrail.analysis.layouts import IN_HOME
 from handrail.analysis.rulebook import Rulebook
@@ -105,8 +105,10 @@ class ConditionSplitter:
             is_open = not is_command or all(rule in cell.candidates for rule in askers)
             return (None,) if is_open else (False, True, None)
         # A runner's rule is judged on another effect than the rules of the program that it starts.
+        by_runner = any(sees_runners(rule.pattern, test) for rule in askers)
         for rule in askers if is_command else rules:
-            if (known := settled_by_pattern(rule.pattern, test, self._catalogue)) is not None:
+            known = settled_by_pattern(rule.pattern, test, self._catalogue)
+            if known or (known is False and not by_runner):
                 return (known,)
         return (False, True, None) if isinstance(test, PathIs) else (False, True)
 

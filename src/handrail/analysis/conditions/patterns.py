@@ -27,7 +27,10 @@ _PORTABLE = {roots.WORKSPACE, roots.ANYWHERE, roots.OUTSIDE}
 
 @lru_cache(1 << 14)
 def settled_by_pattern(pattern: Pattern, test: Test[Pattern], catalogue: Catalogue) -> Truth:
-    """Return the test's result if it is the same for every known target of the pattern."""
+    """Return the test's result if it is the same for every known target of the pattern.
+
+    A command's runner is left aside: see `sees_runners`.
+    """
     match test, pattern:
         case AlsoMatches(others), _ if type(others[0]) is type(pattern):
             if any(_covers(other, pattern) for other in others):
@@ -41,6 +44,12 @@ def settled_by_pattern(pattern: Pattern, test: Test[Pattern], catalogue: Catalog
             # After a wildcard, a word that looks like an option may be a value or follow `--`.
             return True if spelled and WILD not in "".join(words[:-1]) else None
     return None
+
+
+def sees_runners(pattern: Pattern, test: Test[Pattern]) -> bool:
+    """Tell whether a rule's test may pass by the command's runner, whatever the command is."""
+    is_ask_or_deny = isinstance(pattern, CommandPattern) and pattern.generous
+    return is_ask_or_deny and isinstance(test, AlsoMatches)
 
 
 def may_meet(one: Pattern, other: Pattern, catalogue: Catalogue) -> bool:

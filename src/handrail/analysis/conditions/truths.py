@@ -16,6 +16,7 @@ from handrail.analysis.clauses import Clause
 from handrail.analysis.conditions.patterns import may_meet
 from handrail.effects.catalogue import Catalogue
 from handrail.model.vocabulary import MODES, Stage
+from handrail.patterns.commands import CommandPattern
 from handrail.patterns.conditions import (
     AlsoMatches,
     AtStage,
@@ -32,6 +33,7 @@ from handrail.patterns.unify import BudgetExceeded, unify_globs
 from handrail.semantics.conditions import Truth
 from handrail.semantics.implication import follows_from
 from handrail.subjects import Pattern
+from handrail.subjects.command.overlap import are_strangers
 
 _Test = Test[Pattern]
 _Truths = Mapping[_Test, Truth]
@@ -151,8 +153,16 @@ def _shared(tests: Sequence[_Test]) -> set[str]:
 def _may_both_pass(one: _Test, other: _Test, catalogue: Catalogue) -> bool:
     match one, other:
         case (AlsoMatches(ours), AlsoMatches(theirs)) | (RunsIn(ours), RunsIn(theirs)):
-            return any(may_meet(a, b, catalogue) for a, b in itertools.product(ours, theirs))
+            pairs = itertools.product(ours, theirs)
+            return any(_may_nest(a, b) or may_meet(a, b, catalogue) for a, b in pairs)
     return True
+
+
+def _may_nest(one: Pattern, other: Pattern) -> bool:
+    """Tell whether the patterns are for two programs, of which one might run the other."""
+    if isinstance(one, CommandPattern) and isinstance(other, CommandPattern):
+        return are_strangers(one, other)
+    return False
 
 
 def _alternatives(test: _Test) -> list[_Test]:
@@ -191,10 +201,14 @@ def _strangeness(way: _Way) -> tuple[int, int]:
 def _circumstances(rules: Sequence[Clause], way: _Way) -> Circumstances:
     standing = {rule: _presence(rule, way.truths) for rule in rules}
     known = ((test, result) for test, result in way.truths.items() if result is not None)
+    restricting = {c.test for rule in rules for c in rule.conditions if c.restricts}
     return Circumstances(
         present=frozenset(rule for rule, holds in standing.items() if holds),
         undecided=frozenset(rule for rule, holds in standing.items() if holds is None),
         mode=way.mode,
-        holding=tuple(Condition(test, negated=not result) for test, result in known),
+        holding=tuple(
+            Condition(test, negated=not result, restricts=test in restricting)
+            for test, result in known
+        ),
         unknown=tuple(test for test, result in way.truths.items() if result is None),
     )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from handrail.analysis.clauses import Clause
-from handrail.analysis.conditions.patterns import settled_by_pattern
+from handrail.analysis.conditions.patterns import sees_runners, settled_by_pattern
 from handrail.analysis.conditions.truths import can_all_hold
 from handrail.analysis.lint.context import LintContext, RuleOccurrence
 from handrail.analysis.scene_finder import negation
@@ -72,7 +72,9 @@ def _idle_condition(context: LintContext, rule: RuleOccurrence) -> Condition[Pat
 def _settled(context: LintContext, clause: Clause, condition: Condition[Pattern]) -> Truth:
     """Return whether the condition holds, if the rule's pattern leaves no choice."""
     passes = settled_by_pattern(clause.pattern, condition.test, context.book.policy.catalogue)
-    if passes is None and isinstance(condition.test, HasOption) and _is_exact(clause.pattern):
+    by_runner = passes is False and sees_runners(clause.pattern, condition.test)
+    by_option = passes is None and isinstance(condition.test, HasOption)
+    if by_runner or (by_option and _is_exact(clause.pattern)):
         start = Scene(targets_of(clause.pattern).sample(Subject.COMMAND))
         wanted, rule = [replace(condition, negated=False)], context.book.written(clause)
         passes = None if context.splitter.finder.find(start, wanted, rule) else False

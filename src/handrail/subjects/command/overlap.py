@@ -36,7 +36,7 @@ def covers(wide: CommandPattern, narrow: CommandPattern) -> bool:
 
 def may_overlap(ours: CommandPattern, theirs: CommandPattern, catalogue: Catalogue) -> bool:
     """Tell whether some command could match both patterns."""
-    if _are_strangers(ours, theirs):
+    if are_strangers(ours, theirs):
         return False
     if any(unify_words(a, b) for a in _spellings(ours) for b in _spellings(theirs)):
         return True
@@ -92,7 +92,8 @@ def _as_command(form: NormalForm, instance: Command) -> Command:
     return Command((), (form.program, *names), operands, tuple(options))
 
 
-def _are_strangers(ours: CommandPattern, theirs: CommandPattern) -> bool:
+def are_strangers(ours: CommandPattern, theirs: CommandPattern) -> bool:
+    """Tell whether two patterns are for different programs."""
     mine, other = ours.instances[0].programs, theirs.instances[0].programs
     return WILD not in "".join(mine + other) and set(mine).isdisjoint(other)
 
