@@ -62,6 +62,13 @@ def test_the_same_conditions_in_other_words_are_no_change(opa, old, new):
     assert compare(policy(old), policy(new), opa, LAYOUTS).result == "unchanged"
 
 
+def test_removing_an_allow_widens_where_it_hid_one_that_names_a_class(opa):
+    kept = "declare *get git_commit; tool mcp__a__get allow"
+    old, new = policy(f"{kept}; agent a {{ tool mcp__a__* allow }}"), policy(kept)
+    (change,) = compare(old, new, opa, LAYOUTS).widened
+    assert change.example.request.to_json() == {"tool": "mcp__a__get", "agent": "a", "mode": "plan"}
+
+
 def test_the_report_names_the_facts(opa):
     old, new = (
         policy("write path ./x deny when committed"),

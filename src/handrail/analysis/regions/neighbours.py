@@ -51,7 +51,7 @@ class Neighbours:
         kind, own = self._alone[0].traits.kind, {cell.traits.classes for cell in self._alone}
         possible = [Traits(kind, classes) for classes in {frozenset[str](), *own, *named}]
         if kind is Subject.TOOL:  # as if it were declared
-            possible.append(Traits(kind, neutral=True))
+            possible += [Traits(kind, traits.classes, neutral=True) for traits in possible]
         return [Cell(traits, group, list, self._roots) for group in groups for traits in possible]
 
     def loosening(self, core: tuple[Clause, ...], cells: list[Cell]) -> list[Clause]:
