@@ -26,6 +26,7 @@ LOOSENED = [
     ("command uv tree deny", "command uv tree deny unless matches uv run *", {"command": "uv run uv tree"}, {}),
     ("command p deny unless cwd ./a", "command p deny unless cwd ./{a,b}", {"command": "p", "cwd": "b"}, {}),
     ("write path ./** deny unless matches ./a", "write path ./** deny unless matches ./{a,b}", {"write": "./b/x"}, {}),
+    ("write path ./ab deny unless matches ./a*", "", {"write": "./ab/x"}, {}),
     ("tool mcp__s__t deny unless arg o a", "tool mcp__s__t deny unless arg o {a,b}", {"tool": "mcp__s__t", "args": {"o": "b"}}, {}),
     ("network a.test ask when used git_push", "", {"network": "a.test", "session": {"used": ["git_push"]}}, {}),
     ("command p allow when mode chat", "command p allow when mode {chat,review}", {"command": "p", "mode": "review"}, {}),

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from handrail.analysis.clauses import Clause
 from handrail.analysis.layouts import IN_HOME
 from handrail.analysis.regions.domain import RuleIndex
@@ -14,7 +16,7 @@ from handrail.model.vocabulary import Subject
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.conditions import AlsoMatches, HasOption, Test
 from handrail.patterns.glob import WILD
-from handrail.patterns.paths import PathPattern
+from handrail.patterns.paths import DEEP, PathPattern
 from handrail.patterns.unify import BudgetExceeded
 from handrail.semantics.commands import has_option
 from handrail.semantics.conditions import Truth
@@ -75,4 +77,7 @@ def _paths_may_meet(one: PathPattern, other: PathPattern) -> bool:
 def _covers(wide: Pattern, narrow: Pattern) -> bool:
     if isinstance(wide, CommandPattern) and isinstance(narrow, CommandPattern):
         return not narrow.generous and covers(wide, narrow)
+    if isinstance(narrow, PathPattern) and narrow.covers and narrow.segments[-1:] != (DEEP,):
+        below = replace(narrow, segments=(*narrow.segments, DEEP))
+        return all(map(targets_of(wide).contains, (narrow, below)))
     return targets_of(wide).contains(narrow)
