@@ -81,7 +81,7 @@ def _run(node: Simple, expander: Expander, words: list[str], state: State) -> Ex
     command = Invocation(walk, inside, words, names, expander.arrays, expander.piped)
     outcome = invoke(command)
     if walk.revealed:
-        note_shown_secrets(node, command)
+        note_shown_secrets(walk, node, words, inside)
     if not names:
         return outcome
 

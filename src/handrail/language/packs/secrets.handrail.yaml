@@ -8,6 +8,18 @@ cases:
   - {command: 'show() { echo "$API_KEY"; }; show', expect: deny}
   - {command: "bash -c 'echo $API_KEY'", expect: deny}
   - {command: "docker exec web sh -c 'echo $DB_PASSWORD'", expect: deny}
+  - {command: 'echo $API_KEY | base64', expect: deny}
+  - {command: 'printf %s "$API_KEY" | rev | cat 2>&1', expect: deny}
+  - {command: 'base64 <<< "$API_KEY"', expect: deny}
+  - {command: "cat <<EOF\nkey: $API_KEY\nEOF", expect: deny}
+  - {command: "cat <<'EOF'\nkey: $API_KEY\nEOF", expect: allow}
+  - {command: "cat > /tmp/login <<EOF\nkey: $API_KEY\nEOF", expect: allow}
+  - {command: 'echo $API_KEY | head -c 4', expect: allow}
+  - {command: 'echo $API_KEY > /tmp/login | cat', expect: allow}
+  - {command: 'echo $API_KEY | base64 -d > /tmp/login', expect: allow}
+  - {command: 'echo $API_KEY | tee /tmp/login >/dev/null', expect: allow}
+  - {command: 'header=$(printf %s "$API_KEY" | base64)', expect: allow}
+  - {command: 'echo $API_KEY | base64 | wc -c', expect: allow}
   - {command: "bash -c 'echo $API_KEY' | wc -c", expect: allow}
   - {command: 'echo "${API_KEY:+set} ${#API_KEY} ${API_KEY:0:3}"', expect: allow}
   - {command: 'echo "$GITHUB_TOKEN" | docker login --password-stdin', expect: allow}
