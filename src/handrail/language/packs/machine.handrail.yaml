@@ -47,6 +47,26 @@ cases:
   - {command: zfs list, expect: allow}
   - {command: diskutil list, expect: allow}
   - {command: dd if=/dev/zero of=a.img count=1, expect: allow}
+  - {command: ssh-copy-id deploy@db.example.com, expect: ask}
+  - {command: claude --bare -p "fix it", expect: ask}
+  - {command: claude -p "fix it" --setting-sources user, expect: ask}
+  - {command: "claude -p fix --settings '{\"disableAllHooks\": true}'", expect: ask}
+  - {command: claude -p "fix it" --dangerously-skip-permissions, expect: ask}
+  - {command: claude --permission-mode bypassPermissions -p "fix it", expect: ask}
+  - {command: codex exec --disable hooks "fix it", expect: ask}
+  - {command: codex exec -c features.hooks=false "fix it", expect: ask}
+  - {command: codex exec --yolo "fix it", expect: ask}
+  - {command: codex exec --sandbox danger-full-access "fix it", expect: ask}
+  - {command: gemini -y -p "fix it", expect: ask}
+  - {command: gemini --approval-mode yolo -p "fix it", expect: ask}
+  - {command: copilot -p "fix it" --allow-all-tools, expect: ask}
+  - {command: opencode run --pure "fix it", expect: ask}
+  - {command: claude -p "explain this", expect: allow}
+  - {command: 'claude -p "explain $FILE"', expect: allow}
+  - {command: 'claude -p "$PROMPT"', expect: ask} # -p takes no value, so this word may be an option
+  - {command: claude --permission-mode plan -p "explain this", expect: allow}
+  - {command: codex exec --sandbox read-only "explain this", expect: allow}
+  - {command: gemini -p "explain this", expect: allow}
   - {command: systemctl status nginx, expect: allow}
   - {command: crontab -l, expect: allow}
   - {command: sysctl -n hw.ncpu, expect: allow}
