@@ -57,6 +57,9 @@ cases:
   - {command: codex exec -c features.hooks=false "fix it", expect: ask}
   - {command: codex exec --yolo "fix it", expect: ask}
   - {command: codex exec --sandbox danger-full-access "fix it", expect: ask}
+  - {command: codex exec -s danger-full-access "fix it", expect: ask}
+  - {command: codex exec --config=features.hooks=false "fix it", expect: ask}
+  - {command: codex exec -s read-only "explain this", expect: allow}
   - {command: gemini -y -p "fix it", expect: ask}
   - {command: gemini --approval-mode yolo -p "fix it", expect: ask}
   - {command: copilot -p "fix it" --allow-all-tools, expect: ask}
