@@ -25,10 +25,6 @@ class Descriptors:
         """Record that one descriptor may lead wherever another does."""
         self._paths.setdefault(number, set()).update(self._opened(source))
 
-    def is_redirected(self, number: int) -> bool:
-        """Tell whether the descriptor may lead to a file by now."""
-        return bool(self._opened(number))
-
     @contextmanager
     def behind(self, device: str) -> Iterator[list[str]]:
         """Give the files behind a device. One may be a device too, so none leads on meanwhile."""

@@ -48,6 +48,8 @@ class Walk(ABC):
         self.jumps = Jumps()
         self.tested = True
         """Within a condition, where `set -e` does nothing. An agent may run the line in one."""
+        self.is_output_taken = False
+        """A file, a substitution or a pipe takes standard output, so the agent is not shown it."""
         self.aborted: list[State] = []
         """Where an error may have made the shell skip the rest of a line or of a subshell."""
         self._base: State | None = None
@@ -158,3 +160,12 @@ class Walk(ABC):
             yield self.jumps
         finally:
             self.jumps, self.tested = saved
+
+    @contextmanager
+    def output(self, *, is_taken: bool) -> Iterator[None]:
+        """Say whether something takes standard output within a block."""
+        saved, self.is_output_taken = self.is_output_taken, is_taken
+        try:
+            yield
+        finally:
+            self.is_output_taken = saved

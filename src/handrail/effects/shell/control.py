@@ -15,7 +15,7 @@ from handrail.effects.shell.expansion import Expander
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.limits import MAX_DEPTH, MAX_NAMES, TOO_DEEP, TOO_MANY_NAMES, ZSH_ONLY
 from handrail.effects.shell.loops import run_for, run_while
-from handrail.effects.shell.shown_secrets import note_piped_secrets
+from handrail.effects.shell.shown_secrets import last_taker
 from handrail.effects.shell.simple import redirected, run_simple, run_test
 from handrail.effects.shell.state import UNSURE, ExitStates, State, Variable, distinct, merge
 from handrail.effects.shell.syntax import Node
@@ -150,17 +150,17 @@ def _case(walk: Walk, node: syntax.CaseCommand, state: State) -> ExitStates:
 def _pipeline(walk: Walk, node: syntax.Pipeline, state: State) -> ExitStates:
     *leading, last = node.parts
     inputs = [state.stdin]
-    for part in leading:
-        printed = [
-            end.output
-            for stdin in inputs
-            for end in subshell(walk, part, state._replace(stdin=stdin, output=""))
-        ]
+    taker = last_taker(node)
+    for position, part in enumerate(leading):
+        with walk.output(is_taken=walk.is_output_taken or position < taker):
+            printed = [
+                end.output
+                for stdin in inputs
+                for end in subshell(walk, part, state._replace(stdin=stdin, output=""))
+            ]
         inputs = list(dict.fromkeys(printed))
         if len(inputs) > _MAX_INPUTS:
             inputs = [either(stdin or "" for stdin in inputs)]
-    if walk.revealed:
-        note_piped_secrets(walk, node, state)
     fed = [state._replace(stdin=stdin) for stdin in inputs]
     if walk.dialect.zsh:  # the last command runs in the current shell
         with walk.scoped(tested=True):

@@ -36,6 +36,7 @@ class Redirection:
         self.state = self._expander.state
         if self._diverts:
             self.state = self.state._replace(output=None)
+        self.is_output_taken = bool(self._outputs) if self._diverts else walk.is_output_taken
 
     def undo(self, state: State) -> State:
         """Send output back to where it went before the redirects."""

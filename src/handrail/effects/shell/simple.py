@@ -56,7 +56,8 @@ def redirected(
     if not redirects:
         return run(state)
     redirection = Redirection(walk, state, redirects)
-    outcome = run(redirection.state).map(lambda end: redirection.undo(end).drained())
+    with walk.output(is_taken=redirection.is_output_taken):
+        outcome = run(redirection.state).map(lambda end: redirection.undo(end).drained())
     redirection.note_output(lambda: _printed(Invocation(walk, redirection.state, words)))
     if redirection.may_fail:
         return ExitStates.of([outcome, ExitStates(failed=[redirection.before])])
@@ -81,7 +82,7 @@ def _run(node: Simple, expander: Expander, words: list[str], state: State) -> Ex
     command = Invocation(walk, inside, words, names, expander.arrays, expander.piped)
     outcome = invoke(command)
     if walk.revealed:
-        note_shown_secrets(walk, node, words, inside)
+        note_shown_secrets(node, command)
     if not names:
         return outcome
 

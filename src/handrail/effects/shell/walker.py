@@ -105,7 +105,8 @@ class _LineWalk(Walk):
 
     def capture(self, node: Node, state: State) -> list[str]:
         inside = state._replace(output="", options=state.options - {"errexit"})
-        return [end.output or "" for end in subshell(self, node, inside)]
+        with self.output(is_taken=True):
+            return [end.output or "" for end in subshell(self, node, inside)]
 
     def rescan(self, text: str, state: State) -> State:
         if "$" not in text and "`" not in text:

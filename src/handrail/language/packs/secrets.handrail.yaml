@@ -10,6 +10,15 @@ cases:
   - {command: "docker exec web sh -c 'echo $DB_PASSWORD'", expect: deny}
   - {command: 'echo $API_KEY | base64', expect: deny}
   - {command: 'printf %s "$API_KEY" | rev | cat 2>&1', expect: deny}
+  - {command: 'ls > /tmp/names; echo $API_KEY', expect: deny}
+  - {command: '{ echo $API_KEY; } | cat', expect: deny}
+  - {command: 'true | echo $API_KEY | cat', expect: deny}
+  - {command: "bash -c 'echo $API_KEY' | cat", expect: deny}
+  - {command: '/bin/echo $API_KEY | /usr/bin/base64', expect: deny}
+  - {command: 'length=$(echo $API_KEY >&2)', expect: deny}
+  - {command: '{ login=$(echo $API_KEY); ls; } | cat', expect: allow}
+  - {command: '{ echo $API_KEY | base64; } > /tmp/login', expect: allow}
+  - {command: "bash -c 'echo $API_KEY' > /tmp/login", expect: allow}
   - {command: 'base64 <<< "$API_KEY"', expect: deny}
   - {command: "cat <<EOF\nkey: $API_KEY\nEOF", expect: deny}
   - {command: "cat <<'EOF'\nkey: $API_KEY\nEOF", expect: allow}
