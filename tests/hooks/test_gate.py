@@ -147,17 +147,29 @@ def test_a_teammates_clone_works_by_path_or_says_that_handrail_is_missing(send, 
     assert launcher_path().exists()
 
 
-def test_an_upgrade_is_in_force_at_the_next_call(send, tmp_path):
+@pytest.fixture
+def source(send, tmp_path):
+    """A module of the copy of Handrail that the running gate is made of."""
     package = Path(relay.__file__).parents[1]
     copy = shutil.copytree(package, tmp_path / "site/handrail")
     for name in ("rego", "grammar"):
         shutil.copytree(ASSETS / name, copy / "_assets" / name, dirs_exist_ok=True)
     launcher_path().write_text(launcher_path().read_text().replace(str(package), str(copy)))
     assert by_the_rule(send(DENIED))
-    source = copy / "report/verdicts.py"
-    source.write_text(source.read_text().replace("Handrail denies this", "Upgraded"))
+    return copy / "report/verdicts.py"
+
+
+def test_an_upgrade_is_in_force_at_the_next_call(send, source):
+    upgraded = source.read_text().replace("Handrail denies this", "Upgraded")
+    source.unlink()
+    source.write_text(upgraded)
     assert answer(send(DENIED)).reason.startswith("Upgraded: by CI")
+
+
+def test_a_gate_leaves_when_its_source_is_edited_in_place(send, source):
+    pid = gate_pid()
     source.write_text("import gone")
+    assert ends(pid)
     decision, reason = answer(send(ALLOWED))
     assert (decision, "No module named 'gone'" in reason) == ("deny", True)
 

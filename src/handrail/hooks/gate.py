@@ -7,7 +7,7 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,30 +36,29 @@ class _Sources:
     def __init__(self) -> None:
         roots = {_PACKAGE, ASSETS / "rego/handrail", ASSETS / "grammar"}
         files = {file for root in roots for file in root.rglob("*.*") if file.is_file()}
-        self._stamps = [
-            (_module_in(file), os.fsencode(file), file.stat().st_ctime_ns)
-            for file in files
-            if not file.name.endswith(_NOT_READ)
-        ]
+        files = {file for file in files if not file.name.endswith(_NOT_READ)}
+        self._files, self._folders = _stamps(files), _stamps({file.parent for file in files})
 
     @property
     def changed(self) -> bool:
-        """Whether a data file, or a module that is loaded, has changed since the start."""
-        try:
-            return any(
-                os.stat(path).st_ctime_ns != stamp
-                for module, path, stamp in self._stamps
-                if module is None or module in sys.modules
-            )
-        except OSError:
-            return True
+        """Whether any file has changed since the start."""
+        return _any_changed(self._files)
+
+    @property
+    def replaced(self) -> bool:
+        """Whether a file was replaced, as installers and git do. Its folder shows that cheaply."""
+        return _any_changed(self._folders) and self.changed
 
 
-def _module_in(file: Path) -> str | None:
-    if file.suffix != ".py":
-        return None
-    parts = file.relative_to(_PACKAGE.parent).with_suffix("").parts
-    return ".".join(parts).removesuffix(".__init__")
+def _stamps(paths: Iterable[Path]) -> dict[bytes, int]:
+    return {os.fsencode(path): path.stat().st_ctime_ns for path in paths}
+
+
+def _any_changed(stamps: Mapping[bytes, int]) -> bool:
+    try:
+        return any(os.stat(path).st_ctime_ns != stamp for path, stamp in stamps.items())
+    except OSError:
+        return True
 
 
 class Gate:
@@ -84,7 +83,7 @@ class Gate:
             self._cache.close(unused_for=idle)
             unused = time.monotonic() - self._last_call > idle and not self._cache.entries
             awaited = self._approvals.approvals() or self._approvals.pushes()
-            if (unused and not awaited) or not self._has_socket():
+            if (unused and not awaited) or not self._has_socket() or self._sources.changed:
                 self._leave()
         self._cache.close()
 
@@ -105,7 +104,7 @@ class Gate:
                 if message == STOP:
                     self._leave()
                     threading.Event().wait()  # the caller takes the hang-up to mean "gone"
-            elif self._leaving.is_set() or self._sources.changed:
+            elif self._leaving.is_set() or self._sources.replaced:
                 self._leave()
             elif isinstance(message, dict):
                 reply = answer_request(message, self._approvals, connection)
