@@ -38,7 +38,7 @@ _without_action_rule(class, effect, by_rules) := min(allows) if {
 _earlier(naming, standing) := {rule |
 	some rule in naming
 	rule.owner == standing.owner
-	rule.step < standing.step
+	precedence.comes_earlier(rule, standing)
 	not rule.in_pack
 }
 

@@ -50,10 +50,10 @@ _defeat(rule, rivals, judgement) := [_against(rule, strictest), strictest.rule] 
 	strictest := min(judgement.findings)
 	_reported(rule, judgement.findings)
 } else := ["scope", _first(earlier)] if {
-	earlier := {rival | some rival in precedence.determining(rivals); rival.step < rule.step}
+	earlier := {rival | some rival in precedence.determining(rivals); precedence.comes_earlier(rival, rule)}
 	earlier != set()
 } else := ["narrower", _first(narrower)] if {
-	narrower := {rival | some rival in _overriding(rule, rivals); rival.step == rule.step}
+	narrower := {rival | some rival in _overriding(rule, rivals); rival.source == rule.source}
 	narrower != set()
 } else := ["scope", _first(earlier)] if {
 	earlier := _overriding(rule, rivals)

@@ -46,8 +46,8 @@ test_a_loss_in_a_worktree_is_explained_by_that_workspace if {
 }
 
 test_an_earlier_scope_is_the_reason_even_where_its_rule_loses if {
-	shared := {"subject": "tool", "owner": "project", "step": 3}
-	opening := object.union(shared, {"_rank": 3, "id": 0, "decision": "allow", "step": 0, "in_pack": true})
+	shared := {"subject": "tool", "owner": "project", "source": "workspace"}
+	opening := object.union(shared, {"_rank": 3, "id": 0, "decision": "allow", "source": "space", "in_pack": true})
 	rules := [
 		object.union(opening, {"rule": {"file": "pack"}}),
 		object.union(shared, {"_rank": 2, "id": 1, "decision": "ask", "rule": {"file": "pack"}}),

@@ -21,7 +21,7 @@ malformed contains module.deny.rule.file if {
 
 _in_play contains module if {
 	some module in data.handrail.policy.modules
-	request.scopes[module.kind] == module.name
+	module.scope in request.scopes
 }
 
 _given(module) := given if {

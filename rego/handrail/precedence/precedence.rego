@@ -42,6 +42,10 @@ rivals(rule, other) if {
 }
 
 # METADATA
+# description: Whether a finding's source is at an earlier step of precedence than another's.
+comes_earlier(finding, other) if vocabulary.steps[finding.source] < vocabulary.steps[other.source]
+
+# METADATA
 # description: Whether one matching rule sets another aside.
 overrides(rule, other) if {
 	rivals(rule, other)
@@ -83,10 +87,10 @@ _not_overridden(rules) := rules - overridden if {
 } else := rules
 
 _precedes(rule, other) if {
-	rule.step == other.step
+	rule.source == other.source
 	_narrower(rule, other)
 } else if {
-	rule.step < other.step
+	comes_earlier(rule, other)
 }
 
 _narrower(narrow, wide) if {
@@ -107,7 +111,7 @@ _opens_catch_all(rule, other) if {
 _excepted(lock, rules) if {
 	some rule in rules
 	rule.rule.file == lock.rule.file
-	rule.step == lock.step
+	rule.source == lock.source
 	rivals(rule, lock)
 	vocabulary.strictness[rule.decision] < vocabulary.strictness[lock.decision]
 	_narrower(rule, lock)

@@ -16,8 +16,8 @@ weights(subject, effect) := {[summary.weight, summary.owner] |
 	not _overridden(summary, in_play, effect)
 } if {
 	in_play := [summary |
-		some kind, name in request.scopes
-		some summary in policy.summaries[subject][kind][name]
+		some scope in request.scopes
+		some summary in policy.summaries[subject][scope]
 		conditions.failed(summary, effect) == []
 	]
 }
@@ -28,7 +28,7 @@ _overridden(summary, in_play, effect) if {
 	some earlier in in_play
 	earlier.total
 	earlier.owner == summary.owner
-	earlier.step < summary.step
+	precedence.comes_earlier(earlier, summary)
 	not precedence.beyond_its_pack(earlier, summary)
 	conditions.unmet(earlier, effect) == []
 }

@@ -145,7 +145,7 @@ def _ranked(decision: Decision, source: Source, position: int) -> Json:
     """Order by strictness, then by source, then by file and line."""
     looseness = Decision.DENY.strictness - decision.strictness
     rank = (looseness * len(STEPS) + STEPS[source]) * _POSITIONS + position
-    return {"_rank": rank, "decision": decision, "source": source, "step": STEPS[source]}
+    return {"_rank": rank, "decision": decision, "source": source}
 
 
 def ownership(layer: Layer) -> Json:

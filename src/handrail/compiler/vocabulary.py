@@ -29,6 +29,7 @@ def vocabulary() -> Json:
         "modes": {name: _mode(name) for name in MODES},
         "findings": findings.built_in_findings(),
         "strictness": {decision: findings.weight(decision) for decision in Decision},
+        "steps": findings.STEPS,
         "non_overridable_ask": findings.NON_OVERRIDABLE_ASK,
         "unknown_parts": _UNKNOWN_PARTS,
         "hosts": HOST_SPELLINGS,
