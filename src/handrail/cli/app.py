@@ -14,6 +14,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from handrail.cli import verbs
+from handrail.cli.garbage import collect_rarely
 from handrail.model.documents import closest
 from handrail.model.errors import HandrailError, InputError
 from handrail.model.text import printable
@@ -80,8 +81,7 @@ def _handrail(
 
 def run() -> None:
     """Set the process up, run the verb, and report any error without a traceback."""
-    # A large policy is millions of long-lived objects; by default they are scanned over and over.
-    gc.set_threshold(300_000, 1, 1)
+    collect_rarely()
     # Unwind, so that OPA is stopped and no draft file is left.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):

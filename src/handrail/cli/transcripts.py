@@ -1,6 +1,5 @@
 """What `replay` and `suggest` share: their options, their progress and their notes."""
 
-import gc
 import sys
 import time
 from dataclasses import asdict
@@ -9,6 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from handrail.cli.garbage import collect_often
 from handrail.model.effects import Json
 from handrail.model.text import count, printable
 from handrail.replay.calls import ReadingNotes
@@ -26,7 +26,6 @@ OriginOption = Annotated[
     Option("--from", help="Where the workspace was. Default: where each session began."),
 ]
 _TERMINAL_SECONDS, _LOG_SECONDS = 0.25, 5
-_OBJECTS_BETWEEN_COLLECTIONS = 30_000
 
 
 class CallProgress:
@@ -45,9 +44,7 @@ class CallProgress:
             print(f"judged {count(self._calls, 'call')}", end=end, file=sys.stderr, flush=True)
 
     def __enter__(self) -> "CallProgress":
-        # The policy is loaded by now, and each call leaves cycles behind.
-        gc.freeze()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 1, 1)
+        collect_often()  # the policy is loaded by now
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -63,7 +63,7 @@ def _exchange(process: subprocess.Popen[bytes], job: Callable[[], object]) -> ob
 
 def _serve() -> None:
     """Run the jobs on standard input until the server closes it."""
-    gc.set_threshold(300_000)  # as for any verb
+    gc.set_threshold(300_000)  # a policy is very many objects, which each collection scans
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         while True:
             job = pickle.load(sys.stdin.buffer)

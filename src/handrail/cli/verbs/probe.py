@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from handrail.cli.garbage import collect_often
 from handrail.cli.options import (
     AgentOption,
     BaselineOption,
@@ -130,6 +131,7 @@ def _argument(text: str) -> tuple[str, object]:
 
 
 def _answer_lines(judge: Judge, defaults: dict[str, object], *, explain: bool) -> None:
+    collect_often()
     sources = set()
     for verdict in decide_lines(judge, sys.stdin.buffer, defaults, explain=explain):
         print(json.dumps(verdict.to_json()), flush=True)

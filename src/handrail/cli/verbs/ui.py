@@ -2,6 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
+from handrail.cli.garbage import collect_often
 from handrail.cli.options import BaselineOption, PolicyOption, RootOption
 from handrail.language.loader import no_policy
 from handrail.opa.project import Project
@@ -22,6 +23,7 @@ def command(
     project = Project.locate(policy, root, baselines=baseline or ())
     if edit and not project.policy_file:
         raise no_policy(project.workspace)
+    collect_often()
     serve(
         project,
         port=port,
