@@ -73,6 +73,11 @@ class CommandPattern(Struct, frozen=True, dict=True):
         return tuple(dict.fromkeys(words + more for words in spelled))
 
     @cached_property
+    def spellings(self) -> frozenset[tuple[str, ...]]:
+        """Each way in which the catalogue spells its words."""
+        return frozenset(words for instance in self.instances for words in instance.spellings)
+
+    @cached_property
     def normal_forms(self) -> tuple[NormalForm, ...]:
         """What a generous pattern demands of a command; any one of these will do."""
         instances = self.instances + self.variants if self.generous else ()

@@ -5,7 +5,7 @@ that no rule mentions, and the result matches only the rules that all its instan
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from handrail.patterns import glob
 from handrail.patterns.glob import ONE_WORD, WILD
@@ -27,7 +27,7 @@ def unify(ours: Sequence[str], theirs: Sequence[str], gap: str, meet: Meet) -> l
         return []
     if len(ours) + len(theirs) > MAX_LENGTH:
         raise BudgetExceeded
-    return _unify(ours, theirs, gap, meet)
+    return _Unification(ours, theirs, gap, meet).of_tails(0, 0)
 
 
 def _ends_clash(ours: Sequence[str], theirs: Sequence[str], gap: str, meet: Meet) -> bool:
@@ -41,28 +41,41 @@ def _ends_clash(ours: Sequence[str], theirs: Sequence[str], gap: str, meet: Meet
     return False
 
 
-def _unify(ours: Sequence[str], theirs: Sequence[str], gap: str, meet: Meet) -> list[Parts]:
-    def before(part: str, rests: list[Parts]) -> list[Parts]:
-        return [rest if (part, *rest[:1]) == (gap, gap) else (part, *rest) for rest in rests]
+class _Unification:
+    """The unifiers of two sequences' tails, each worked out once."""
 
-    @cache
-    def rest(i: int, j: int) -> list[Parts]:
-        mine, other = ours[i] if i < len(ours) else None, theirs[j] if j < len(theirs) else None
+    def __init__(self, ours: Sequence[str], theirs: Sequence[str], gap: str, meet: Meet) -> None:
+        self._ours, self._theirs, self._gap, self._meet = (*ours, None), (*theirs, None), gap, meet
+        self._known: dict[tuple[int, int], list[Parts]] = {}
+
+    def of_tails(self, i: int, j: int) -> list[Parts]:
+        """Return the unifiers of ours from position `i` on, and theirs from `j` on."""
+        if (found := self._known.get((i, j))) is None:
+            found = self._by_first_parts(i, j)
+            if len(found) > MAX_UNIFIERS:
+                raise BudgetExceeded
+            found = self._known[i, j] = list(dict.fromkeys(found))
+        return found
+
+    def _by_first_parts(self, i: int, j: int) -> list[Parts]:
+        mine, other, gap = self._ours[i], self._theirs[j], self._gap
+        rest, before = self.of_tails, self._before
         if mine == other == gap:
-            found = before(gap, rest(i + 1, j) + rest(i, j + 1))
-        elif mine == gap:
-            found = rest(i + 1, j) + ([] if other is None else before(other, rest(i, j + 1)))
-        elif other == gap:
-            found = rest(i, j + 1) + ([] if mine is None else before(mine, rest(i + 1, j)))
-        elif mine is None or other is None:
-            found = [()] if mine == other else []
-        else:
-            found = [r for part in meet(mine, other) for r in before(part, rest(i + 1, j + 1))]
-        if len(found) > MAX_UNIFIERS:
-            raise BudgetExceeded
-        return list(dict.fromkeys(found))
+            return before(gap, rest(i + 1, j) + rest(i, j + 1))
+        if mine == gap:
+            return rest(i + 1, j) + ([] if other is None else before(other, rest(i, j + 1)))
+        if other == gap:
+            return rest(i, j + 1) + ([] if mine is None else before(mine, rest(i + 1, j)))
+        if mine is None or other is None:
+            return [()] if mine == other else []
+        shared = self._meet(mine, other)
+        return [parts for part in shared for parts in before(part, rest(i + 1, j + 1))]
 
-    return rest(0, 0)
+    def _before(self, part: str, tails: list[Parts]) -> list[Parts]:
+        """Put a part before each tail. Two gaps in a row are one."""
+        if part != self._gap:
+            return [(part, *tail) for tail in tails]
+        return [tail if tail[:1] == (part,) else (part, *tail) for tail in tails]
 
 
 def shortest_unifier(ours: Parts, theirs: Parts, gap: str) -> Parts | None:

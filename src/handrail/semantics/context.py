@@ -1,6 +1,7 @@
 """What holds for every target in one context: the scopes, the dial, and each class's decision."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from handrail.language.policy import Policy, Rule
@@ -96,7 +97,9 @@ def resolve_context(
     opaque_rules = [rule for rule in rules if rule.subject is Subject.OPAQUE]
 
     def of_class(name: str, *more: Rule) -> ClassDecision:
-        return _class_decision(name, rank([*actions[name], *more], site, namer), scopes, mode)
+        if about_it := [*actions[name], *more]:
+            return _class_decision(name, rank(about_it, site, namer), scopes, mode)
+        return _without_rules(name, mode)
 
     def of_opaque(*more: Rule) -> list[Finding]:
         ranked = rank([*opaque_rules, *more], site, namer)
@@ -128,6 +131,11 @@ def _beside_built_in(by_rules: list[Finding], built_in: Finding) -> list[Finding
     """Add a default or a preset, unless a layer that does more than tighten has a rule for it."""
     is_replaced = any(found.layer and not found.layer.only_tightens for found in by_rules)
     return by_rules if is_replaced else [*by_rules, built_in]
+
+
+@cache
+def _without_rules(name: str, mode: Mode) -> ClassDecision:
+    return _class_decision(name, (), (), mode)
 
 
 def _class_decision(

@@ -4,6 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Generic, cast
 
 from msgspec import Struct
@@ -35,6 +36,8 @@ from handrail.model.roots import Roots
 from handrail.model.vocabulary import Subject
 from handrail.patterns.unify import BudgetExceeded
 from handrail.subjects import Pattern, rule_head, targets_of
+
+_ORDER = attrgetter("number")
 
 
 class RuleOccurrence(Struct, Generic[P_co], frozen=True):
@@ -140,9 +143,9 @@ class LintContext:
         """Yield each of these asks and denies that the rule meets, with the cells of both."""
         domain = self.partitioner.domains(clause.subject)[0]
         for region in domain.regions(clause):
-            for other in sorted(others.intersection(region.restrictions())):
-                is_rival = other.subject is clause.subject and self.can_coincide(clause, other)
-                for part in region.intersect(other) if is_rival else ():
+            for other in sorted(others.intersection(region.restrictions()), key=_ORDER):
+                parts = region.intersect(other) if other.subject is clause.subject else ()
+                for part in parts if parts and self.can_coincide(clause, other) else ():
                     major = (cell for cell in part.cells() if not cell.minor)
                     yield from ((other, cell.supposing(clause, other)) for cell in major)
 

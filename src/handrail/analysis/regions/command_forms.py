@@ -56,6 +56,13 @@ class CommandForm(Struct, frozen=True, eq=False, dict=True):
             return plumbing
         return [Traits(Subject.COMMAND, SPAWN), *plumbing]
 
+    @property
+    def _may_be_plumbing(self) -> bool:
+        if self.pattern.instances[0].classes:
+            return False
+        words = pattern_call(self.pattern.words).words
+        return not self.pattern.names_program or self.catalogue.may_be_plumbing(words)
+
     def _samples(self) -> Iterator[Command]:
         """Yield commands of the form. Running one costs far more than describing it."""
         as_described: set[tuple[Traits, ...]] = set()
@@ -71,7 +78,7 @@ class CommandForm(Struct, frozen=True, eq=False, dict=True):
                 # A host may carry `network_egress` in the command's place, with rules of its own.
                 classes = tuple(name for name in command.classes if name != "network_egress")
                 yield replace(command, classes=classes)
-                if self.pattern.instances[0].classes and not (classes or command.protected):
+                if not (classes or command.protected or self._may_be_plumbing):
                     return  # as with `git push --dry-run`: no other sample could have less
 
 

@@ -79,6 +79,12 @@ class Catalogue:
         names = self._parse(words).entry.options
         return sorted(name for name in names if name.startswith("-") and "*" not in name)
 
+    def may_be_plumbing(self, words: Sequence[str]) -> bool:
+        """Tell whether a command that starts with these words might need no rule of its own."""
+        entry = self._parse(words).entry
+        does = {*entry.does, *entry.program.does, *entry.option_words}
+        return bool(entry.commands or does & {"plumbing", "transparent"})
+
     def _parse(self, words: Sequence[str]) -> Parsed:
         entry, _ = self._library.find(Program.of(words[0], tilde_is_home=True).name)
         return parse(tuple(words), entry or UNLISTED)

@@ -38,7 +38,7 @@ def may_overlap(ours: CommandPattern, theirs: CommandPattern, catalogue: Catalog
     """Tell whether some command could match both patterns."""
     if are_strangers(ours, theirs):
         return False
-    if any(unify_words(a, b) for a in _spellings(ours) for b in _spellings(theirs)):
+    if any(itertools.starmap(unify_words, itertools.product(ours.spellings, theirs.spellings))):
         return True
     if ours.generous and theirs.generous:
         # Any operand may be an unknown option's value, so only the program tells them apart.
@@ -102,10 +102,6 @@ def are_strangers(ours: CommandPattern, theirs: CommandPattern) -> bool:
 def _describe(catalogue: Catalogue, words: Parts) -> tuple[Command, ...]:
     call = pattern_call(words)
     return catalogue.describe(call) if call.words else ()
-
-
-def _spellings(pattern: CommandPattern) -> set[Parts]:
-    return {words for instance in pattern.instances for words in instance.spellings}
 
 
 def _may_name(form: NormalForm, pattern: CommandPattern) -> bool:
