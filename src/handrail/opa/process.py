@@ -17,6 +17,10 @@ from handrail.model.errors import OpaError
 
 START_SECONDS = 60
 
+_SMALL_BUNDLE_BYTES = 8 << 20
+_FOR_SMALL_BUNDLES = {"GOGC": "400"}
+"""With a small heap, Go would collect it every few decisions."""
+
 # Any local process can reach the port, the agent's too, and OPA's API can rewrite the rules.
 _AUTHORIZATION = (
     'package system.authz\n\ndefault allow := false\n\nallow if input.identity == "{}"\n'
@@ -43,7 +47,8 @@ class OpaProcess:
             for name, content in {**files, **authorization}.items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(content)
-            self._start(binary, folder, stack)
+            is_small = sum(map(len, files.values())) < _SMALL_BUNDLE_BYTES
+            self._start(binary, folder, stack, _FOR_SMALL_BUNDLES if is_small else {})
             self._cleanup = stack.pop_all()
 
     @property
@@ -71,7 +76,9 @@ class OpaProcess:
         """End the server, and remove its files."""
         self._cleanup.close()
 
-    def _start(self, binary: Path, folder: Path, stack: ExitStack) -> None:
+    def _start(
+        self, binary: Path, folder: Path, stack: ExitStack, defaults: Mapping[str, str]
+    ) -> None:
         self._port = port = _free_port()
         self._log = folder / "log"
         self.url = f"http://127.0.0.1:{port}"
@@ -83,18 +90,23 @@ class OpaProcess:
                 *("--skip-version-check", "--log-level=error", "."),
                 cwd=folder,
                 output=log.fileno(),
+                defaults=defaults,
             )
         _spawn(stack, "/bin/sh", "-c", _WATCHDOG, "sh", str(self.pid), str(folder), cwd=Path("/"))
 
 
 def _spawn(
-    stack: ExitStack, *command: str, cwd: Path, output: int = subprocess.DEVNULL
+    stack: ExitStack,
+    *command: str,
+    cwd: Path,
+    output: int = subprocess.DEVNULL,
+    defaults: Mapping[str, str] = {},
 ) -> "subprocess.Popen[bytes]":
     try:
         process = subprocess.Popen(
             command,
             cwd=cwd,
-            env=opa_environment(),
+            env={**defaults, **opa_environment()},
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=output,
