@@ -86,6 +86,9 @@ def test_what_the_starter_promises(judge, command, decision):
         "cat ${TMPDIR:-/tmp}/a",
         "head $(which node)",
         "cat $(go env GOROOT)/VERSION",
+        "cat $(go env GOMODCACHE)/example.com/lib@*/lib.go",
+        'M=$(go env GOMODCACHE 2>/dev/null || echo ~/go/pkg/mod) && grep -rn Close "$M/lib"',
+        "$(go env GOPATH)/bin/staticcheck ./...",
     ],
 )
 def test_a_guessed_place_passes_and_is_not_preapproved(judge, command):

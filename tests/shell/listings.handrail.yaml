@@ -49,6 +49,10 @@ cases:
   - {expect: deny, command: 'for d in $(ls -d config); do rg --hidden KEY "$d/"; done'}
   - {expect: deny, command: 'for d in $(ls -d config); do grep -r KEY "$d/"; done'}
   - {expect: allow, command: 'grep -rn KEY "$(go env GOMODCACHE)/example.com"'}
+  - {expect: allow, command: "find $(go env GOMODCACHE) -maxdepth 3 -name '*.go'"}
+  - {expect: deny, command: 'grep -r KEY $(go env GOMODCACHE)', name: without Go it searches here}
+  - {expect: deny, command: 'cat "$(go env GOROOT || echo config)/.env"'}
+  - {expect: ask, command: 'GOPATH=config; export GOPATH; grep -r KEY "$(go env GOPATH)"'}
   - {expect: ask, command: 'find app -printf ''.env\n'' | xargs cat'}
   - {expect: ask, command: 'find app -exec echo .env \; | xargs cat'}
   - {expect: ask, command: 'find app -print0 | xargs cat'}

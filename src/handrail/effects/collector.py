@@ -67,8 +67,8 @@ class EffectCollector:
             self.facts = FactGatherer(environment, context, self.files, self.repositories)
         self.unknown_words: dict[int, Sequence[str]] = {}
         """For an effect's position, what its command expands that is not known. Never logged."""
-        self.guessed_temporary = False
-        """`$TMPDIR` was taken for /tmp, so no later path there is pre-approved."""
+        self.guessed_folders: set[str] = set()
+        """Such as `/tmp/` for `$TMPDIR`. No later path that runs through one is pre-approved."""
         self._evaluator: int | None = None
         self._why_unknown = "the program to run is only known at run time"
         self._positions: dict[Effect, int] = {}
@@ -121,8 +121,9 @@ class EffectCollector:
         """Record an effect and return its position. By default its place gives its branches."""
         if self.facts and isinstance(effect, PathAccess):
             self.facts.note_unseen(effect)
-        if self.guessed_temporary and isinstance(effect, PathAccess):
-            effect = replace(effect, inexact=effect.inexact or "/tmp/" in f"{effect.path}/")
+        if self.guessed_folders and isinstance(effect, PathAccess):
+            is_guessed = any(folder in f"{effect.path}/" for folder in self.guessed_folders)
+            effect = replace(effect, inexact=effect.inexact or is_guessed)
         if not (self.facts and self.facts.asked.branch):
             return self._place(effect)
         copies: dict[str | None, int] = {}

@@ -99,6 +99,9 @@ def _program(command: Invocation) -> ExitStates:
         return ExitStates([ended._replace(proven=ended.proven | proven)], [ended])
     if state.output is None:
         return ExitStates.any(state.drained())
+    if guessed := command.walk.go_folders.answer(list(command.words), state):
+        command.walk.collector.guessed_folders.add("/")  # `..` leads anywhere from there
+        return guessed
     ended = state.printed(text := output(command)).drained()
     # Output is only worked out for a command that is trusted to succeed.
     return ExitStates([ended]) if is_known(render(text)) else ExitStates.any(ended)

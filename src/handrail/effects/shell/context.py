@@ -11,6 +11,7 @@ from handrail.effects.collector import EffectCollector
 from handrail.effects.secrets import ANY_VARIABLE, is_public
 from handrail.effects.shell import limits
 from handrail.effects.shell.dialects import Dialect
+from handrail.effects.shell.go_folders import GoFolders
 from handrail.effects.shell.labels import Labels
 from handrail.effects.shell.state import ExitStates, State, distinct
 from handrail.effects.shell.syntax import Function, Node
@@ -41,9 +42,15 @@ class Walk(ABC):
     """One reading of a line: its budget, its jumps and where its effects go."""
 
     def __init__(
-        self, collector: EffectCollector, catalogue: Catalogue, text: str, dialect: Dialect
+        self,
+        collector: EffectCollector,
+        catalogue: Catalogue,
+        text: str,
+        dialect: Dialect,
+        go_folders: GoFolders,
     ) -> None:
         self.collector, self.catalogue, self.dialect = collector, catalogue, dialect
+        self.go_folders = go_folders
         self.depth = -1  # the line itself is at no depth
         self.jumps = Jumps()
         self.tested = True

@@ -225,8 +225,10 @@ class Expander(ParameterExpander):
                 is_safe = not any(entry.lower().startswith(name[1].lower()) for entry in in_root)
             case _:
                 is_safe = False
-        self.walk.collector.guessed_temporary |= is_safe
-        return [Piece("/tmp", PieceKind.QUOTED)] if is_safe else None
+        if not is_safe:
+            return None
+        self.walk.collector.guessed_folders.add("/tmp/")
+        return [Piece("/tmp", PieceKind.QUOTED)]
 
     def _part(self, part: Part) -> list[Piece]:
         match part:

@@ -11,7 +11,6 @@ from handrail.effects.shell.state import State
 from handrail.effects.shell.values import is_known, render
 
 _KEEPS_LINES = re.compile(r"sort( -[dfhnruV]+)*|uniq|tac|(head|tail)( (-n ?[-+]?|-)[0-9]+)?")
-_GO_FOLDERS = {"GOROOT": "/usr/local/go", "GOPATH": "~/go", "GOMODCACHE": "~/go/pkg/mod"}
 
 
 def listing(name: str, command: Invocation) -> Listing | None:
@@ -38,16 +37,10 @@ def listing(name: str, command: Invocation) -> Listing | None:
 
 
 def _usual_place(words: list[str], state: State) -> str | None:
-    """Return where a program or Go's files usually are, if the command prints where they are."""
+    """Return where a program usually is, if the command prints where it is."""
     match words:
-        case ["which", program] if re.fullmatch(r"\w[\w.+-]*", program) and not state.changed(
-            "PATH"
-        ):
-            return f"/usr/bin/{program}"
-        case ["go", "env", name] if name in _GO_FOLDERS and not any(
-            map(state.changed, _GO_FOLDERS)
-        ):
-            return _GO_FOLDERS[name].replace("~", state.home)
+        case ["which", program] if re.fullmatch(r"\w[\w.+-]*", program):
+            return None if state.changed("PATH") else f"/usr/bin/{program}"
     return None
 
 

@@ -15,6 +15,7 @@ from handrail.effects.shell.control import run_node, subshell
 from handrail.effects.shell.declarations import EXPORTED_FUNCTION
 from handrail.effects.shell.dialects import Dialect
 from handrail.effects.shell.expansion import Expander
+from handrail.effects.shell.go_folders import GoFolders
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.parser import parse, parse_expansions
 from handrail.effects.shell.state import (
@@ -48,10 +49,18 @@ _RESET_AT_START = frozenset({"IFS", "PWD", "_"})
 def walk_line(text: str, cwd: str, collector: EffectCollector, catalogue: Catalogue) -> None:
     """Record all that shell text may do. Nothing is run, and no text makes this raise."""
     state = State(cwd, collector.environment.home, {}, {})
-    bash = Dialect(zsh=False)
-    _LineWalk(collector, catalogue, text, bash).run_line(text, state)
-    if bash.differs:
-        _LineWalk(collector.fork(), catalogue, text, Dialect(zsh=True)).run_line(text, state)
+
+    def read_in_each_shell(first: EffectCollector, go: GoFolders) -> None:
+        bash = Dialect(zsh=False)
+        _LineWalk(first, catalogue, text, bash, go).run_line(text, state)
+        if bash.differs:
+            zsh = Dialect(zsh=True)
+            _LineWalk(collector.fork(), catalogue, text, zsh, go).run_line(text, state)
+
+    with_go = GoFolders(is_installed=True)
+    read_in_each_shell(collector, with_go)
+    if with_go.was_asked:
+        read_in_each_shell(collector.fork(), GoFolders(is_installed=False))
 
 
 def _as_dash_reads(text: str) -> str:
@@ -63,9 +72,14 @@ def _as_dash_reads(text: str) -> str:
 
 class _LineWalk(Walk):
     def __init__(
-        self, collector: EffectCollector, catalogue: Catalogue, text: str, dialect: Dialect
+        self,
+        collector: EffectCollector,
+        catalogue: Catalogue,
+        text: str,
+        dialect: Dialect,
+        go_folders: GoFolders,
     ) -> None:
-        super().__init__(collector, catalogue, text, dialect)
+        super().__init__(collector, catalogue, text, dialect, go_folders)
         self._trapped: list[State] = []
 
     def run_line(self, text: str, state: State) -> None:
@@ -152,7 +166,7 @@ class _LineWalk(Walk):
         self.depth, self.dialect = outer
 
     def separate_shell(self, collector: EffectCollector, text: str, caller: Call) -> None:
-        inner = _LineWalk(collector, self.catalogue, text, Dialect(zsh=False))
+        inner = _LineWalk(collector, self.catalogue, text, Dialect(zsh=False), self.go_folders)
         inner._steps_left = self._steps_left
         start = State(caller.cwd, collector.environment.home, {}, {})
         inner.new_shell(start, text, caller, ())
