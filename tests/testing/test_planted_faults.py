@@ -16,11 +16,11 @@ from handrail.testing.suites import load_suites
 TEAM = Path(__file__).parents[2] / "examples" / "team" / "boundaries.handrail.yaml"
 
 FAULTS = {
-    "the last scope decides": ("precedence", "rule.step < other.step", "rule.step > other.step"),
+    "the last scope decides": ("precedence", "] < vocabulary.steps", "] > vocabulary.steps"),
     "agent and space swapped": (
         "precedence",
-        "rule.step < other.step",
-        "[0, 2, 1, 3][rule.step] < [0, 2, 1, 3][other.step]",
+        "vocabulary.steps[",
+        'object.union(vocabulary.steps, {"agent": 1, "space": 2})[',
     ),
     "allow beats deny": ("finalize", "resolved := min(", "resolved := max("),
     "the wider rule wins": ("precedence", "_narrower(rule, other)", "_narrower(other, rule)"),

@@ -40,7 +40,9 @@ test_findings_sort_by_rank if {
 }
 
 test_a_lower_rank_is_stricter_or_from_an_earlier_step if {
-	order := [[0 - vocabulary.strictness[finding.decision], vocabulary.steps[finding.source]] | some finding in sort(_findings)]
+	order := [[0 - vocabulary.strictness[finding.decision], vocabulary.steps[finding.source]] |
+		some finding in sort(_findings)
+	]
 	count(order) == count(_findings)
 	order == sort(order)
 }

@@ -55,7 +55,8 @@ test_another_file_makes_no_exception_to_a_lock if {
 }
 
 test_rules_that_override_in_a_circle_all_stay if {
-	allow := {"_rank": 2, "id": 0, "wider": [1], "decision": "allow", "subject": "tool", "owner": "project", "source": "workspace"}
-	deny := {"_rank": 1, "id": 1, "wider": [0], "decision": "deny", "subject": "tool", "owner": "project", "source": "workspace"}
+	shared := {"subject": "tool", "owner": "project", "source": "workspace"}
+	allow := object.union(shared, {"_rank": 2, "id": 0, "wider": [1], "decision": "allow"})
+	deny := object.union(shared, {"_rank": 1, "id": 1, "wider": [0], "decision": "deny"})
 	precedence.determining({allow, deny}) == {deny}
 }

@@ -73,7 +73,7 @@ class CommandPattern(Struct, frozen=True, dict=True):
         return tuple(dict.fromkeys(words + more for words in spelled))
 
     @cached_property
-    def spellings(self) -> frozenset[tuple[str, ...]]:
+    def all_spellings(self) -> frozenset[tuple[str, ...]]:
         """Each way in which the catalogue spells its words."""
         return frozenset(words for instance in self.instances for words in instance.spellings)
 

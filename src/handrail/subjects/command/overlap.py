@@ -38,7 +38,7 @@ def may_overlap(ours: CommandPattern, theirs: CommandPattern, catalogue: Catalog
     """Tell whether some command could match both patterns."""
     if are_strangers(ours, theirs):
         return False
-    if any(itertools.starmap(unify_words, itertools.product(ours.spellings, theirs.spellings))):
+    if any(unify_words(a, b) for a in ours.all_spellings for b in theirs.all_spellings):
         return True
     if ours.generous and theirs.generous:
         # Any operand may be an unknown option's value, so only the program tells them apart.
