@@ -4,8 +4,20 @@
 #   aliases    other names of a module or a function
 #   constants  names that stand for a text
 #   effects    each parameter as KEYWORD:ROLE or ROLE, where a role is in library.py or the catalogue
+#   commands   the command whose asks and denies hold for a call, with `URL` for its first argument
 #   results    what a call returns: a function in results.py, or else the library name that it is like
 both:
+  effects:
+    ?.execute|executemany|executescript|exec|query|prepare|$executeRawUnsafe|$queryRawUnsafe: text statement
+  commands:
+    requests.delete axios.delete: http DELETE URL
+    ?.drop_database|drop_collection|dropDatabase|dropCollection|drop_all: dropdb
+    ?.flushall|flushdb|flushAll|flushDb: redis-cli flushall
+    ?.delete_bucket|delete_object|delete_objects: aws s3api delete-objects
+    ?.delete_db_instance|delete_db_cluster|delete_db_snapshot: aws rds delete-db-instance
+    ?.terminate_instances|delete_volume|delete_snapshot: aws ec2 terminate-instances
+    ?.delete_table: aws dynamodb delete-table
+    ?.delete_stack: aws cloudformation delete-stack
   results:
     str.replace|replaceAll: replaced
     str.split shlex.split: split

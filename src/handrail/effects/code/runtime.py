@@ -1,6 +1,7 @@
 """The library as code sees it: names, members and calls, and the operations that they make."""
 
 import posixpath
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from handrail.effects.code.table import CodeLanguage, call_table
 from handrail.effects.code.values import (
     ANYTHING,
     ENVIRONMENT,
+    InheritedValue,
     LibraryName,
     ListValue,
     MapValue,
@@ -22,11 +24,19 @@ from handrail.effects.code.values import (
     item,
     texts,
 )
+from handrail.effects.secrets import looks_secret
 from handrail.effects.walk import EntryBudget
 from handrail.model.effects import UNKNOWN
 
-_TYPE_NAMES = {str: "str", PathValue: "Path", ListValue: "list", MapValue: "dict"}
+_TYPE_NAMES = {
+    str: "str",
+    InheritedValue: "str",
+    PathValue: "Path",
+    ListValue: "list",
+    MapValue: "dict",
+}
 _PROPERTIES = frozenset({"Path.parent", "Path.name", "Path.stem"})
+_PRINTERS = frozenset({"print", "pprint.pprint", "sys.stdout.write", "console.log"})
 _MAX_NAME = 200
 
 
@@ -102,7 +112,22 @@ class Runtime:
         if key in ("update", "set", "has"):
             return ANYTHING
         self.note("variable", UNKNOWN if key in ("items", "values", "toObject") else key)
-        return (self.run.variables.get(key, UNKNOWN),)
+        return (self._variable(key),)
+
+    def _variable(self, name: str) -> str:
+        return self.run.variables.get(name, InheritedValue(name))
+
+    def _note_printed(self, values: Values) -> None:
+        """Hold the rules about `printenv` against a secret, or all variables, being printed."""
+        for value in values:
+            if value == ENVIRONMENT:
+                self.note("presumed", "printenv")
+            elif isinstance(value, InheritedValue) and looks_secret(value.name):
+                self.note("presumed", shlex.join(["printenv", value.name]))
+
+    def _note_command(self, command: str, call: LibraryCall) -> None:
+        for url in texts(call.argument(0, "url") or ANYTHING) if "URL" in command else [""]:
+            self.note("presumed", command.replace("URL", shlex.quote(url)))
 
     def call(
         self, function: LibraryName, positional: Sequence[Values], keywords: Mapping[str, Values]
@@ -112,6 +137,8 @@ class Runtime:
         module, _, last = name.rpartition(".")
         if UNKNOWN in last and module in table.modules and not receiver:
             self.note("opaque", "calls a function that is only known at run time")
+        if name in _PRINTERS:
+            self._note_printed(any_of(positional))
         if name not in table.effects and name not in table.results:
             name, receiver = f"?.{last.removesuffix('Sync')}", receiver or ANYTHING
         given = [receiver, *positional] if receiver else positional
@@ -120,8 +147,9 @@ class Runtime:
         for operation in operations(call, table.effects.get(name, ())):
             self.operations[operation] = None
             if operation.role == "variable":
-                known = self.run.variables.get(operation.words[0], UNKNOWN)
-                result = any_of([(known,), call.argument(1)])
+                result = any_of([(self._variable(operation.words[0]),), call.argument(1)])
+        if name in table.commands:
+            self._note_command(table.commands[name], call)
         if any(role == "chdir" for _, role in table.effects.get(name, ())):
             ways = combinations([self.cwd, call.argument(0, "path")])
             self.cwd = any_of([posixpath.join(*way)] for way in ways)

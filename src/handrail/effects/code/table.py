@@ -31,6 +31,7 @@ class CallTable(Struct, frozen=True):
     aliases: Mapping[str, str]
     constants: Mapping[str, str]
     effects: Mapping[str, tuple[CallParameter, ...]]
+    commands: Mapping[str, str]
     results: Mapping[str, str]
     modules: frozenset[str]
     """Those that have a function with effects."""
@@ -42,7 +43,7 @@ def call_table(language: CodeLanguage) -> CallTable:
     document = built_in_table(Path(__file__).with_name("calls.yaml"))
 
     def section(title: str) -> dict[str, str]:
-        rows = document["both"].get(title, {}) | document[language][title]
+        rows = document["both"].get(title, {}) | document[language].get(title, {})
         return {name: row for key, row in rows.items() for name in _names(key)}
 
     effects = {
@@ -50,7 +51,14 @@ def call_table(language: CodeLanguage) -> CallTable:
         for name, signature in section("effects").items()
     }
     modules = frozenset(name.rpartition(".")[0] for name in effects)
-    return CallTable(section("aliases"), section("constants"), effects, section("results"), modules)
+    return CallTable(
+        section("aliases"),
+        section("constants"),
+        effects,
+        section("commands"),
+        section("results"),
+        modules,
+    )
 
 
 def _names(key: str) -> list[str]:

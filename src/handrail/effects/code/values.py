@@ -30,6 +30,18 @@ class PathValue(Struct, frozen=True):
     text: str
 
 
+class InheritedValue(str):
+    """The unknown value of an environment variable. Text that is made from it is merely unknown."""
+
+    __slots__ = ("name",)
+    name: str
+
+    def __new__(cls, name: str) -> "InheritedValue":
+        value = super().__new__(cls, UNKNOWN)
+        value.name = name
+        return value
+
+
 @dataclass(eq=False, slots=True)
 class ListValue:
     """A list, a tuple, a set or an array."""

@@ -13,7 +13,7 @@ from msgspec import structs
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.agent_scripts import script_texts
 from handrail.effects.catalogue.context import CommandContext
-from handrail.effects.catalogue.readers import trees
+from handrail.effects.catalogue.readers import sql, trees
 from handrail.effects.catalogue.readers.unread_code import note_unread_code
 from handrail.effects.code.table import CodeLanguage
 from handrail.effects.files import Kind
@@ -130,6 +130,12 @@ def _note(context: CommandContext, operation: "Operation") -> None:
             context.opaque(words[0])
         case "variable":
             context.found.revealed.add(words[0])
+        case "presumed":
+            context.presume(words[0])
+        case "statement" if words[0] != UNKNOWN:
+            sql.send_if_readable(context, words[0])
+        case "code":  # `eval` as a callback
+            context.opaque("runs code that is only known at run time")
         case "run":
             context.run(words)
         case "copy" | "copy-tree" | "move":

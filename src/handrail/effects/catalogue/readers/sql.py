@@ -5,6 +5,7 @@ from itertools import dropwhile
 
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.roles import STANDARD_INPUT
+from handrail.effects.presuming import StatementCollector
 from handrail.effects.sql import record_sql
 from handrail.effects.sql.dialects import SqlDialect
 from handrail.model.effects import UNKNOWN
@@ -54,6 +55,16 @@ def send(context: CommandContext, text: str | None) -> None:
     if dialect in _CLIENT_SYNTAX and _CLIENT_SYNTAX[dialect].search(text):
         text += f"\n;{UNKNOWN}"
     context.later(lambda cause: record_sql(text, context.collector, cause, dialect))
+
+
+def send_if_readable(context: CommandContext, text: str) -> None:
+    """Note the statements that can be read in a text which may not be SQL at all."""
+
+    def record(cause: int) -> None:
+        record_sql(text, StatementCollector(context.collector, cause, is_local=False), cause)
+
+    if is_asked(context):
+        context.later(record)
 
 
 def send_file(context: CommandContext, name: str) -> None:
