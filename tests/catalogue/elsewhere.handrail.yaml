@@ -66,3 +66,16 @@ rules: |
 files: {package.json: '{"scripts": {"build": "tsc"}}'}
 cases:
   - {command: npm run build, expect: allow, preapproved: true}
+---
+# An option after the image or the service is the inner program's.
+rules: |
+  command {docker,docker compose} run deny unless option --rm
+  command rm deny when option --elsewhere
+files:
+  package.json: '{"scripts": {"clean": "rm -f a.log"}}'
+cases:
+  - {command: docker run --rm alpine, expect: allow}
+  - {command: docker run alpine --rm, expect: deny}
+  - {command: docker compose run web --rm, expect: deny}
+  - {command: docker run --rm alpine rm a.log, expect: deny}
+  - {name: a package's script runs here, command: npm run clean, expect: allow}

@@ -12,11 +12,13 @@ from handrail.effects.call import Call
 from handrail.effects.collector import EffectCollector
 from handrail.effects.environment import Environment
 from handrail.effects.facts.branches import Branches
-from handrail.model.effects import UNKNOWN, Command, Effect, SqlStatement
+from handrail.model.effects import UNKNOWN, Command, Effect, Option, SqlStatement
 from handrail.model.facts import AskedFacts
 
 MAX_DEPTH = 32
 _STEPS_PER_SCRIPT = 100
+_ELSEWHERE = Option(("--elsewhere",), guessed=True)
+"""What an ask or a deny sees on a command that runs in a container or on another host."""
 
 
 class PresumingCollector(EffectCollector):
@@ -33,8 +35,10 @@ class PresumingCollector(EffectCollector):
         self._cause = cause
         self._judged: EffectCollector = outer
         self._followed: set[object] = set()
+        self._marks: tuple[Option, ...] = () if is_local else (_ELSEWHERE,)
         if isinstance(outer, PresumingCollector):
             self._judged, self._followed = outer._judged, outer._followed
+            self._marks = self._marks or outer._marks
 
     def admits(self, text: str, call: Call) -> bool:
         """Tell whether shell text is to be followed: only once, and within the action's limits."""
@@ -61,7 +65,8 @@ class PresumingCollector(EffectCollector):
             return self._cause
         # As plumbing, it is matched by no catch-all and has no class.
         bare = structs.replace(effect, classes=(), possible_classes=(), unknown_options=(), name="")
-        presumed = structs.replace(bare, plumbing=True, protected=False, presumed=True)
+        marked = structs.replace(bare, options=(*bare.options, *self._marks))
+        presumed = structs.replace(marked, plumbing=True, protected=False, presumed=True)
         return self._judged.add(presumed, [None] if "git_push" in effect.classes else branches)
 
     def path(self, *_: object, **__: object) -> None:

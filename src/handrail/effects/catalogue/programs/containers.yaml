@@ -18,6 +18,7 @@ programs:
       create: *run
       exec: &exec
         does: enclosure_control
+        syntax: ordered
         options: >-
           -d|--detach --detach-keys= -e|--env= -i|--interactive --privileged -t|--tty -u|--user=
           -w|--workdir=
@@ -107,6 +108,7 @@ programs:
       compose: {like: docker-compose}
   docker-run:
     does: enclosure_control
+    syntax: ordered
     options: >-
       --add-host= --annotation= -a|--attach= --blkio-weight= --blkio-weight-device= --cap-add=
       --cap-drop= --cgroup-parent= --cgroupns= --cpu-count= --cpu-percent= --cpu-period=
@@ -157,6 +159,7 @@ programs:
         options: -v|--volumes --remove-orphans --rmi= -t|--timeout= -f|--force -s|--stop
       run exec:
         does: enclosure_control
+        syntax: ordered
         options: >-
           -d|--detach --rm -T|--no-tty|--no-TTY -i|--interactive -t|--tty -e|--env= -u|--user=
           -w|--workdir= -p|--publish= -P|--service-ports -l|--label= --name= --entrypoint= --no-deps

@@ -192,7 +192,7 @@ programs:
     with: {-P|--pager= -H|--html=~ $MANPAGER $PAGER: helper, -l|--local-file: {operands: read...}}
   tr seq yes expr factor numfmt sleep cal tput clear tty getconf locale nproc uname:
     does: none safe-options
-  id whoami groups who w uptime free pgrep pidof top vmstat lscpu: none safe-options
+  id whoami groups who w last uptime free pgrep pidof top vmstat lscpu: none safe-options
   lsof: {does: none, options: -i=~ -n -P -t -a -p= -u= -c= -s=~}
   hostname: {does: none, options: -s|--short -f|--fqdn -d|--domain -i -I}
   ps:

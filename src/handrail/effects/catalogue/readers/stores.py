@@ -14,7 +14,7 @@ _MONGO_ADDRESS = re.compile(r"([\w.-]+:[0-9]+)(?:/\w*)?|([\w.-]+)/\w+")
 
 def redis(context: CommandContext) -> None:
     """Treat each line on standard input as if it were on the command line."""
-    if not context.parsed.arguments:
+    if not (context.parsed.arguments or context.parsed.has("--scan")):
         ClientScripts(context, _run_lines).include("-")
 
 
