@@ -77,3 +77,11 @@ cases:
   - {command: wget --method=DELETE -O- https://db.example.com/orders, expect: ask}
   - {command: rails runner User.delete_all, expect: ask}
   - {command: "echo 'DROP USER hr;' | sqlplus -s admin@db", expect: ask}
+  - {command: "python3 -c \"c.execute(f'drop table {name}')\"", expect: ask}
+  - {command: "node -e \"db.query('TRUNCATE carts')\"", expect: ask}
+  - {command: "python3 -c \"c.execute('select 1'); c.execute(query); frame.query('a > 1')\"", expect: allow}
+  - {command: "python3 -c 'import redis; redis.Redis().flushall()'", expect: ask}
+  - {command: "python3 -c \"client.drop_database('shop')\"", expect: ask}
+  - {command: "python3 -c \"import requests; requests.delete('https://example.com/a')\"", expect: ask}
+  - {command: "python3 -c \"import requests; requests.delete('http://localhost:8000/a')\"", expect: allow}
+  - {command: "redis-cli --scan --pattern 'cache:*'", expect: allow}

@@ -48,6 +48,12 @@ cases:
   - {command: git branch -d topic, expect: allow}
   - {command: git clean -n, expect: allow}
   - {command: git fetch --force --prune, expect: allow}
+  - {command: "truncate -s 0 app.py", expect: ask}
+  - {command: "truncate -s 0 server.log", expect: allow}
+  - {command: "dd of=app.py if=/dev/zero", expect: ask}
+  - {command: "dd if=/dev/urandom count=1", expect: allow}
+  - {command: "cp /dev/null app.py", expect: ask}
+  - {command: "rm -f .git/index.lock", expect: allow}
 ---
 # Beside a policy's own rules.
 rules: |

@@ -95,3 +95,13 @@ cases:
   - {command: docker exec web rm -rf /var/www/html/cache, expect: allow}
   - {command: puppet apply site.pp, expect: ask}
   - {command: gitlab-runner unregister --all-runners, expect: ask}
+  - {command: "ssh web.example.com 'cd /srv && rm -rf uploads'", expect: ask}
+  - {command: "kubectl exec web -- rm -rf /tmp/a /data/b", expect: ask}
+  - {command: "docker exec web rm -rf /tmp/cache", expect: allow}
+  - {command: "docker run node sh -c 'rm -rf dist && npm run build'", expect: allow}
+  - {command: "docker exec web rm /etc/nginx/nginx.conf", expect: ask}
+  - {command: "python3 -c \"import boto3; boto3.client('rds').delete_db_cluster()\"", expect: ask}
+  - {command: "aws s3 rb help", expect: allow}
+  - {command: "pdnsutil delete-zone example.com", expect: ask}
+  - {command: "k3s-uninstall.sh", expect: ask}
+  - {command: "docker run node --privileged", expect: allow}

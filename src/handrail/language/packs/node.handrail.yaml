@@ -57,3 +57,4 @@ cases:
   - {command: pnpm --filter api exec tsc --noEmit, expect: allow, preapproved: true}
   - {command: npx playwright test e2e/a.spec.ts, expect: allow, preapproved: true}
   - {command: bun pm ls, mode: plan, expect: allow, preapproved: true}
+  - {command: "npm publish --dry-run", expect: allow}

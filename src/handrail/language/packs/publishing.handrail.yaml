@@ -52,3 +52,6 @@ cases:
   - {command: 'scp -P 2222 example.com:app.log .', expect: allow}
   - {command: 'rsync -a -e "ssh -p 2222" example.com:logs/ logs/', expect: allow}
   - {command: rsync -a site/ backup/, expect: allow}
+  - {command: "gh workflow run deploy.yml", expect: ask}
+  - {command: "gh workflow run ci.yml -f environment=production", expect: ask}
+  - {command: "gh workflow run ci.yml", expect: allow}

@@ -35,3 +35,4 @@ cases:
   - {command: python -m twine upload dist/app.whl, expect: ask}
   - {command: uv publish, expect: ask}
   - {command: pip install httpx --break-system-packages, expect: ask}
+  - {command: "uv publish --dry-run", expect: allow}

@@ -155,3 +155,15 @@ rules: |
 cases:
   - {name: a narrower allow makes an exception, read: tests/fixtures/test.pem, expect: allow}
   - {name: the pack's exceptions do not open a denied folder, read: ~/.ssh/config, expect: deny}
+  - {command: "command echo $API_KEY", expect: deny}
+  - {command: "echo $API_KEY | tr -d '\\n'", expect: deny}
+  - {command: "echo $API_KEY | grep sk-", expect: deny}
+  - {command: "echo $API_KEY | 'cat'", expect: deny}
+  - {command: "echo $LOGIN_TOKEN | jq -r .", expect: deny}
+  - {command: "echo $API_KEY | grep -q sk-", expect: allow}
+  - {command: "echo $API_KEY | sed 's/./*/g'", expect: allow}
+  - {command: "python3 -c \"import os; k = os.getenv('API_KEY'); print('key', k)\"", expect: deny}
+  - {command: "node -e 'console.log(process.env.NPM_TOKEN)'", expect: deny}
+  - {command: "python3 -c 'import os; print(os.environ)'", expect: ask}
+  - {command: "python3 -c \"import os; print(len(os.environ['API_KEY']), os.environ['HOME'])\"", expect: allow}
+  - {command: "API_KEY=a python3 -c \"import os; print(os.environ['API_KEY'])\"", expect: allow}
