@@ -90,6 +90,7 @@ def test_what_the_starter_promises(judge, command, decision):
         "cat ${TMPDIR:-/tmp}/a",
         "head $(which node)",
         "cat $(go env GOROOT)/VERSION",
+        "find $(go env GOMODCACHE) -maxdepth 3 -name '*.go'",
         "cat $(go env GOMODCACHE)/example.com/lib@*/lib.go",
         'M=$(go env GOMODCACHE 2>/dev/null || echo ~/go/pkg/mod) && grep -rn Close "$M/lib"',
         "$(go env GOPATH)/bin/staticcheck ./...",

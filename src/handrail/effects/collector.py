@@ -67,8 +67,10 @@ class EffectCollector:
             self.facts = FactGatherer(environment, context, self.files, self.repositories)
         self.unknown_words: dict[int, Sequence[str]] = {}
         """For an effect's position, what its command expands that is not known. Never logged."""
-        self.guessed_folders: set[str] = set()
-        """Such as `/tmp/` for `$TMPDIR`. No later path that runs through one is pre-approved."""
+        self.guessed_temporary = False
+        """`$TMPDIR` was taken for /tmp, so no later path there is pre-approved."""
+        self.guessed_output = False
+        """What a command prints was guessed, so no later command or path is pre-approved."""
         self._evaluator: int | None = None
         self._why_unknown = "the program to run is only known at run time"
         self._positions: dict[Effect, int] = {}
@@ -121,9 +123,8 @@ class EffectCollector:
         """Record an effect and return its position. By default its place gives its branches."""
         if self.facts and isinstance(effect, PathAccess):
             self.facts.note_unseen(effect)
-        if self.guessed_folders and isinstance(effect, PathAccess):
-            is_guessed = any(folder in f"{effect.path}/" for folder in self.guessed_folders)
-            effect = replace(effect, inexact=effect.inexact or is_guessed)
+        if self.guessed_temporary or self.guessed_output:
+            effect = self._after_guess(effect)
         if not (self.facts and self.facts.asked.branch):
             return self._place(effect)
         copies: dict[str | None, int] = {}
@@ -132,6 +133,13 @@ class EffectCollector:
         first = next(iter(copies.values()))
         self.facts.note_copies(first, copies)
         return first
+
+    def _after_guess(self, effect: Effect) -> Effect:
+        if isinstance(effect, PathAccess) and (self.guessed_output or "/tmp/" in f"{effect.path}/"):
+            return replace(effect, inexact=True)
+        if isinstance(effect, Command) and self.guessed_output:
+            return replace(effect, unknown_options=(*effect.unknown_options, UNKNOWN))
+        return effect
 
     def _place(self, effect: Effect) -> int:
         """Record an effect as it is to be judged where it lies."""

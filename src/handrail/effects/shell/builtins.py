@@ -100,7 +100,7 @@ def _program(command: Invocation) -> ExitStates:
     if state.output is None:
         return ExitStates.any(state.drained())
     if guessed := command.walk.go_folders.answer(list(command.words), state):
-        command.walk.collector.guessed_folders.add("/")  # `..` leads anywhere from there
+        command.walk.collector.guessed_output = True
         return guessed
     ended = state.printed(text := output(command)).drained()
     # Output is only worked out for a command that is trusted to succeed.

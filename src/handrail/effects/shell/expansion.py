@@ -227,7 +227,7 @@ class Expander(ParameterExpander):
                 is_safe = False
         if not is_safe:
             return None
-        self.walk.collector.guessed_folders.add("/tmp/")
+        self.walk.collector.guessed_temporary = True
         return [Piece("/tmp", PieceKind.QUOTED)]
 
     def _part(self, part: Part) -> list[Piece]:
