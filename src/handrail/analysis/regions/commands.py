@@ -71,7 +71,7 @@ class CommandDomain(Domain[CommandPattern]):
             for clause in self.restrictions_of(command.programs)
             if clause not in matched and may_overlap(pattern, clause.pattern, self.forms.catalogue)
         )
-        possible = frozenset(command.possible_classes)
+        possible = self.forms.catalogue.possible_classes(pattern_call(words))
         traits = command_traits(command)._replace(unknown=True, possible_classes=possible)
         examples = [Example(Request(command=shell_line(words)))]
         return Cell(traits, matched, examples.copy, candidates=rivals, minor=True, speculative=True)

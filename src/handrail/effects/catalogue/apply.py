@@ -48,21 +48,31 @@ def traits_of(parsed: Parsed) -> set[str]:
     return words
 
 
-def classes_of(parsed: Parsed, traits: set[str]) -> tuple[set[str], set[str]]:
-    """Return the classes that a command has, and those that an unknown word could add."""
+def classes_of(parsed: Parsed, traits: set[str]) -> set[str]:
+    """Return the classes that a command has, whatever its unknown words are."""
     classes = traits & CLASSES.keys()
-    possible: set[str] = set()
-    if parsed.open:
-        possible |= classes | _implied(parsed.entry.option_words)
-    if parsed.entry.commands and any(UNKNOWN in word for word in parsed.arguments[:1]):
-        possible |= _classes_below(parsed.entry)
+    if _has_unknown_subcommand(parsed):
         classes &= {
             *parsed.entry.always,
             *(word for option in parsed.given for word in option.spec.does),
         }
     if "dry-run" in traits:
         classes &= _KEPT_IN_DRY_RUN
-    return classes, possible
+    return classes
+
+
+def possible_classes_of(parsed: Parsed, traits: set[str]) -> set[str]:
+    """Return the classes that an unknown word could give a command."""
+    possible: set[str] = set()
+    if parsed.open:
+        possible |= (traits & CLASSES.keys()) | _implied(parsed.entry.option_words)
+    if _has_unknown_subcommand(parsed):
+        possible |= _classes_below(parsed.entry)
+    return possible
+
+
+def _has_unknown_subcommand(parsed: Parsed) -> bool:
+    return bool(parsed.entry.commands) and any(UNKNOWN in word for word in parsed.arguments[:1])
 
 
 def apply(context: CommandContext) -> None:

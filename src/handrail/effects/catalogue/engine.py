@@ -8,7 +8,7 @@ from msgspec import structs
 
 from handrail.effects.call import Call, Shell, no_shell
 from handrail.effects.catalogue.abridge import abridged
-from handrail.effects.catalogue.apply import classes_of, traits_of
+from handrail.effects.catalogue.apply import classes_of, possible_classes_of, traits_of
 from handrail.effects.catalogue.context import CommandContext, Observations
 from handrail.effects.catalogue.describe import Behaviour, Program, commands
 from handrail.effects.catalogue.library import BUILT_IN, Library
@@ -53,8 +53,14 @@ class Catalogue:
         return Catalogue, (self._additions,)
 
     def describe(self, call: Call) -> tuple[Command, ...]:
-        """Describe the command alone: no file is looked at and nothing is unwrapped."""
+        """Describe the command alone, with no possible classes. No file is looked at."""
         return _describe(self._library, call)
+
+    def possible_classes(self, call: Call) -> frozenset[str]:
+        """Return the classes that unknown words could add. That may read every subcommand."""
+        parsed = self._parse(call.words)
+        does = traits_of(parsed)
+        return frozenset(possible_classes_of(parsed, does) - classes_of(parsed, does))
 
     def synonyms(self, call: Call) -> Iterator[Command]:
         """Yield the other commands that an ask or a deny for this one is also about."""
@@ -101,10 +107,9 @@ def _describe(library: Library, call: Call) -> tuple[Command, ...]:
     entry, _ = library.find(program.name)
     parsed = parse(words, entry or UNLISTED)
     does = traits_of(parsed)
-    classes, possible = classes_of(parsed, does)
     behaviour = Behaviour(
-        classes=tuple(sorted(classes)),
-        possible_classes=tuple(sorted(possible - classes)),
+        classes=tuple(sorted(classes_of(parsed, does))),
+        possible_classes=(),
         cwd=call.cwd,
         plumbing=program.genuine and "plumbing" in does,
         protected="protected" in does,

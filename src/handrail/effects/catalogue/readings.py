@@ -8,7 +8,7 @@ from msgspec import structs
 
 from handrail.effects.call import Call
 from handrail.effects.catalogue import roles
-from handrail.effects.catalogue.apply import apply, classes_of, traits_of
+from handrail.effects.catalogue.apply import apply, classes_of, possible_classes_of, traits_of
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.describe import Program
 from handrail.effects.catalogue.entries import REST_ROLES
@@ -41,7 +41,8 @@ def read_every_way(context: CommandContext, program: Program, library: Library) 
 def _read(context: CommandContext) -> None:
     parsed, found = context.parsed, context.found
     context.traits = traits_of(parsed)
-    classes, possible = classes_of(parsed, context.traits)
+    classes = classes_of(parsed, context.traits)
+    possible = possible_classes_of(parsed, context.traits)
     found.classes |= classes
     found.possible |= possible
     if parsed.script:
