@@ -11,10 +11,10 @@ _TARGET_LINE = re.compile(r"^@?(\w[\w \t.-]*?)[ \t]*:(?!:{0,2}=)", re.MULTILINE)
 _RECIPE_LINE = re.compile(r"^@?(\w[\w-]*)(?: [^:\n]*)?:(?!=)", re.MULTILINE)
 _MISE_SCRIPT = re.compile(r"(?:mise-tasks|mise/tasks)/([\w/-]+?)(?:/_default)?(?:\.sh)?")
 
-_VERBS = "tests?|check|lint|type-?check|vet|build|compile"
+_VERBS = "tests?|check|verify|lint|type-?check|vet|build|compile"
 _SCOPES = (
     "all|ci|unit|integration|cov|coverage|race|short|fast|quick|types?|check|fmt|format|lint"
-    "|go|js|ts|py|python|rust|css|md|shell|docs|web|ui|api|cli|core|app|lib|client|server"
+    "|go|js|ts|tsc|py|python|rust|css|md|shell|docs|web|ui|api|cli|core|app|lib|client|server"
     "|frontend|backend|dev|debug|workspace"
 )
 _ROUTINE = re.compile(rf"({_VERBS})([:_-]({_SCOPES}))*|({_SCOPES})[:_-]({_VERBS})")

@@ -17,3 +17,4 @@ cases:
   - {command: gofmt -w ., expect: allow, preapproved: false}
   - {command: golangci-lint run --fix, expect: allow, preapproved: false}
   - {command: go build ./..., mode: plan, expect: deny}
+  - {command: "staticcheck ./...", expect: allow, preapproved: true}

@@ -13,3 +13,5 @@ cases:
   - {command: rmdir empty, expect: allow}
   - {command: git branch -m topic, expect: allow, preapproved: true}
   - {command: git branch -M main, expect: allow, preapproved: false}
+  - {command: "git branch -d topic", expect: allow, preapproved: true}
+  - {command: "git restore --staged a.py", expect: allow, preapproved: true}

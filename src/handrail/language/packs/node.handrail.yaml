@@ -58,3 +58,9 @@ cases:
   - {command: npx playwright test e2e/a.spec.ts, expect: allow, preapproved: true}
   - {command: bun pm ls, mode: plan, expect: allow, preapproved: true}
   - {command: "npm publish --dry-run", expect: allow}
+  - {command: "bun lint", expect: allow, preapproved: true}
+  - {command: "npx biome lint src", expect: allow, preapproved: true}
+  - {command: "npx biome check --write src", expect: allow, preapproved: false}
+  - {command: "npx markdownlint-cli2 README.md", expect: allow, preapproved: true}
+  - {command: "npx markdownlint-cli2 --fix README.md", expect: allow, preapproved: false}
+  - {command: "pnpm --filter server test:coverage", expect: allow, preapproved: true}

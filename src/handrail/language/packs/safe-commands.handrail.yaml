@@ -127,6 +127,10 @@ cases:
   - {command: sort -o b.txt a.txt, expect: allow, preapproved: false}
   - {command: "find . -exec ./script {} +", expect: allow, preapproved: false}
   - {command: cat ~/notes.txt, expect: allow, preapproved: false}
+  - {command: "docker compose logs --tail 20 web", expect: allow, preapproved: true}
+  - {command: "mise tasks", expect: allow, preapproved: true}
+  - {command: "git reflog -n 15", expect: allow, preapproved: true}
+  - {command: "git notes list", expect: allow, preapproved: true}
 ---
 # Beside a policy's own rules.
 rules: |

@@ -13,7 +13,8 @@ programs:
       $DOCKER_CONTEXT: {means: --context}
     operands: file...
     commands:
-      ps images logs inspect version info stats top port diff history events: none
+      ps images inspect version info stats top port diff history events: none
+      logs: &logs {does: none, options: -n|--tail= --since= --until= -f|--follow -t|--timestamps}
       run: &run {like: docker-run}
       create: *run
       exec: &exec
@@ -67,7 +68,8 @@ programs:
         does: enclosure_control
         respell: management
         commands:
-          ls|list|ps logs inspect stats top port diff: none
+          ls|list|ps inspect stats top port diff: none
+          logs: *logs
           run create: *run
           exec: *exec
           rm|remove: *remove
@@ -147,7 +149,8 @@ programs:
       $COMPOSE_PROJECT_NAME: {means: --project-name}
       $COMPOSE_PROFILES: {means: --profile}
     commands:
-      ps ls logs images top port version events stats volumes: none
+      ps ls images top port version events stats volumes: none
+      logs: *logs
       config|convert: {does: none, with: {-o|--output=: write}}
       up:
         does: enclosure_control
