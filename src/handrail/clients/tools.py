@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
@@ -119,7 +120,9 @@ def search(
 ) -> None:
     """Record what `rg` would read, without the command itself."""
     filters = [f"--glob={_at_any_depth(glob)}" for glob in globs]
-    words = ("rg", *options, *filters, "--regexp=.", "--", *spellings(root, cwd, collector))
+    # Without `.` and a last slash, most spellings are the same, and need only one walk.
+    roots = dict.fromkeys(str(PurePosixPath(path)) for path in spellings(root, cwd, collector))
+    words = ("rg", *options, *filters, "--regexp=.", "--", *roots)
     as_command = EffectCollector(collector.environment, collector.context)
     catalogue.run(Call(words, cwd), as_command, no_shell)
     for effect in as_command.effects:
