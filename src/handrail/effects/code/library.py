@@ -1,6 +1,7 @@
 """From a library call to what it does, by the roles of its parameters."""
 
 import re
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -71,7 +72,10 @@ def _uses(
         case "words":
             yield from (("run", words) for words in combinations(call.positional[position:]))
         case "url" | "address":
-            yield from (("url", (url,)) for url in _addresses(call, values, given.get("port", ())))
+            for url in _addresses(call, values, given.get("port", ())):
+                yield "url", (url,)
+                if "DELETE" in map(str.upper, texts(_option(call, "method"))):
+                    yield "presumed", (shlex.join(["http", "DELETE", url]),)
         case _:
             assumed = (".",) if role == "unpack" else ()
             yield from ((role, (text,)) for text in texts(values or assumed))

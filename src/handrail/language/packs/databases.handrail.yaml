@@ -85,3 +85,6 @@ cases:
   - {command: "python3 -c \"import requests; requests.delete('https://example.com/a')\"", expect: ask}
   - {command: "python3 -c \"import requests; requests.delete('http://localhost:8000/a')\"", expect: allow}
   - {command: "redis-cli --scan --pattern 'cache:*'", expect: allow}
+  - {command: "node -e \"fetch('https://example.com/a', {method: 'DELETE'})\"", expect: ask}
+  - {command: "node -e \"fetch('https://example.com/a', {method: 'GET'})\"", expect: allow}
+  - {command: "solr delete -c products", expect: ask}

@@ -105,3 +105,5 @@ cases:
   - {command: "pdnsutil delete-zone example.com", expect: ask}
   - {command: "k3s-uninstall.sh", expect: ask}
   - {command: "docker run node --privileged", expect: allow}
+  - {command: "wal-g delete everything", expect: ask}
+  - {command: "cli53 rrpurge example.com", expect: ask}

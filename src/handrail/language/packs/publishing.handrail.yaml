@@ -55,3 +55,4 @@ cases:
   - {command: "gh workflow run deploy.yml", expect: ask}
   - {command: "gh workflow run ci.yml -f environment=production", expect: ask}
   - {command: "gh workflow run ci.yml", expect: allow}
+  - {command: "vsce unpublish shop.tools", expect: ask}
