@@ -48,7 +48,8 @@ class OpaProcess:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(content)
             is_small = sum(map(len, files.values())) < _SMALL_BUNDLE_BYTES
-            self._start(binary, folder, stack, _FOR_SMALL_BUNDLES if is_small else {})
+            self._environment = (_FOR_SMALL_BUNDLES if is_small else {}) | opa_environment()
+            self._start(binary, folder, stack)
             self._cleanup = stack.pop_all()
 
     @property
@@ -76,9 +77,7 @@ class OpaProcess:
         """End the server, and remove its files."""
         self._cleanup.close()
 
-    def _start(
-        self, binary: Path, folder: Path, stack: ExitStack, defaults: Mapping[str, str]
-    ) -> None:
+    def _start(self, binary: Path, folder: Path, stack: ExitStack) -> None:
         self._port = port = _free_port()
         self._log = folder / "log"
         self.url = f"http://127.0.0.1:{port}"
@@ -90,7 +89,7 @@ class OpaProcess:
                 *("--skip-version-check", "--log-level=error", "."),
                 cwd=folder,
                 output=log.fileno(),
-                defaults=defaults,
+                environment=self._environment,
             )
         _spawn(stack, "/bin/sh", "-c", _WATCHDOG, "sh", str(self.pid), str(folder), cwd=Path("/"))
 
@@ -100,13 +99,13 @@ def _spawn(
     *command: str,
     cwd: Path,
     output: int = subprocess.DEVNULL,
-    defaults: Mapping[str, str] = {},
+    environment: Mapping[str, str] | None = None,
 ) -> "subprocess.Popen[bytes]":
     try:
         process = subprocess.Popen(
             command,
             cwd=cwd,
-            env={**defaults, **opa_environment()},
+            env=environment,
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=output,

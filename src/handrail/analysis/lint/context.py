@@ -145,8 +145,8 @@ class LintContext:
         for region in domain.regions(clause):
             for other in sorted(others.intersection(region.restrictions()), key=_ORDER):
                 parts = region.intersect(other) if other.subject is clause.subject else ()
-                for part in parts if parts and self.can_coincide(clause, other) else ():
-                    major = (cell for cell in part.cells() if not cell.minor)
+                if parts and self.can_coincide(clause, other):
+                    major = (cell for part in parts for cell in part.cells() if not cell.minor)
                     yield from ((other, cell.supposing(clause, other)) for cell in major)
 
     def can_coincide(self, one: Clause, other: Clause) -> bool:
