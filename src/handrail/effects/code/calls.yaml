@@ -86,7 +86,8 @@ python:
     __import__ importlib.import_module: module
     getattr: attribute
     str os.fspath: text
-    list tuple set sorted reversed iter dict compile os.path.normpath: same
+    list tuple set sorted reversed iter: iterated
+    dict compile os.path.normpath: same
     os.path.expandvars: substituted
     urllib.request.Request shlex.quote: same
     os.path.join: joined
@@ -164,7 +165,8 @@ javascript:
     require: module
     module.createRequire: require
     String: text
-    path.normalize util.promisify Array.from Object.keys|freeze URL Request Set: same
+    path.normalize util.promisify Array.from Object.freeze URL Request Set: same
+    Object.keys: iterated
     path.join: appended_path
     path.resolve: absolute
     path.dirname: parent

@@ -11,6 +11,7 @@ from handrail.effects.code.values import (
     ANYTHING,
     ENVIRONMENT,
     Closure,
+    InheritedValue,
     LibraryName,
     ListValue,
     MapValue,
@@ -79,7 +80,13 @@ class CodeEvaluator(CodeMachine):
         return any_of(_operate(node.op, left, right) for left in lefts for right in rights)
 
     def visit_BoolOp(self, node: ast.BoolOp) -> Values:
-        return any_of([self._value(part) for part in node.values])
+        *tested, last = map(self._value, node.values)
+        if isinstance(node.op, ast.And):  # a variable is the result only if it is empty
+            tested = [
+                tuple(UNKNOWN if isinstance(value, InheritedValue) else value for value in part)
+                for part in tested
+            ]
+        return any_of([*tested, last])
 
     def visit_IfExp(self, node: ast.IfExp) -> Values:
         self._value(node.test)

@@ -164,7 +164,7 @@ def _binary(node: Node) -> ast.expr:
     left, right = _field(node, "left"), _field(node, "right")
     operator = _source(node.child_by_field_name("operator")).removesuffix("=")
     if operator in ("||", "&&", "??"):
-        return ast.BoolOp(ast.Or(), [left, right])
+        return ast.BoolOp(ast.And() if operator == "&&" else ast.Or(), [left, right])
     return ast.BinOp(left, ast.Add(), right) if operator == "+" else _unknown_of(left, right)
 
 

@@ -174,7 +174,7 @@ class CodeMachine(ast.NodeVisitor):
             return {"list.map": mapped, "list.filter": function.receiver}.get(name, ANYTHING)
         if name == "map" and len(positional) == 2:
             return self._map(positional[1], positional[0])
-        if table.results.get(name) not in ("same", "attribute"):
+        if table.results.get(name) not in ("same", "iterated", "attribute"):
             # A child process gets the environment in any case, and does not show it.
             given = any_of([*positional, *(keywords[key] for key in keywords if key != "env")])
             self._hand_over(given, shows=name not in table.effects)

@@ -167,6 +167,11 @@ def _counted(call: LibraryCall) -> Values:
     return ANYTHING if counted[MAX_ITEMS:] else (ListValue([tuple(counted)] if counted else []),)
 
 
+def _iterated(call: LibraryCall) -> Values:
+    """Return a collection as it is. Of the environment, that is only the names."""
+    return any_of(ANYTHING if value == ENVIRONMENT else (value,) for value in call.argument(0))
+
+
 def sliced(lists: Values, start: Values) -> Values:
     """Return each list from a position on."""
     return tuple(
@@ -226,6 +231,7 @@ RESULTS: dict[str, Result] = {
     "extended": lambda call: _extend(call, elements(call.argument(1))),
     "formatted": _formatted,
     "home": lambda call: call.paths([call.home]),
+    "iterated": _iterated,
     "joined": _of_texts(lambda *parts: posixpath.join("", *parts)),
     "matching": _matching,
     "matching_below": lambda call: _as_list(

@@ -2,7 +2,8 @@
 
 import posixpath
 import shlex
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 
 from msgspec import Struct
 
@@ -117,7 +118,7 @@ class Runtime:
     def _variable(self, name: str) -> str:
         return self.run.variables.get(name, InheritedValue(name))
 
-    def _note_printed(self, values: Values) -> None:
+    def _note_printed(self, values: Iterable[Value]) -> None:
         """Hold the rules about `printenv` against a secret, or all variables, being printed."""
         for value in values:
             if value == ENVIRONMENT:
@@ -138,7 +139,7 @@ class Runtime:
         if UNKNOWN in last and module in table.modules and not receiver:
             self.note("opaque", "calls a function that is only known at run time")
         if name in _PRINTERS:
-            self._note_printed(any_of(positional))
+            self._note_printed(chain(*positional))
         if name not in table.effects and name not in table.results:
             name, receiver = f"?.{last.removesuffix('Sync')}", receiver or ANYTHING
         given = [receiver, *positional] if receiver else positional

@@ -2,13 +2,14 @@
 
 import ast
 from collections import ChainMap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, product
 from math import prod
 
 from msgspec import Struct
 
+from handrail.effects.secrets import looks_secret
 from handrail.model.effects import UNKNOWN
 
 MAX_ALTERNATIVES = 256
@@ -31,13 +32,13 @@ class PathValue(Struct, frozen=True):
 
 
 class InheritedValue(str):
-    """The unknown value of an environment variable. Text that is made from it is merely unknown."""
+    """Text that holds the whole of an environment variable's unknown value."""
 
     __slots__ = ("name",)
     name: str
 
-    def __new__(cls, name: str) -> "InheritedValue":
-        value = super().__new__(cls, UNKNOWN)
+    def __new__(cls, name: str, text: str = UNKNOWN) -> "InheritedValue":
+        value = super().__new__(cls, text)
         value.name = name
         return value
 
@@ -95,10 +96,13 @@ def combinations(parts: Iterable[Values]) -> Iterator[tuple[str, ...]]:
     return product(*choices)
 
 
-def concatenated(parts: Iterable[Values]) -> Values:
+def concatenated(parts: Sequence[Values]) -> Values:
     """Return each text that the parts make, one after another."""
     ways = combinations(parts)
-    return any_of(["".join(way) if sum(map(len, way)) <= MAX_TEXT else UNKNOWN] for way in ways)
+    made = ["".join(way) if sum(map(len, way)) <= MAX_TEXT else UNKNOWN for way in ways]
+    names = (value.name for value in chain(*parts) if isinstance(value, InheritedValue))
+    secret = next(filter(looks_secret, names), None)
+    return any_of([InheritedValue(secret, text) if secret else text] for text in made)
 
 
 def elements(values: Values) -> list[Values]:

@@ -167,3 +167,7 @@ cases:
   - {command: "python3 -c 'import os; print(os.environ)'", expect: ask}
   - {command: "python3 -c \"import os; print(len(os.environ['API_KEY']), os.environ['HOME'])\"", expect: allow}
   - {command: "API_KEY=a python3 -c \"import os; print(os.environ['API_KEY'])\"", expect: allow}
+  - {command: "node -e \"console.log(process.env.API_KEY && 'set')\"", expect: allow}
+  - {command: "node -e 'console.log(`key: ${process.env.API_KEY}`)'", expect: deny}
+  - {command: "python3 -c \"import os; k = os.environ['API_KEY']; print(len(k), f'key: {k}')\"", expect: deny}
+  - {command: "python3 -c 'import os; print(sorted(os.environ))'", expect: allow}
