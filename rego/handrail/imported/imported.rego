@@ -21,7 +21,7 @@ malformed contains module.deny.rule.file if {
 
 _in_play contains module if {
 	some module in data.handrail.policy.modules
-	module.scope in request.scopes
+	request.scopes[module.kind] == module.name
 }
 
 _given(module) := given if {

@@ -13,9 +13,8 @@ import data.handrail.request
 #   most candidates do not match, and a set would have to hash each of them whole.
 lookup(table, keys) := [policy.rules[id] | # regal ignore:prefer-some-in-iteration
 	some key in keys
-	by_scope := policy.index[table][key]
-	some scope in request.scopes
-	some id in by_scope[scope]
+	some kind, by_name in policy.index[table][key]
+	some id in by_name[request.scopes[kind]]
 ]
 
 # METADATA

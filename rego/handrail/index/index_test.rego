@@ -7,9 +7,9 @@ _crowded(forms) := {
 	"rules": ["pair", "head", "tail"],
 	"key_forms": {"tool": forms},
 	"index": {"tool": {
-		"get card": {"workspace": [0]},
-		"ca*": {"workspace": [1]},
-		"*rd": {"workspace": [2]},
+		"get card": {"workspace": {"": [0]}},
+		"ca*": {"workspace": {"": [1]}},
+		"*rd": {"workspace": {"": [2]}},
 	}},
 }
 

@@ -27,8 +27,8 @@ valid := false if {
 }
 
 # METADATA
-# description: The scopes that are in play, as the compiled tables spell them.
-scopes := {"workspace"} | {concat(" ", [kind, input[kind]]) | some kind in ["space", "agent"]}
+# description: The name of each kind of scope that is in play.
+scopes := object.union({"workspace": ""}, object.filter(input, {"space", "agent"}))
 
 # METADATA
 # description: The mode's standings for the classes, its floors and its pinned tool; false if there is no such mode.

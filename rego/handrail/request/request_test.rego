@@ -4,11 +4,11 @@ import data.handrail.request
 import data.testdata.fixtures
 
 test_the_workspace_scope_is_always_in_play if {
-	request.scopes == {"workspace"} with input as {}
+	request.scopes == {"workspace": ""} with input as {}
 }
 
 test_a_named_agent_and_space_are_in_play if {
-	request.scopes == {"workspace", "agent a", "space s"} with input as {"agent": "a", "space": "s"}
+	request.scopes == {"workspace": "", "agent": "a", "space": "s"} with input as {"agent": "a", "space": "s"}
 }
 
 test_the_default_mode_is_chat if {

@@ -30,8 +30,8 @@ needs_no_rule(effect) if effect.keywords[0] in {"select", "show", "describe", "e
 needs_no_rule(_) if not _some_rule_in_play
 
 _some_rule_in_play if {
-	some scope in request.scopes
-	policy.summaries.sql[scope]
+	some kind, name in request.scopes
+	policy.summaries.sql[kind][name]
 }
 
 _target(effect) := {

@@ -16,8 +16,8 @@ weights(subject, effect) := {[summary.weight, summary.owner] |
 	not _overridden(summary, in_play, effect)
 } if {
 	in_play := [summary |
-		some scope in request.scopes
-		some summary in policy.summaries[subject][scope]
+		some kind, name in request.scopes
+		some summary in policy.summaries[subject][kind][name]
 		conditions.failed(summary, effect) == []
 	]
 }

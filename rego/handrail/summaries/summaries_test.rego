@@ -11,7 +11,7 @@ test_a_scope_that_covers_every_target_hides_later_scopes if {
 }
 
 test_a_lock_shows_through_a_scope_that_covers_every_target if {
-	summaries := {"read": {"workspace": [{"owner": "project", "source": "workspace", "weight": 4, "locked": true}]}}
+	summaries := {"read": {"workspace": {"": [{"owner": "project", "source": "workspace", "weight": 4, "locked": true}]}}}
 	policy := object.union(data.testdata.policy, {"summaries": summaries})
 	verdict := fixtures.verdict([fixtures.unknown("read")], {"agent": "publisher"}) with data.testdata.policy as policy
 	verdict.decision == "ask"

@@ -16,7 +16,7 @@ from handrail.language.policy import Declaration, Policy, Rule
 from handrail.language.viewpoints import viewpoints
 from handrail.model.effects import Json
 from handrail.model.layers import Layer, LayerKind
-from handrail.model.scope import WORKSPACE, Scope
+from handrail.model.scope import WORKSPACE, Scope, ScopeKind
 from handrail.model.vocabulary import FORMAT_VERSION, Decision, Dial, Subject
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.glob import WILD
@@ -31,8 +31,8 @@ _DECLARATIONS, _PROGRAMS = "declare", "program"
 _LOOKED_UP_BY_NAME = (Subject.ACTION, Subject.OPAQUE)
 
 _T = TypeVar("_T")
-ByScope = dict[str, _T]
-"""A table by scope, spelled as `workspace` or `agent reviewer`."""
+ByScope = dict[ScopeKind, dict[str, _T]]
+"""A table by a scope's kind and then its name."""
 Buckets = Mapping[str, list[int]]
 """Rules' ids, by their key."""
 
@@ -78,7 +78,7 @@ class _Compiler:
         self._condition_ids: dict[Hashable, int] = {}
         self.index: dict[str, dict[str, ByScope[list[int]]]] = defaultdict(dict)
         """Rules' ids, by table, key and scope."""
-        self.summaries: dict[str, ByScope[list[Json]]] = defaultdict(dict)
+        self.summaries: dict[str, ByScope[list[Json]]] = defaultdict(lambda: defaultdict(dict))
         self._catalogues = {part.layer: part.catalogue for part in policy.layers}
         self._suggestions = Suggestions(policy.rules)
         self._declarations = dict(enumerate(policy.declarations, start=len(policy.rules)))
@@ -105,7 +105,7 @@ class _Compiler:
         wider, implied = wider_rules(rules, index), implied_conditions(rules.values())
         if subject is Subject.COMMAND:
             self._add_to_index(_PROGRAMS, scope, _grouped(_by_program(rules)))
-        summaries = self.summaries[subject].setdefault(str(scope), [])
+        summaries = self.summaries[subject][scope.kind].setdefault(scope.name, [])
         summaries += map(self._summary, _representatives(rules.values()))
 
         exceptions = self._suggestions.exceptions(rules, wider)
@@ -119,7 +119,8 @@ class _Compiler:
 
     def _add_to_index(self, table: str, scope: Scope, buckets: Buckets) -> None:
         for key, numbers in buckets.items():
-            self.index[table].setdefault(key, {}).setdefault(str(scope), []).extend(numbers)
+            by_scope = self.index[table].setdefault(key, {})
+            by_scope.setdefault(scope.kind, {}).setdefault(scope.name, []).extend(numbers)
 
     def _relations(self, rule: Rule, wider: list[int], implies: list[str]) -> Json:
         """Say when a rule is present, and how it stands to other rules and to the classes."""
@@ -218,7 +219,7 @@ def _modules(policy: Policy) -> Iterator[Json]:
                     decision.value: module_finding(number, decision, scope, source.layer, cited)
                     for decision in (Decision.ASK, Decision.DENY)
                 }
-                yield {"key": str(key), "scope": str(scope), **findings}
+                yield {"key": str(key), "kind": scope.kind, "name": scope.name, **findings}
 
 
 def _declaration(declaration: Declaration) -> Json:

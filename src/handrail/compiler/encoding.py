@@ -6,7 +6,7 @@ import msgspec
 
 _SORTED = msgspec.json.Encoder(order="sorted")
 
-_LEVELS = {"index": 2, "summaries": 2, "profile": 2, "modes": 3, "shapes": 2}
+_LEVELS = {"index": 2, "summaries": 3, "profile": 2, "modes": 3, "shapes": 2}
 """How many levels of a table are spread over lines. Of the others it is one: a rule to a line."""
 
 
