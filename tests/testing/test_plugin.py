@@ -30,6 +30,7 @@ def test_inline_rules(handrail_decide):
 def run_pytest(project, environment):
     def run(*arguments, **variables):
         command = [sys.executable, "-m", "pytest", "-q", "-p", "handrail.testing.plugin"]
+        command.append(f"--basetemp={project.parent}/tmp")  # or it clears out earlier runs' files
         alone = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", **variables}
         return subprocess.run(
             [*command, *arguments],
