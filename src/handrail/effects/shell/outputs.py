@@ -33,13 +33,11 @@ _DIRECTIVE = re.compile(r"(%[^A-Za-z%]*+.?)", re.DOTALL)
 _SETS_UP_SHELL = re.compile(
     r"""( (pyenv|rbenv|nodenv|goenv|jenv)\ (virtualenv-)?init | mise\ (activate|env) | fnm\ env
     | direnv\ (hook|export) | (/opt/homebrew/bin/|/usr/local/bin/)?brew\ shellenv | opam\ env
-    | conda\ shell\.\w+\ hook | (micro)?mamba\ shell\ hook | ssh-agent
-    )(\ (-s?|--(shell|path|shims|use-on-cd|no-rehash)|bash|zsh))*""",
+    | conda\ shell\.\w+\ hook | (micro)?mamba\ shell\ hook
+    )(\ (-s?|--(shell|path|shims|use-on-cd|no-rehash)|bash|zsh))* | ssh-agent(\ -s)?""",
     re.VERBOSE,
 )
 """The commands whose output is for `eval`, and only sets up a tool's variables and functions."""
-_SET_UP = 'export PATH="$TOOL_FOLDERS:$PATH"\n'
-"""Stands for that output."""
 
 
 def output(command: Invocation) -> str:
@@ -53,7 +51,7 @@ def output(command: Invocation) -> str:
     if names := listing(name, command):
         return command.walk.labels.hole_for(names) + (names.separator or "\n")
     if _SETS_UP_SHELL.fullmatch(" ".join([name, *command.words[1:]])):
-        return _SET_UP
+        return f"{UNKNOWN}{values.SET_UP}\n"
     printer = _PRINTERS.get(name)
     text = printer(command) if printer else None
     return UNKNOWN if text is None else text.replace(MANY, UNKNOWN)

@@ -31,9 +31,12 @@ LABELS = "".join(map(chr, range(0xFDE0, 0xFDEA)))
 """After a hole, the digits of the number of the listing that will fill it."""
 CONTENT = "\ufdea"
 """Between a hole and its label, when it is a file's content that will fill it."""
+SET_UP = "\ufdeb"
+"""After a hole, when it is a tool's set-up for the shell that will fill it."""
 
 _RENDERED = str.maketrans(
-    {**dict.fromkeys(MANY + INHERITED + NUMBER, UNKNOWN), **dict.fromkeys(LABELS + CONTENT, "")}
+    dict.fromkeys(MANY + INHERITED + NUMBER, UNKNOWN)
+    | dict.fromkeys(LABELS + CONTENT + SET_UP, "")
     | _STAND_INS
 )
 _HOLE = re.compile(f"[{UNKNOWN}\ufdd0-\ufdef]")

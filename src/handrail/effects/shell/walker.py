@@ -28,7 +28,7 @@ from handrail.effects.shell.state import (
     merge,
 )
 from handrail.effects.shell.syntax import Node
-from handrail.effects.shell.values import INHERITED, MANY, admit
+from handrail.effects.shell.values import INHERITED, MANY, SET_UP, admit
 from handrail.effects.shell.variables import assign, forget_all, store
 from handrail.model.effects import UNKNOWN
 
@@ -43,6 +43,7 @@ _SHELL_OPTIONS: dict[str, set[str]] = {
     "sh": {MAY_BE_DASH},
     "zsh": set(),
 }
+_STANDS_FOR_SET_UP = 'export PATH="$TOOL_FOLDERS:$PATH"'
 _RESET_AT_START = frozenset({"IFS", "PWD", "_"})
 
 
@@ -110,6 +111,8 @@ class _LineWalk(Walk):
         self.spend(1 + len(text) / 200)
         if not self.affords_text(len(text)):
             return self.give_up(limits.TOO_MANY_STEPS, state)
+        if text.rstrip("\n") == UNKNOWN + SET_UP:
+            text = _STANDS_FOR_SET_UP
         if any(hole in text for hole in (UNKNOWN, INHERITED, MANY)):
             self.give_up("shell text is only known at run time", state)
         readings = [text, _as_dash_reads(text)] if MAY_BE_DASH in state.options else [text]
