@@ -35,10 +35,10 @@ class PresumingCollector(EffectCollector):
         self._cause = cause
         self._judged: EffectCollector = outer
         self._followed: set[object] = set()
-        self._marks: tuple[Option, ...] = () if is_local else (_ELSEWHERE,)
+        self._is_elsewhere: bool = not is_local
         if isinstance(outer, PresumingCollector):
             self._judged, self._followed = outer._judged, outer._followed
-            self._marks = self._marks or outer._marks
+            self._is_elsewhere |= outer._is_elsewhere
 
     def admits(self, text: str, call: Call) -> bool:
         """Tell whether shell text is to be followed: only once, and within the action's limits."""
@@ -65,8 +65,10 @@ class PresumingCollector(EffectCollector):
             return self._cause
         # As plumbing, it is matched by no catch-all and has no class.
         bare = structs.replace(effect, classes=(), possible_classes=(), unknown_options=(), name="")
-        marked = structs.replace(bare, options=(*bare.options, *self._marks))
-        presumed = structs.replace(marked, plumbing=True, protected=False, presumed=True)
+        options = (*effect.options, _ELSEWHERE) if self._is_elsewhere else effect.options
+        presumed = structs.replace(
+            bare, options=options, plumbing=True, protected=False, presumed=True
+        )
         return self._judged.add(presumed, [None] if "git_push" in effect.classes else branches)
 
     def path(self, *_: object, **__: object) -> None:

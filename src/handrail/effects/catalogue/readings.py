@@ -41,10 +41,8 @@ def read_every_way(context: CommandContext, program: Program, library: Library) 
 def _read(context: CommandContext) -> None:
     parsed, found = context.parsed, context.found
     context.traits = traits_of(parsed)
-    classes = classes_of(parsed, context.traits)
-    possible = possible_classes_of(parsed, context.traits)
-    found.classes |= classes
-    found.possible |= possible
+    found.classes |= classes_of(parsed, context.traits)
+    found.possible |= possible_classes_of(parsed, context.traits)
     if parsed.script:
         found.scripts.append(parsed.script)
     apply(context)

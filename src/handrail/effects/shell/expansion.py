@@ -225,10 +225,8 @@ class Expander(ParameterExpander):
                 is_safe = not any(entry.lower().startswith(name[1].lower()) for entry in in_root)
             case _:
                 is_safe = False
-        if not is_safe:
-            return None
-        self.walk.collector.guessed_temporary = True
-        return [Piece("/tmp", PieceKind.QUOTED)]
+        self.walk.collector.guessed_temporary |= is_safe
+        return [Piece("/tmp", PieceKind.QUOTED)] if is_safe else None
 
     def _part(self, part: Part) -> list[Piece]:
         match part:

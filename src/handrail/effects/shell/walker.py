@@ -72,16 +72,8 @@ def _as_dash_reads(text: str) -> str:
 
 
 class _LineWalk(Walk):
-    def __init__(
-        self,
-        collector: EffectCollector,
-        catalogue: Catalogue,
-        text: str,
-        dialect: Dialect,
-        go_folders: GoFolders,
-    ) -> None:
-        super().__init__(collector, catalogue, text, dialect, go_folders)
-        self._trapped: list[State] = []
+    _trapped: tuple[State, ...] = ()
+    """The latest states in which the traps have been followed."""
 
     def run_line(self, text: str, state: State) -> None:
         """Record all that the line does in this walk's dialect."""
@@ -208,7 +200,7 @@ class _LineWalk(Walk):
         quiet = state._replace(stdin=None, output=None)
         if quiet in self._trapped or not self.affords_more():
             return
-        self._trapped = [quiet, *self._trapped[: limits.MAX_STATES]]
+        self._trapped = (quiet, *self._trapped[: limits.MAX_STATES])
         inside = quiet._replace(traps=())
         for trap in state.traps:
             with self.scoped(jumps=Jumps(), tested=True), self.catching(inside):
