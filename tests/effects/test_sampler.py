@@ -32,7 +32,7 @@ def random_environment(rng, subject):
 
 
 def signatures(collector, subject, paths):
-    return {collector.watchlist.at(subject, path).signature for path in paths}
+    return {collector.watchlist.at(subject, path).state.signature for path in paths}
 
 
 def recorded(collector):

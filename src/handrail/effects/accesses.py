@@ -70,7 +70,7 @@ class AccessRecorder:
                 self._collector.add(PathAccess(subject, composed(place), cause, facts=facts))
             else:
                 cursor = self._collector.watchlist.at(subject, place)
-                if not self._sampler.sample(subject, cursor, PathOrigin(cause), places[-1]):
+                if not self._sampler.sample(cursor, PathOrigin(cause), places[-1]):
                     folder, _, name = place.rpartition("/")
                     self._unlisted[folder].add(name)
         if subject is not Subject.READ:

@@ -301,4 +301,4 @@ class EffectCollector:
         """Gather the facts that rules ask of a path. `place` is where its links lead."""
         if not (self.facts and self.facts.asked.paths):
             return NO_FACTS
-        return self.facts.of_path(self.watchlist.at(subject, path), subject, place)
+        return self.facts.of_path(self.watchlist.at(subject, path), place)

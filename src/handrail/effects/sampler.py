@@ -4,7 +4,7 @@ The names in a directory are sorted into groups that the same patterns match. A 
 filter, with its ignore files, is asked only until it touches one name of a group that is new.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from handrail.effects import walk
@@ -12,7 +12,7 @@ from handrail.effects.facts.gatherer import FactGatherer
 from handrail.effects.files import Kind
 from handrail.effects.planned import PlannedFiles
 from handrail.effects.walk import EntryBudget, EntryBudgetExceeded, TreeEntry, WalkFilter
-from handrail.effects.watch import Cursor, Relevance, Watchlist
+from handrail.effects.watch import Alike, Cursor, Relevance, Watchlist
 from handrail.model.effects import Effect, Opaque, PathAccess
 from handrail.model.facts import NO_FACTS
 from handrail.model.text import composed
@@ -34,17 +34,17 @@ class PathOrigin(NamedTuple):
     """They lie in a git-ignored directory that is deleted whole."""
 
 
-_Cursors = list[tuple[Subject, Cursor]]
-
-
 class _Directory(NamedTuple):
     path: str
     relative: str
     """From where the walk began, with a last slash unless it is empty."""
-    cursors: _Cursors
+    cursors: list[Cursor]
 
     def entry(self, name: str, kind: Kind) -> TreeEntry:
         return TreeEntry(f"{self.path.rstrip('/')}/{name}", self.relative + name, name, kind)
+
+    def cursors_at(self, name: str, group: Alike) -> list[Cursor]:
+        return [at.below(name, state) for at, state in zip(self.cursors, group.states, strict=True)]
 
 
 class PathSampler:
@@ -62,16 +62,16 @@ class PathSampler:
         self._listed = EntryBudget(walk.MAX_LISTED)
         self._examined = EntryBudget(walk.MAX_EXAMINED)
 
-    def sample(self, subject: Subject, cursor: Cursor, origin: PathOrigin, place: str = "") -> bool:
+    def sample(self, cursor: Cursor, origin: PathOrigin, place: str = "") -> bool:
         """Record a path unless one has the same patterns and facts, and tell whether it is new."""
         facts = NO_FACTS
-        if self._facts and cursor.is_asked_about:
-            facts = self._facts.of_path(cursor, subject, place or self._facts.stand_in(cursor.path))
-        signature = (subject, origin, cursor.signature, facts)
+        if self._facts and cursor.state.is_asked_about:
+            facts = self._facts.of_path(cursor, place or self._facts.stand_in(cursor.path))
+        signature = (cursor.subject, origin, cursor.state.signature, facts)
         if signature in self._signatures:
             return False
         self._signatures.add(signature)
-        self._add(PathAccess(subject, composed(cursor.path or "/"), *origin, facts=facts))
+        self._add(PathAccess(cursor.subject, composed(cursor.path or "/"), *origin, facts=facts))
         return True
 
     def sample_among(
@@ -86,9 +86,10 @@ class PathSampler:
     ) -> None:
         """Sample what a filter touches under a directory, which is itself recorded already."""
         cursors = self._cursors(views)
-        for subject, cursor in cursors:
-            facts = self._facts.of_path(cursor, subject) if self._facts else NO_FACTS
-            self._signatures.add((subject, PathOrigin(origin.cause), cursor.signature, facts))
+        for cursor in cursors:
+            facts = self._facts.of_path(cursor) if self._facts else NO_FACTS
+            signature = cursor.state.signature
+            self._signatures.add((cursor.subject, PathOrigin(origin.cause), signature, facts))
         try:
             if not self._walk(_Directory(top, "", cursors), walk_filter, origin):
                 self._add(PathAccess(views[0][0], composed(top), origin.cause, inexact=True))
@@ -98,8 +99,8 @@ class PathSampler:
     def _give_up(self, exceeded: EntryBudgetExceeded) -> None:
         self._add(Opaque(f"it reaches over {exceeded.limit:,} files, too many to check"))
 
-    def _cursors(self, views: Sequence[View]) -> _Cursors:
-        return [(subject, self._watchlist.at(subject, path)) for subject, path in views]
+    def _cursors(self, views: Sequence[View]) -> list[Cursor]:
+        return [self._watchlist.at(subject, path) for subject, path in views]
 
     def _walk(self, top: _Directory, walk_filter: WalkFilter, origin: PathOrigin) -> bool:
         """Skip each directory where no pattern can match. False if one that may is skipped too."""
@@ -122,9 +123,9 @@ class PathSampler:
         return is_whole
 
     def _relevance(self, directory: _Directory) -> Relevance:
-        relevance = max([cursor.relevance for _, cursor in directory.cursors])
+        relevance = max([cursor.state.relevance for cursor in directory.cursors])
         if self._facts and relevance < Relevance.ALWAYS:
-            for _, cursor in directory.cursors:
+            for cursor in directory.cursors:
                 if self._facts.differ_under(cursor, directory.path):
                     return Relevance.ALWAYS
         return relevance
@@ -140,53 +141,53 @@ class PathSampler:
         file = Kind.FILE
         others = {name: kind for name, kind in kinds.items() if kind is not file}
         links = {name for name in others if others[name] is Kind.LINK and walk_filter.follows_links}
-        touched: dict[str, _Cursors] = {}
+        touched: dict[str, list[Cursor]] = {}
         below: list[tuple[TreeEntry, _Directory]] = []
-        for names in self._watchlist.alike(directory.cursors, kinds):
-            first = next(iter(names))
-            cursors = [(s, self._watchlist.step(s, at, first)) for s, at in directory.cursors]
-            for name in self._worth_sampling(directory, cursors, names, kinds, walk_filter, origin):
-                touched[name] = _renamed(cursors, name)
-            for name in others.keys() & names if others else ():
-                entry, here = directory.entry(name, others[name]), _renamed(cursors, name)
+        for group in self._watchlist.alike(directory.cursors, kinds):
+            if self._could_be_new(directory, group, origin):
+                for name in self._worth_sampling(directory, group, kinds, walk_filter):
+                    touched[name] = directory.cursors_at(name, group)
+            for name in others.keys() & group.names if others else ():
+                entry, here = directory.entry(name, others[name]), directory.cursors_at(name, group)
                 path = entry.path
                 if name in links:
                     path = self._files.resolve(path) or path
                     entry = entry._replace(kind=self._files.kind(path) or Kind.FILE)
-                    subjects = dict.fromkeys(s for s, cursor in here if cursor.path == entry.path)
+                    subjects = dict.fromkeys(at.subject for at in here if at.path == entry.path)
                     here += self._cursors([(subject, path) for subject in subjects])
                     if walk_filter.touches(entry):
                         touched[name] = here
                 if entry.kind is Kind.DIRECTORY:
                     below.append((entry, _Directory(path, entry.relative + "/", here)))
         for name in sorted(touched):
-            for subject, cursor in touched[name]:
-                self.sample(subject, cursor, origin)
+            for cursor in touched[name]:
+                self.sample(cursor, origin)
         return sorted(below)
+
+    def _could_be_new(self, directory: _Directory, group: Alike, origin: PathOrigin) -> bool:
+        """Tell whether some name of a group could differ from all that is recorded."""
+        for cursor, state in zip(directory.cursors, group.states, strict=True):
+            if (cursor.subject, origin, state.signature, NO_FACTS) not in self._signatures:
+                return True
+            if self._facts and state.is_asked_about:
+                return True
+        return False
 
     def _worth_sampling(
         self,
         directory: _Directory,
-        cursors: _Cursors,
-        names: Collection[str],
+        group: Alike,
         kinds: Mapping[str, Kind],
         walk_filter: WalkFilter,
-        origin: PathOrigin,
     ) -> Iterator[str]:
-        """Yield the touched names of a group that could differ from all that is recorded."""
-        is_asked = self._facts and any(cursor.is_asked_about for _, cursor in cursors)
-        if not is_asked and all(
-            (subject, origin, cursor.signature, NO_FACTS) in self._signatures
-            for subject, cursor in cursors
-        ):
-            return
+        """Yield the touched names of a group: the first, and those whose facts could differ."""
         likenesses = [
             likeness
-            for subject, cursor in cursors
-            if self._facts and (likeness := self._facts.likeness(subject, cursor, directory.path))
+            for cursor in directory.cursors_at(next(iter(group.names)), group)
+            if self._facts and (likeness := self._facts.likeness(cursor, directory.path))
         ]
         file, link, sampled = Kind.FILE, Kind.LINK, set[object]()
-        for name in sorted(names):
+        for name in sorted(group.names):
             kind = kinds[name]
             key = tuple([likeness(name) for likeness in likenesses]) if kind is file else None
             if key in sampled or (walk_filter.follows_links and kind is link):
@@ -203,7 +204,3 @@ class PathSampler:
                         return
                 else:
                     sampled.add(key)
-
-
-def _renamed(cursors: _Cursors, name: str) -> _Cursors:
-    return [(subject, cursor.beside(name)) for subject, cursor in cursors]

@@ -126,5 +126,5 @@ def distinct_paths(watchlist: Watchlist, subject: Subject, paths: Iterable[str])
     chosen: dict[object, str] = {}
     for path in sorted(paths):
         cursor = watchlist.at(subject, path)
-        chosen.setdefault(path if cursor.is_asked_about else cursor.signature, path)
+        chosen.setdefault(path if cursor.state.is_asked_about else cursor.state.signature, path)
     return list(chosen.values())

@@ -3,17 +3,15 @@
 This decides nothing. It only follows the policy's path patterns down a tree, a segment at a time.
 """
 
-import itertools
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from handrail.effects.files import within
 from handrail.effects.placement import Placement
 from handrail.model.facts import AskedPlace
-from handrail.model.roots import WORKSPACE, Roots, split_path
+from handrail.model.roots import WORKSPACE, Roots, Segments, split_path
 from handrail.model.text import composed
 from handrail.model.vocabulary import Subject
 from handrail.patterns import glob, wellknown
@@ -43,24 +41,14 @@ class Watched(NamedTuple):
 class _Node:
     """A position in some patterns that began alike."""
 
-    __slots__ = (
-        "asks",
-        "children",
-        "deep",
-        "ends",
-        "floats",
-        "loops",
-        "relevance",
-        "sieve",
-        "wild",
-    )
+    __slots__ = ("asks", "children", "deep", "ends", "floats", "loops", "relevance", "wild")
 
     def __init__(self, *, floats: bool, loops: bool = False) -> None:
         self.floats, self.loops = floats, loops
         self.children: dict[str, _Node] = {}
-        self.wild: dict[str, _Node] = {}
+        self.wild: dict[str, dict[str, _Node]] = {}
+        """The globs by their longest literal, which rules out most names."""
         self.deep: _Node | None = None
-        self.sieve: re.Pattern[str] | None = None
         self.ends = self.asks = False
         self.relevance = Relevance.NONE
 
@@ -72,8 +60,10 @@ class _Node:
                 node = node.deep
                 continue
             node.relevance = max(node.relevance, relevance)
-            table = node.wild if WILD in segment else node.children
-            node = table.setdefault(segment, _Node(floats=self.floats))
+            table = node.children
+            if WILD in segment:
+                table = node.wild.setdefault(max(segment.split(WILD), key=len), {})
+            node = table.get(segment) or table.setdefault(segment, _Node(floats=self.floats))
         node.ends = True
         if not covers:  # then the contents differ from the directory
             node.relevance = max(node.relevance, relevance)
@@ -83,54 +73,72 @@ class _Node:
         nodes = [self] if self.loops else []
         if name in self.children:
             nodes.append(self.children[name])
-        if self.wild and self._sieve().search(name):
-            nodes += [node for text, node in self.wild.items() if glob.matches(text, name)]
+        for literal in filter(name.__contains__, self.wild):
+            nodes += [node for text, node in self.wild[literal].items() if glob.matches(text, name)]
         return nodes
 
-    def may_match(self, names: Collection[str], joined: str) -> Iterable[str]:
+    def may_match(self, names: Collection[str], joined: str) -> set[str]:
         """Pick out the names that could lead to a child. `joined` is all of them as one text."""
-        exact = self.children.keys() & names if self.children else ()
-        if self.wild and self._sieve().search(joined):
-            return (*exact, *filter(self._sieve().search, names))
-        return exact
+        found = self.children.keys() & names
+        for literal in filter(joined.__contains__, self.wild):
+            found.update([name for name in names if literal in name])
+        return found
 
-    def _sieve(self) -> re.Pattern[str]:
-        """Return one search for the globs' longest literals, which rules out most names."""
-        self.sieve = self.sieve or re.compile(
-            "|".join(re.escape(max(text.split(WILD), key=len)) for text in self.wild)
-        )
-        return self.sieve
+
+class _Tries(NamedTuple):
+    """The roots of one subject's patterns."""
+
+    anchored: _Node
+    floating: _Node
+
+
+class MatchState:
+    """How far each pattern has got along a path. Most paths of a tree share a few of these."""
+
+    __slots__ = (
+        "inside",
+        "is_asked_about",
+        "live",
+        "matched",
+        "relevance",
+        "signature",
+        "workspace",
+    )
+
+    def __init__(
+        self, live: frozenset[_Node], above: frozenset[_Node], workspace: str, *, inside: bool
+    ) -> None:
+        self.live, self.inside = live, inside
+        self.workspace = workspace
+        """The innermost workspace that the path lies in: the policy's own, or a worktree's."""
+        self.matched = above.union([node for node in live if node.ends])
+        """The patterns that ended here or above."""
+        self.signature: object = workspace, self.matched, self.matched & live
+        """Equal for two paths only if the same patterns match both."""
+        self.is_asked_about = any(node.asks for node in self.matched)
+        """Whether a rule that may match the path has a condition on its facts."""
+        self.relevance = max([node.relevance for node in live], default=Relevance.NONE)
+        """How much hangs on what lies below."""
 
 
 class Cursor(NamedTuple):
-    """A path, and how far each pattern has got along it."""
+    """A path, with the state of a subject's patterns there."""
 
+    subject: Subject
     path: str
-    live: frozenset[_Node]
-    matched: frozenset[_Node]
-    """The patterns that ended here or above."""
-    inside: bool
-    workspace: str = ""
-    """The innermost workspace that it lies in: the policy's own, or a worktree's."""
+    state: MatchState
 
-    @property
-    def signature(self) -> object:
-        """A value that is equal for two paths only if the same patterns match both."""
-        return self.workspace, self.matched, self.matched & self.live
+    def below(self, name: str, state: MatchState) -> "Cursor":
+        """Move to an entry of this directory, whose state is known."""
+        return Cursor(self.subject, f"{self.path}/{name}", state)
 
-    @property
-    def is_asked_about(self) -> bool:
-        """Whether a rule that may match the path has a condition on its facts."""
-        return any(node.asks for node in self.matched)
 
-    @property
-    def relevance(self) -> Relevance:
-        """How much hangs on what lies below."""
-        return max([node.relevance for node in self.live], default=Relevance.NONE)
+class Alike(NamedTuple):
+    """Names in one directory that the same patterns match."""
 
-    def beside(self, name: str) -> "Cursor":
-        """Move to another name in the same directory, which the same patterns match."""
-        return Cursor(f"{self.path.rpartition('/')[0]}/{name}", *self[1:])
+    names: Collection[str]
+    states: list[MatchState]
+    """Where they take each of the directory's cursors."""
 
 
 class Watchlist:
@@ -151,86 +159,91 @@ class Watchlist:
         self._workspaces = frozenset(map(self._fold, workspaces))
         self._workspace_names = {path.rpartition("/")[2] for path in self._workspaces}
         self._folder_step = lru_cache(_KEPT_STEPS)(self.step)
-        self._tries = {
-            (s, floats): _Node(floats=floats) for s in Subject for floats in (False, True)
-        }
-        every_roots = [Roots(workspace, roots.home) for workspace in workspaces]
-        for entry in (*watched, *_BUILT_IN):
-            self._add(entry, every_roots)
-        for subject, anchor, segments, covers in asked:
-            entry = Watched(subject, PathPattern(anchor, segments, covers), Relevance.NONE)
-            for end in self._add(entry, every_roots):
-                end.asks = True
+        self._state = lru_cache(_KEPT_STEPS)(MatchState)
+        self._unmatched = lru_cache(_KEPT_STEPS)(self._past_any_name)
+        self._every_roots = [Roots(workspace, roots.home) for workspace in workspaces]
+        self._watched, self._asked = (*watched, *_BUILT_IN), tuple(asked)
+        self._tries = cache(self._make_tries)  # few actions need those of every subject
 
-    def _add(self, entry: Watched, every_roots: list[Roots]) -> list[_Node]:
+    def _make_tries(self, subject: Subject) -> _Tries:
+        tries = _Tries(_Node(floats=False), _Node(floats=True))
+        subjects = (subject, Subject.WRITE) if subject is Subject.DELETE else (subject,)
+        for about, pattern, relevance in self._watched:
+            if about in subjects:
+                self._add(tries, pattern, relevance)
+        for about, anchor, segments, covers in self._asked:
+            if about in subjects:
+                for end in self._add(tries, PathPattern(anchor, segments, covers), Relevance.NONE):
+                    end.asks = True
+        return tries
+
+    def _add(self, tries: _Tries, pattern: PathPattern, relevance: Relevance) -> list[_Node]:
         """Add a pattern, and return the nodes at which it ends."""
-        subject, pattern, relevance = entry
-        subjects = (subject, Subject.DELETE) if subject is Subject.WRITE else (subject,)
+        root = tries.floating if pattern.floats else tries.anchored
         return [
-            self._tries[judged, pattern.floats].add(segments, relevance, covers=pattern.covers)
-            for segments, judged in itertools.product(self._places(pattern, every_roots), subjects)
+            root.add(place, relevance, covers=pattern.covers) for place in self._places(pattern)
         ]
 
     def at(self, subject: Subject, path: str) -> Cursor:
         """Follow the patterns from the root to a path."""
-        live = _closure(self._tries[subject, floats] for floats in (False, True))
-        ended = frozenset(node for node in live if node.ends)
-        cursor = Cursor("", live, ended, inside=self._workspace == "/")
-        names = split_path(path)
+        live = _closure(self._tries(subject))
+        start = self._state(live, frozenset(), "", inside=self._workspace == "/")
+        cursor, names = Cursor(subject, "", start), split_path(path)
         for name in names[:-1]:
-            cursor = self._folder_step(subject, cursor, name)
-        return self.step(subject, cursor, names[-1]) if names else cursor
+            cursor = self._folder_step(cursor, name)
+        return self.step(cursor, names[-1]) if names else cursor
 
-    def alike(
-        self, cursors: Sequence[tuple[Subject, Cursor]], names: Collection[str]
-    ) -> list[Collection[str]]:
-        """Sort a directory's names into groups whose members take each cursor to the same nodes."""
-        nodes = [node for _, cursor in cursors for node in cursor.live]
+    def step(self, cursor: Cursor, name: str) -> Cursor:
+        """Follow the patterns one segment further."""
+        return cursor.below(name, self._after(cursor, self._fold(name)))
+
+    def alike(self, cursors: Sequence[Cursor], names: Collection[str]) -> list[Alike]:
+        """Sort a directory's names into groups whose members take each cursor to the same state."""
         spelled = "/".join(names)
         joined = self._fold(spelled)
         folded = names if joined == spelled else joined.split("/")
         special = {name for name in self._workspace_names if name in folded}
-        for node in nodes:
-            special.update(node.may_match(folded, joined))
+        for cursor in cursors:
+            for node in cursor.state.live:
+                special.update(node.may_match(folded, joined))
+        plain = [self._unmatched(cursor.state) for cursor in cursors]
         if not special:
-            return [names] if names else []
-        groups: dict[object, list[str]] = {}
+            return [Alike(names, plain)] if names else []
+        groups: dict[tuple[MatchState, ...], list[str]] = {}
         for name, key in zip(names, folded, strict=True):
-            group: object = None
-            if key in self._workspace_names:
-                group = name
-            elif key in special:
-                group = tuple([after for node in nodes for after in node.after(key)])
-            groups.setdefault(group, []).append(name)
-        return list(groups.values())
+            states = [self._after(cursor, key) for cursor in cursors] if key in special else plain
+            groups.setdefault(tuple(states), []).append(name)
+        return [Alike(members, list(states)) for states, members in groups.items()]
 
-    def step(self, subject: Subject, cursor: Cursor, name: str) -> Cursor:
-        """Follow the patterns one segment further."""
-        path, folded = f"{cursor.path}/{name}", self._fold(name)
-        nodes = [after for node in cursor.live for after in node.after(folded)]
-        matched, inside, workspace = cursor.matched, cursor.inside, cursor.workspace
-        if folded in self._workspace_names and (here := self._fold(path)) in self._workspaces:
-            # `**` patterns start afresh: the folders above a workspace do not count. A worktree
-            # outside is judged as it stands too, so there they also go on.
-            inside, workspace = inside or here == self._workspace, here
-            nodes = [node for node in nodes if not (node.floats and inside)]
-            nodes.append(self._tries[subject, True])
-            matched = frozenset(node for node in matched if not node.floats)
-        live = _closure(nodes)
-        matched = matched.union([node for node in live if node.ends])
-        return Cursor(path, live, matched, inside, workspace)
+    def _after(self, cursor: Cursor, folded: str) -> MatchState:
+        state = cursor.state
+        nodes = [after for node in state.live for after in node.after(folded)]
+        here = folded in self._workspace_names and f"{self._fold(cursor.path)}/{folded}"
+        if not here or here not in self._workspaces:
+            return self._reaching(nodes, state)
+        # `**` patterns start afresh: the folders above a workspace do not count. A worktree
+        # outside is judged as it stands too, so there they also go on.
+        inside = state.inside or here == self._workspace
+        nodes = [node for node in nodes if not (node.floats and inside)]
+        live = _closure([*nodes, self._tries(cursor.subject).floating])
+        anchored = frozenset(node for node in state.matched if not node.floats)
+        return self._state(live, anchored, here, inside=inside)
 
-    def _places(self, pattern: PathPattern, every_roots: list[Roots]) -> Iterator[list[str]]:
+    def _past_any_name(self, state: MatchState) -> MatchState:
+        """Return the state after a name that no segment of a pattern matches."""
+        return self._reaching([node for node in state.live if node.loops], state)
+
+    def _reaching(self, nodes: Iterable[_Node], above: MatchState) -> MatchState:
+        return self._state(_closure(nodes), above.matched, above.workspace, inside=above.inside)
+
+    def _places(self, pattern: PathPattern) -> Iterator[Segments]:
         """Yield a pattern's segments from the root: in each worktree, and where its links lead."""
-        for folder in {roots.folder(pattern.anchor) for roots in every_roots}:
+        for folder in {roots.folder(pattern.anchor) for roots in self._every_roots}:
             spelled = "/".join((folder.rstrip("/"), *pattern.segments))
-            led_to = (
-                link.target + spelled.removeprefix(link.path)
-                for link in self._links
-                if not pattern.floats and within(spelled, link.path)
-            )
-            for place in (spelled, *led_to):
-                yield [self._fold(name) for name in split_path(place)]
+            yield split_path(self._fold(spelled))
+            for link in () if pattern.floats else self._links:
+                if within(spelled, link.path):
+                    yield split_path(self._fold(link.target + spelled.removeprefix(link.path)))
 
     def _fold(self, name: str) -> str:
         name = composed(name)

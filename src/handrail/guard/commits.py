@@ -224,8 +224,10 @@ def _access(subject: Subject, path: Path) -> PathAccess:
 def _signature(collector: EffectCollector, access: PathAccess) -> object:
     assert access.path
     cursor = collector.watchlist.at(access.kind, access.path)
-    facts = cursor.is_asked_about and collector.facts_at(access.kind, access.path, access.path)
-    return access.kind, cursor.signature, facts
+    facts = cursor.state.is_asked_about and collector.facts_at(
+        access.kind, access.path, access.path
+    )
+    return access.kind, cursor.state.signature, facts
 
 
 def _add_with_facts(collector: EffectCollector, access: PathAccess) -> int:

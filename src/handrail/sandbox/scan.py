@@ -92,9 +92,9 @@ class TreeScanner:
         files, cursor = self._environment.files, folder.cursor
         named = self._names.under(cursor.path or "/")
         entries = {}
-        if cursor.relevance is Relevance.ALWAYS or self._searches(folder.path, cursor):
+        if cursor.state.relevance is Relevance.ALWAYS or self._searches(folder.path, cursor):
             entries = dict(files.entries(folder.path))
-            if not entries and cursor.inside and _unlistable(folder.path):
+            if not entries and cursor.state.inside and _unlistable(folder.path):
                 self._found.closures.append(
                     ForcedClosure(folder.path, AccessDecision(False), "it cannot be listed")
                 )
@@ -114,7 +114,7 @@ class TreeScanner:
             path = prefix + name
             if folder.path == "/" and is_virtual(path):
                 continue
-            child = self._environment.watchlist.step(self._watched, cursor, name)
+            child = self._environment.watchlist.step(cursor, name)
             if kind is Kind.LINK:
                 self._link(path, child, folder)
             else:
@@ -123,7 +123,7 @@ class TreeScanner:
 
     def _searches(self, path: str, cursor: Cursor) -> bool:
         """Tell whether `**` patterns are looked for in a folder."""
-        wanted = cursor.relevance >= Relevance.UNLESS_IGNORED
+        wanted = cursor.state.relevance >= Relevance.UNLESS_IGNORED
         return wanted and (within(path, self._environment.workspace) or path in self._near)
 
     def _entry(
@@ -155,7 +155,7 @@ class TreeScanner:
                 self._pending.append(_PendingFolder(target, cursor, access))
             return
         # A link in a hidden folder is gone, but one in a read-only folder still leads on.
-        to_a_file = self._subject is Subject.WRITE and cursor.inside and not is_folder
+        to_a_file = self._subject is Subject.WRITE and cursor.state.inside and not is_folder
         if folder.access.open or GUARDRAILS in access.by or to_a_file:
             self._close_alias(target, cursor.path, access, with_links=True)
 
@@ -169,9 +169,12 @@ class TreeScanner:
 
     def _leads_on(self, link: Cursor, folder: Cursor, target: str) -> bool:
         """Tell whether a pattern could match below a link and not below its target."""
-        if link.relevance is not Relevance.ALWAYS and link.live == self._step(folder).live:
+        if (
+            link.state.relevance is not Relevance.ALWAYS
+            and link.state.live == self._step(folder).state.live
+        ):
             return False
-        visit = target, link.live, link.signature
+        visit = target, link.state.live, link.state.signature
         is_new = visit not in self._followed
         self._followed.add(visit)
         return is_new
@@ -193,21 +196,21 @@ class TreeScanner:
         return below[0] if pinned and own.by == {GUARDRAILS} else own
 
     def _access_below(self, cursor: Cursor) -> list[AccessDecision]:
-        key = cursor.live, cursor.signature
+        key = cursor.state.live, cursor.state.signature
         if key not in self._unnamed:
             chain: dict[object, AccessDecision] = {}
             cursor = self._step(cursor)
-            while (state := (cursor.live, cursor.signature)) not in chain:
+            while (state := (cursor.state.live, cursor.state.signature)) not in chain:
                 chain[state] = self._access(cursor)
                 cursor = self._step(cursor)
             self._unnamed[key] = list(chain.values())
         return self._unnamed[key]
 
     def _step(self, cursor: Cursor) -> Cursor:
-        return self._environment.watchlist.step(self._watched, cursor, _UNNAMED)
+        return self._environment.watchlist.step(cursor, _UNNAMED)
 
     def _access(self, cursor: Cursor) -> AccessDecision:
-        signature = cursor.signature
+        signature = cursor.state.signature
         if signature not in self._known:
             self._known[signature] = self._judge.path(self._subject, cursor.path or "/")
         return self._known[signature]

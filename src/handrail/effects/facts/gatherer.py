@@ -58,28 +58,28 @@ class FactGatherer:
         self._copies: dict[int, dict[str | None, int]] = {}
         """For a command's position, that of its copy on each branch that it may run on."""
 
-    def of_path(self, cursor: Cursor, subject: Subject, place: str = "") -> Facts:
+    def of_path(self, cursor: Cursor, place: str = "") -> Facts:
         """Gather the facts that rules ask of a path. `place` is where its links lead."""
-        if not cursor.is_asked_about:
+        if not cursor.state.is_asked_about:
             return NO_FACTS
         folder, name = posixpath.split(cursor.path or "/")
         place = place or posixpath.join(self._resolved(folder), name)
-        known = {fact: self.paths.holds(fact, place) for fact in self._asked_of[subject]}
+        known = {fact: self.paths.holds(fact, place) for fact in self._asked_of[cursor.subject]}
         exists, committed, clean, ignored, created = map(known.get, PathFact)
         return Facts(None, exists, committed, clean, ignored, created)
 
     def differ_under(self, cursor: Cursor, walked: str) -> bool:
         """Tell whether facts could differ among a folder's entries, placed under the cursor."""
-        return cursor.is_asked_about and self._differ(cursor.path, walked)
+        return cursor.state.is_asked_about and self._differ(cursor.path, walked)
 
-    def likeness(self, subject: Subject, cursor: Cursor, walked: str) -> Likeness | None:
+    def likeness(self, cursor: Cursor, walked: str) -> Likeness | None:
         """Make a test for a folder's files, placed beside the cursor. None if all are alike."""
         placed = cursor.path.rpartition("/")[0]
-        if not (cursor.is_asked_about and self._differ(placed, walked)):
+        if not (cursor.state.is_asked_about and self._differ(placed, walked)):
             return None
         if self._resolved(placed) != walked:
             return lambda _: None
-        return self.paths.likeness(walked, self._asked_of[subject])
+        return self.paths.likeness(walked, self._asked_of[cursor.subject])
 
     def _differ(self, placed: str, walked: str) -> bool:
         return self._resolved(placed) != walked or not self.paths.uniform_top(walked)

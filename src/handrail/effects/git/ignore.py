@@ -57,8 +57,10 @@ class IgnorePatterns:
         by_name, by_path = self._regexes[directory]
         path = os.fsencode(relative)
         matches = (by_name.match(path, path.rfind(b"/") + 1), by_path.match(path))
-        numbers = [int(match.lastgroup[1:]) for match in matches if match and match.lastgroup]
-        return self._patterns[max(numbers)].ignores if numbers else None
+        if not any(matches):
+            return None
+        last = max(int(match.lastgroup[1:]) for match in matches if match and match.lastgroup)
+        return self._patterns[last].ignores
 
     def _compile(self, *, directory: bool, anchored: bool) -> re.Pattern[bytes]:
         """Join patterns, last first, into one search that names the line that it matched."""
@@ -67,7 +69,7 @@ class IgnorePatterns:
             for number, pattern in enumerate(self._patterns)
             if pattern.anchored == anchored and (directory or not pattern.folders_only)
         ]
-        return re.compile(b"|".join(reversed(choices)), self._flags)
+        return re.compile(b"|".join(reversed(choices)) or b"(?!)", self._flags)
 
 
 def _parse(lines: Iterable[str], assume: Assume) -> Iterator[_Pattern]:

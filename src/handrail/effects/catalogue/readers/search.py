@@ -104,11 +104,11 @@ def _overrides(context: CommandContext, root: str) -> Callable[[TreeEntry], bool
         return lambda _: None
     patterns = IgnorePatterns(lines, Assume.ALL_IGNORED)  # here a line selects what it matches
     only = any(not line.startswith("!") for line in lines)
+    start = f"{posixpath.normpath(root)}/".removeprefix("./").lstrip("/")
 
     def verdict(entry: TreeEntry) -> bool | None:
         directory = entry.kind is Kind.DIRECTORY
-        path = posixpath.normpath(posixpath.join(root, entry.relative)).lstrip("/")
-        chosen = patterns.ignores(fold(path), directory=directory)
+        chosen = patterns.ignores(fold(start + entry.relative), directory=directory)
         return False if chosen is None and only and not directory else chosen
 
     return verdict
