@@ -11,7 +11,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from handrail.patterns.glob import WILD, fold_case
 from handrail.subjects import Pattern, targets_of
@@ -43,6 +43,13 @@ class _WayToMatch(NamedTuple):
     number: int
     runs: list[list[str]]
     """A target that matches this way has each run of tokens."""
+    whole_tokens: set[str]
+    """Those with no wildcard, or else `ANY_KEY`."""
+
+    @classmethod
+    def of(cls, number: int, runs: list[list[str]]) -> Self:
+        whole = {token for run in runs for token in run if WILD not in token}
+        return cls(number, runs, whole or {ANY_KEY})
 
 
 class Index:
@@ -51,18 +58,18 @@ class Index:
     def __init__(self, patterns: Mapping[int, Pattern]) -> None:
         tokens_in = cache(lambda glob: _tokens(_without_recent_letters(glob)))
         ways = [
-            _WayToMatch(number, list(map(tokens_in, globs)))
+            _WayToMatch.of(number, list(map(tokens_in, globs)))
             for number, pattern in patterns.items()
             for globs in targets_of(pattern).index_terms()
         ]
-        by_key = _under_rarest(ways, _whole_tokens)
+        by_key = _under_rarest(ways, lambda way: way.whole_tokens)
         for limit, length in _THINNINGS:
             crowded = [key for key, crowd in by_key.items() if len(crowd) > limit]
             moved = [way for key in crowded for way in by_key.pop(key)]
             for key, crowd in _under_rarest(moved, partial(_every_key, length)).items():
                 by_key[key] += crowd
         self.buckets = {key: sorted({way.number for way in crowd}) for key, crowd in by_key.items()}
-        self._forms = key_forms(self.buckets)
+        self._ways, self._forms = dict(by_key), key_forms(by_key)
 
     def candidates(self, text: str) -> set[int]:
         """Return a superset of the patterns that match a target with this text."""
@@ -72,7 +79,8 @@ class Index:
         keys.update(map(" ".join, itertools.pairwise(tokens)) if pairs else ())
         keys.update(f"{token[:size]}*" for size in heads for token in tokens)
         keys.update(f"*{token[-size:]}" for size in tails for token in tokens)
-        return {number for key in keys for number in self.buckets.get(key, ())}
+        ways = (way for key in keys & self._ways.keys() for way in self._ways[key])
+        return {way.number for way in ways if way.whole_tokens <= keys}
 
     def possible_containers(self, pattern: Pattern) -> list[int]:
         """Return a superset of the patterns that contain this one, in order."""
@@ -99,12 +107,8 @@ def _under_rarest(
     return by_key
 
 
-def _whole_tokens(way: _WayToMatch) -> set[str]:
-    return {token for run in way.runs for token in run if WILD not in token} or {ANY_KEY}
-
-
 def _every_key(length: int, way: _WayToMatch) -> set[str]:
-    keys = _whole_tokens(way)
+    keys = set(way.whole_tokens)
     for run in way.runs:
         keys.update(pair for pair in map(" ".join, itertools.pairwise(run)) if WILD not in pair)
         for head, *_, tail in (token.split(WILD) for token in run if WILD in token):

@@ -86,15 +86,15 @@ class DiskCache(Struct, frozen=True):
                 draft.replace(folder / (name + _SUFFIX))
             finally:
                 draft.unlink(missing_ok=True)
-            self._make_room()
+            self._make_room(folder)
 
-    def _make_room(self) -> None:
-        statuses = {path: path.stat() for path in self._folder().glob(f"*{_SUFFIX}")}
-        newest = sorted(statuses, key=lambda path: -statuses[path].st_mtime_ns)
-        totals = accumulate(statuses[path].st_size for path in newest)
-        for number, (path, total) in enumerate(zip(newest, totals, strict=True)):
+    def _make_room(self, folder: Path) -> None:
+        entries = [entry for entry in os.scandir(folder) if entry.name.endswith(_SUFFIX)]
+        newest = sorted(entries, key=lambda entry: -entry.stat().st_mtime_ns)
+        totals = accumulate(entry.stat().st_size for entry in newest)
+        for number, (entry, total) in enumerate(zip(newest, totals, strict=True)):
             if number >= _MAX_ENTRIES or total > self.max_bytes:
-                path.unlink()
+                os.unlink(entry)
 
     def _folder(self) -> Path:
         return cache_folder() / self.kind

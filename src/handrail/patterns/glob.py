@@ -16,7 +16,9 @@ WILD = UNKNOWN
 ONE_WORD = f"\x1a{WILD}"
 """A command's `<word>`: text that starts neither with `-` nor with unknown text, which could."""
 
-_REGEX_SYNTAX = re.compile(r"[\\.+*?()|\[\]{}^$]")
+_ESCAPED = str.maketrans({mark: f"\\{mark}" for mark in r"\.+*?()|[]{}^$"})
+_WILDCARDS = re.compile(f"{WILD}+")
+_NEEDS_QUOTES = re.compile(r"""[\s*{}"'#\\$|&;<>`“”‘’]""")
 
 
 class PatternError(ValueError):
@@ -60,13 +62,13 @@ def matches(glob: str, text: str) -> bool:
 
 def regex(glob: str, wildcard: str) -> str:
     """Return the glob in RE2 syntax, unanchored."""
-    escaped = _REGEX_SYNTAX.sub(r"\\\g<0>", glob)
+    escaped = glob.translate(_ESCAPED)
     return escaped.replace(ONE_WORD, rf"([^-\x00\x{{fffd}}]{wildcard})?").replace(WILD, wildcard)
 
 
 def collapse(glob: str) -> str:
     """Reduce each run of wildcards to one: within a word, `**` means no more than `*`."""
-    return re.sub(f"{WILD}+", WILD, glob)
+    return _WILDCARDS.sub(WILD, glob)
 
 
 def show(glob: str) -> str:
@@ -77,7 +79,7 @@ def show(glob: str) -> str:
 
 
 def _quote(literal: str) -> str:
-    if not re.search(r"""[\s*{}"'#\\$|&;<>`“”‘’]""", literal):
+    if not _NEEDS_QUOTES.search(literal):
         return literal
     return "'\"'".join(f'"{part}"' if part else "" for part in literal.split('"'))
 

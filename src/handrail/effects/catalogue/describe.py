@@ -1,7 +1,6 @@
 """A call as command rules see it."""
 
 import posixpath
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -121,8 +120,8 @@ def _dressing_options(parsed: Parsed) -> list[str]:
     """List the dressing options. Repeats are numbered, so that one `-c` admits no second."""
     names = [given.spec.names[0] for given in parsed.given if "dressing" in given.spec.does]
     numbered = []
-    for name, count in Counter(names).items():
-        numbered += [name, *(f"{name} #{number}" for number in range(2, count + 1))]
+    for name in dict.fromkeys(names):
+        numbered += [name, *(f"{name} #{number}" for number in range(2, names.count(name) + 1))]
     return numbered
 
 

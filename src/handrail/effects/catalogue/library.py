@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from handrail.effects.catalogue.entries import ProgramEntry, index
@@ -24,6 +24,7 @@ _VERSIONED = """
 _INSTALLED_BY_VERSION = frozenset(_VERSIONED.split())
 """The programs that systems install under names such as `python3.12` and `gcc-13`."""
 _MAX_VERSION_PARTS = 4
+_KEPT_NAMES = 256
 
 
 class Library:
@@ -32,9 +33,10 @@ class Library:
     def __init__(self, additions: Sequence[Json] = ()) -> None:
         self._added = index([document["programs"] for document in additions])
         self._entries: dict[str, ProgramEntry] = {}
+        self.find = lru_cache(_KEPT_NAMES)(self._find)
+        """A program's entry, and the names it also goes by: `python3.12` is `python3`."""
 
-    def find(self, program: str) -> tuple[ProgramEntry | None, tuple[str, ...]]:
-        """Return a program's entry, and the names it also goes by: `python3.12` is `python3`."""
+    def _find(self, program: str) -> tuple[ProgramEntry | None, tuple[str, ...]]:
         names = _plainer_names(program)
         for count, name in enumerate(names, 1):
             entry = self.entry(name)

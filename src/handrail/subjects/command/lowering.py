@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from handrail.model.effects import Json
 from handrail.patterns import glob
@@ -15,6 +15,8 @@ _IN_WORD = r"[^\x00]*"
 _ANY_WORDS = r"(\x00[^\x00]*)*"
 _SKIP_AMBIGUOUS = r"(\x00\?[^\x00]*)*"
 
+_KEPT_WORDS = 4096
+"""A statement's alternatives combine the same few words."""
 _PIECE = re.compile(f"{ONE_WORD}|.", re.DOTALL)
 _NOT_LITERAL = re.compile(f"[{ONE_WORD}~]")
 _TILDE = re.compile(r"^(-[^=]*=|\w+=|)~(?=/|$)")
@@ -83,12 +85,14 @@ def _literal_regex(literal: tuple[str, ...]) -> str:
     )
 
 
+@lru_cache(_KEPT_WORDS)
 def _word_regex(word: str, wildcard: str) -> str:
     if tilde := _TILDE.match(word):
         return _HOME.join(glob.regex(part, wildcard) for part in (tilde[1], word[tilde.end() :]))
     return glob.regex(word, wildcard)
 
 
+@lru_cache(_KEPT_WORDS)
 def _start_regex(word: str, wildcard: str) -> str:
     """Let each character give way to the end of the text, and so the home that `~` stands for."""
     pieces = _PIECE.findall(word)
