@@ -111,8 +111,14 @@ class Profile(Struct, frozen=True, dict=True):
             return Catalogue(self.additions)
 
     def __iter__(self) -> Iterator[Watched]:
-        for subject, anchor, segments, covers, relevance in self.watched:
-            yield Watched(subject, PathPattern(anchor, segments, covers), relevance)
+        return iter(self._patterns)
+
+    @cached_property
+    def _patterns(self) -> list[Watched]:
+        return [
+            Watched(subject, PathPattern(anchor, segments, covers), relevance)
+            for subject, anchor, segments, covers, relevance in self.watched
+        ]
 
 
 @contextmanager

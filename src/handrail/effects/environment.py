@@ -25,8 +25,13 @@ from handrail.patterns.wellknown import moved_guardrails
 SUITE_WORKSPACE = "/home/dev/project"
 SUITE_HOME = "/home/dev"
 
+# Suites make many environments that differ only in their files.
 _shared_watchlist = lru_cache(8)(Watchlist)
-"""Suites make many environments that differ only in their files."""
+
+
+@lru_cache(8)
+def _shared_prefixes(watched: tuple[Watched, ...], roots: Roots) -> PrefixTree:
+    return PrefixTree.of(((subject, pattern) for subject, pattern, _ in watched), roots)
 
 
 @dataclass(frozen=True)
@@ -123,5 +128,4 @@ class Environment:
 
     @cached_property
     def _prefixes(self) -> PrefixTree:
-        patterns = ((subject, pattern) for subject, pattern, _ in self.watched)
-        return PrefixTree.of(patterns, self.roots)
+        return _shared_prefixes(tuple(self.watched), self.roots)

@@ -83,7 +83,7 @@ class AskedFacts:
 
     def of_paths(self, subject: Subject) -> list[PathFact]:
         """List the facts that are asked about a path that is read, written or deleted."""
-        return [fact for fact in PathFact if (subject, fact) in self.paths]
+        return sorted([fact for about, fact in self.paths if about is subject])
 
     def to_json(self) -> dict[str, object]:
         """Return the parts that are not empty."""

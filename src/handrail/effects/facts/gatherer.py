@@ -54,7 +54,6 @@ class FactGatherer:
         self.progress = Progress(environment.workspace)
         self.branches = BranchTracker(repositories, self.progress)
         self.paths = PathFacts(environment, context, files, repositories, self.progress)
-        self._asked_of = {subject: self.asked.of_paths(subject) for subject in Subject}
         self._copies: dict[int, dict[str | None, int]] = {}
         """For a command's position, that of its copy on each branch that it may run on."""
 
@@ -64,7 +63,8 @@ class FactGatherer:
             return NO_FACTS
         folder, name = posixpath.split(cursor.path or "/")
         place = place or posixpath.join(self._resolved(folder), name)
-        known = {fact: self.paths.holds(fact, place) for fact in self._asked_of[cursor.subject]}
+        asked = self.asked.of_paths(cursor.subject)
+        known = {fact: self.paths.holds(fact, place) for fact in asked}
         exists, committed, clean, ignored, created = map(known.get, PathFact)
         return Facts(None, exists, committed, clean, ignored, created)
 
@@ -79,7 +79,7 @@ class FactGatherer:
             return None
         if self._resolved(placed) != walked:
             return lambda _: None
-        return self.paths.likeness(walked, self._asked_of[cursor.subject])
+        return self.paths.likeness(walked, self.asked.of_paths(cursor.subject))
 
     def _differ(self, placed: str, walked: str) -> bool:
         return self._resolved(placed) != walked or not self.paths.uniform_top(walked)
