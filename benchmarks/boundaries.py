@@ -1,6 +1,7 @@
 """Generating and running boundary cases: of 1,000 rules, and of the starter beside 0.1.0."""
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,7 @@ from policies import policy_text
 from handrail.model.binary import find_opa
 
 RULES = 1000
+ROUNDS = 3
 TARGET_SECONDS = 60
 THREE_RULES = """write path ./vendor/** deny: it is generated -> change its source
 command make deploy * ask: it is live
@@ -53,14 +55,16 @@ def starter_and_three_rules(home, **variables):
 
 
 def compare_starters(folder):
-    source = source_of_first_release(folder)
-    old, written = next(starter_and_three_rules(folder / "old", PYTHONPATH=source))
+    """Time both in turn, each time in a new home, so that a slow moment falls on both alike."""
+    source, rounds = source_of_first_release(folder), []
+    for number in range(ROUNDS):
+        old = next(starter_and_three_rules(folder / f"old{number}", PYTHONPATH=source))
+        rounds.append([old, *starter_and_three_rules(folder / f"new{number}")])
+    medians = [statistics.median_low(column) for column in zip(*rounds, strict=True)]
+    (old, written), *others = medians
     print(f"the starter of 0.1.0 {old:5.1f} s  {written}")
-    for label, (new, written) in zip(
-        ("the starter, at first", "  after an edit"),
-        starter_and_three_rules(folder / "new"),
-        strict=True,
-    ):
+    labels = ("the starter, at first", "  after an edit")
+    for label, (new, written) in zip(labels, others, strict=True):
         print(f"{label:21}{new:5.1f} s  {new / old:.3f}×  (target: at most 0.1)  {written}")
 
 

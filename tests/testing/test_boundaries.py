@@ -1,13 +1,13 @@
 from pathlib import Path
 
 import pytest
+from coverages import measure
 
 from handrail.compiler.bundle import compile_policy
 from handrail.language.loader import load_policy, parse_policy
 from handrail.testing.boundaries import Boundaries, ConciseBoundaries, rule_title
 from handrail.testing.boundaries.concise import RESPELLINGS
 from handrail.testing.boundaries.document import render
-from handrail.testing.coverage import measure
 from handrail.testing.runner import Batch, run
 from handrail.testing.suites import load_suites
 

@@ -1,10 +1,10 @@
 import pytest
 import yaml
+from coverages import measure
 
 from handrail.compiler.bundle import compile_policy
 from handrail.language.loader import parse_policy
 from handrail.testing.boundaries import rule_title
-from handrail.testing.coverage import measure
 from handrail.testing.reports import coverage_tally, untested_details
 from handrail.testing.runner import Batch, compiled, run
 from handrail.testing.suites import load_suites
@@ -117,11 +117,6 @@ def test_a_rule_that_never_decides_has_no_suggestion(batch_of):
         (False, None),
         (True, None),
     ]
-
-
-def test_a_failed_case_tests_nothing(batch_of):
-    batch = batch_of("tool t deny", {"tool": "t", "expect": "allow"})
-    assert [coverage.tested for coverage in measure(batch, batch.suites[0].cases)] == [False]
 
 
 def test_a_packs_rules_are_not_counted(batch_of):

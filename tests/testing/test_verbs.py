@@ -75,6 +75,11 @@ def test_coverage_counts_a_policy_that_no_suite_tests(handrail, write):
     assert handrail("test", "--coverage").stdout.endswith("1 of 4 rules tested (25%)\n")
 
 
+def test_a_failed_case_tests_nothing(handrail, write):
+    write("a.handrail.yaml", "cases: [{write: app/a, expect: deny}]")
+    assert handrail("test", "--coverage").stdout.endswith("0 of 3 rules tested (0%)\n")
+
+
 def test_junit_and_annotations(handrail, write, project):
     write("a.handrail.yaml", SUITE)
     github = {"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": str(project.parent)}

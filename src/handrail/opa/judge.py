@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from handrail.compiler.bundle import Bundle
 from handrail.compiler.profile import Profile
@@ -51,23 +52,8 @@ class Judge:
     def decide_all(
         self, requests: Iterable[Request], *, explain: bool = False
     ) -> Iterator[Verdict]:
-        """Decide in order, with a few chunks in flight so that OPA and Python both work."""
-        remaining = iter(requests)
-        pending: deque[tuple[list[Request], Profile, Future[list[Verdict]]]] = deque()
-        pool = ThreadPoolExecutor(_IN_FLIGHT)
-        try:
-            while (chunk := list(islice(remaining, _CHUNK))) or pending:
-                if chunk:
-                    profile = self.opa.serve(self.bundle)
-                    inputs = [self._input(request, profile, explain=explain) for request in chunk]
-                    pending.append((chunk, profile, pool.submit(self.opa.decide_each, inputs)))
-                if not chunk or len(pending) > _IN_FLIGHT:
-                    asked, profile, answers = pending.popleft()
-                    for request, verdict in zip(asked, answers.result(), strict=True):
-                        current = verdict.revision == profile.revision
-                        yield verdict if current else self.decide(request, explain=explain)
-        finally:  # neither Ctrl-C nor a failure waits for a stalled OPA
-            pool.shutdown(wait=False, cancel_futures=True)
+        """Decide in order, and faster than one by one."""
+        return decide_questions(Question(self, request, explain) for request in requests)
 
     def judge(self, action: Action, context: Context, *, explain: bool = False) -> Verdict:
         """Return the verdict on an action in a context."""
@@ -145,6 +131,38 @@ class Judge:
                 others[name] = known[key]
         disk.forget()
         return effects, {name: reading for name, reading in others.items() if reading != effects}
+
+
+class Question(NamedTuple):
+    """A request, with the judge of its environment."""
+
+    judge: Judge
+    request: Request
+    explain: bool = False
+
+
+def decide_questions(questions: Iterable[Question]) -> Iterator[Verdict]:
+    """Decide in order, by judges that share one engine and one bundle.
+
+    A few chunks are in flight at a time, so that OPA and Python both work.
+    """
+    remaining = iter(questions)
+    pending: deque[tuple[list[Question], Profile, Future[list[Verdict]]]] = deque()
+    pool = ThreadPoolExecutor(_IN_FLIGHT)
+    try:
+        while (chunk := list(islice(remaining, _CHUNK))) or pending:
+            if chunk:
+                first = chunk[0].judge
+                profile = first.opa.serve(first.bundle)
+                inputs = [q.judge._input(q.request, profile, explain=q.explain) for q in chunk]
+                pending.append((chunk, profile, pool.submit(first.opa.decide_each, inputs)))
+            if not chunk or len(pending) > _IN_FLIGHT:
+                asked, profile, answers = pending.popleft()
+                for (judge, request, explain), verdict in zip(asked, answers.result(), strict=True):
+                    is_current = verdict.revision == profile.revision
+                    yield verdict if is_current else judge.decide(request, explain=explain)
+    finally:  # neither Ctrl-C nor a failure waits for a stalled OPA
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _as_action(request: Request) -> Action:

@@ -86,27 +86,37 @@ class _PassingCase(NamedTuple):
         return any(before[key] != after[key] for key in self.keys)
 
 
-def measure(batch: Batch, failed: Iterable[Case] = ()) -> Iterator[RuleCoverage]:
-    """Measure each rule but a pack's or another layer's. A failed case tests nothing."""
-    assert batch.policy
-    left_out = set(map(id, failed))
-    first = Evaluator(batch.policy)
-    cases = [
-        _PassingCase(evaluator, case.request, case.expected, evaluator.decide(case.request))
-        for suite in batch.suites
-        for evaluator in [first.moved_to(suite.environment)]
-        for case in suite.cases
-        if id(case) not in left_out
-    ]
-    by_rule: dict[Rule, list[_PassingCase]] = defaultdict(list)
-    for passing in cases:
-        for consulted in set(passing.outcome.consulted):
-            by_rule[consulted].append(passing)
-    suggester = _CaseSuggester(batch.policy)
-    for rule in batch.policy.rules:
-        if rule.pack is None and rule.layer == PROJECT_LAYER:
-            found = _cover(rule, by_rule[rule], cases)
-            yield found if found.tested else replace(found, suggestion=suggester.case_for(found))
+class CoverageMeter:
+    """Takes a batch's cases as they pass, so that OPA can go on with the later ones meanwhile."""
+
+    def __init__(self, batch: Batch) -> None:
+        assert batch.policy
+        self._policy, first = batch.policy, Evaluator(batch.policy)
+        self._evaluators = {
+            id(case): evaluator
+            for suite in batch.suites
+            for evaluator in [first.moved_to(suite.environment)]
+            for case in suite.cases
+        }
+        self._passing: list[_PassingCase] = []
+        self._by_rule: dict[Rule, list[_PassingCase]] = defaultdict(list)
+
+    def add(self, case: Case) -> None:
+        """Count a case that has passed. A failed one tests nothing."""
+        evaluator = self._evaluators[id(case)]
+        outcome = evaluator.decide(case.request)
+        self._passing.append(_PassingCase(evaluator, case.request, case.expected, outcome))
+        for consulted in set(outcome.consulted):
+            self._by_rule[consulted].append(self._passing[-1])
+
+    def measure(self) -> Iterator[RuleCoverage]:
+        """Measure each rule but a pack's or another layer's."""
+        suggester = _CaseSuggester(self._policy)
+        for rule in self._policy.rules:
+            if rule.pack is None and rule.layer == PROJECT_LAYER:
+                found = _cover(rule, self._by_rule[rule], self._passing)
+                suggestion = None if found.tested else suggester.case_for(found)
+                yield replace(found, suggestion=suggestion)
 
 
 def percentage(rules: Sequence[RuleCoverage]) -> float:

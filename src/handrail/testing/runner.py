@@ -17,7 +17,7 @@ from handrail.model.request import Request
 from handrail.model.verdict import Verdict
 from handrail.model.vocabulary import Source
 from handrail.opa.engine import Engine
-from handrail.opa.judge import Judge
+from handrail.opa.judge import Judge, Question, decide_questions
 from handrail.testing.suites import Case, Suite
 
 
@@ -132,9 +132,13 @@ def unserved(suites: Sequence[Suite], served: str, default_policy: Path | None) 
 
 def run(batch: Batch, opa: Engine) -> Iterator[Result]:
     """Ask OPA about a batch's cases in order, and only once for equal requests."""
+    answers = decide_questions(
+        Question(judge, request)
+        for suite in batch.suites
+        for judge in [Judge(opa, batch.bundle, suite.environment)]
+        for request in dict.fromkeys(case.request for case in suite.cases)
+    )
     for suite in batch.suites:
-        judge = Judge(opa, batch.bundle, suite.environment)
-        answers = judge.decide_all(dict.fromkeys(case.request for case in suite.cases))
         verdicts: dict[Request, Verdict] = {}
         for case in suite.cases:
             if case.request not in verdicts:

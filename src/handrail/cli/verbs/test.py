@@ -28,7 +28,7 @@ from handrail.opa.servers import LocalOpa, RemoteOpa
 from handrail.testing import ci, reports
 from handrail.testing.boundaries import Boundaries
 from handrail.testing.boundaries.modules import decided_by_rules
-from handrail.testing.coverage import RuleCoverage, measure, percentage
+from handrail.testing.coverage import CoverageMeter, RuleCoverage, percentage
 from handrail.testing.progress import tracked
 from handrail.testing.runner import Result, compiled, prepare, run, unserved
 from handrail.testing.suites import Suite, load_suites
@@ -69,8 +69,7 @@ def command(
     policy, paths = _split_arguments(paths or [], policy)
     project = Project.nearest(policy, root, required=boundaries)
     suites = load_suites(paths or ([] if boundaries else [project.workspace]))
-    if policy and suites and not any(suite.tests(policy, default=policy) for suite in suites):
-        _warn(f"these suites name their own policy, so none of their cases tests {policy}")
+    _warn_unless_tested(policy, suites)
     if boundaries and project.policy_file:
         generator = Boundaries(under_baselines(load_policy(project.policy_file), baselines))
         suites += generator.suites(tracked(decided_by_rules(generator), "Generating"))
@@ -82,13 +81,19 @@ def command(
     with RemoteOpa(opa_url) if opa_url else LocalOpa() as opa:
         _compare_revisions(suites, opa, policy, must_agree=coverage)
         batches = compiled(suites, policy) if coverage else prepare(suites, opa, policy)
-        running = (result for batch in batches for result in run(batch, opa))
-        for result in tracked(running, "Running", sum(len(suite.cases) for suite in suites)):
+        meters = [CoverageMeter(batch) if coverage else None for batch in batches]
+        running = (
+            (result, meter)
+            for batch, meter in zip(batches, meters, strict=True)
+            for result in run(batch, opa)
+        )
+        for result, meter in tracked(running, "Running", sum(len(s.cases) for s in suites)):
             results.append(result)
+            if meter and result.passed:
+                meter.add(result.case)
             if not as_json and (verbose or not result.passed):
                 _print_result(result)
-    failed = [result.case for result in results if not result.passed]
-    measured = (rule for batch in batches if coverage for rule in measure(batch, failed))
+    measured = (rule for meter in meters if meter for rule in meter.measure())
     rules = list(tracked(measured, "Measuring coverage"))
 
     if as_json:
@@ -103,7 +108,7 @@ def command(
     too_few = percentage(rules) < (fail_under or 0)
     if too_few:
         print(f"coverage is under {fail_under:g}%", file=sys.stderr)
-    if too_few or failed:
+    if too_few or not all(result.passed for result in results):
         raise typer.Exit(1)
 
 
@@ -113,6 +118,11 @@ def _split_arguments(paths: list[Path], policy: Path | None) -> tuple[Path | Non
     for argument in policies:
         policy = policy_file(argument, policy)
     return policy, [path for path in paths if path not in policies]
+
+
+def _warn_unless_tested(policy: Path | None, suites: list[Suite]) -> None:
+    if policy and suites and not any(suite.tests(policy, default=policy) for suite in suites):
+        _warn(f"these suites name their own policy, so none of their cases tests {policy}")
 
 
 def _warn(message: str) -> None:
