@@ -70,7 +70,8 @@ cases:
 # An option after the image or the service is the inner program's.
 rules: |
   command {docker,docker compose} run deny unless option --rm
-  command rm deny when option --elsewhere
+  command {rm,printenv,dropdb} deny when option --elsewhere
+  command go test deny unless option -race
 files:
   package.json: '{"scripts": {"clean": "rm -f a.log"}}'
 cases:
@@ -79,3 +80,8 @@ cases:
   - {command: docker compose run web --rm, expect: deny}
   - {command: docker run --rm alpine rm a.log, expect: deny}
   - {name: a package's script runs here, command: npm run clean, expect: allow}
+  - {name: so does inline code, command: python -c 'db.drop_all()', expect: allow}
+  - {command: ssh example.com 'echo $API_KEY', expect: deny}
+  - {command: echo $API_KEY, expect: allow}
+  - {command: go test -race ./... -args -v, expect: allow}
+  - {command: go test ./... -args -race, expect: deny}

@@ -4,13 +4,12 @@
 #   aliases    other names of a module or a function
 #   constants  names that stand for a text
 #   effects    each parameter as KEYWORD:ROLE or ROLE, where a role is in library.py or the catalogue
-#   commands   the command whose asks and denies hold for a call, with `URL` for its first argument
+#   commands   the command whose asks and denies hold for a call
 #   results    what a call returns: a function in results.py, or else the library name that it is like
 both:
   effects:
     ?.execute|executemany|executescript|exec|query|prepare|$executeRawUnsafe|$queryRawUnsafe: text statement
   commands:
-    requests.delete axios.delete: http DELETE URL
     ?.drop_database|drop_collection|dropDatabase|dropCollection|drop_all: dropdb
     ?.flushall|flushdb|flushAll|flushDb: redis-cli flushall
     ?.delete_bucket|delete_object|delete_objects: aws s3api delete-objects
@@ -76,7 +75,7 @@ python:
     os.spawnl|spawnlp: text text words
     requests.get|post|put|patch|delete|head|options|ws_connect: url:url
     urllib.request.urlopen urllib.opener.open webbrowser.open websockets.connect: url:url
-    requests.request|stream: method:text url:url
+    requests.request|stream: method:method url:url
     urllib.request.urlretrieve: url:url filename:write
     http.client.HTTPConnection|HTTPSConnection smtplib.SMTP|SMTP_SSL ftplib.FTP: host:url port:port
     socket.create_connection|connect|connect_ex: address:address

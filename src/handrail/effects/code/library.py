@@ -23,7 +23,7 @@ from handrail.effects.code.values import (
 from handrail.model.effects import UNKNOWN
 
 _MODE = re.compile(r"[rwaxbtsU+]{1,4}([:|]\w*)?")
-_QUALIFIERS = frozenset({"text", "mode", "destination", "arguments", "port", "in-place"})
+_QUALIFIERS = frozenset({"text", "mode", "destination", "arguments", "port", "method", "in-place"})
 """These roles say more about another parameter, and do nothing by themselves."""
 
 
@@ -72,9 +72,10 @@ def _uses(
         case "words":
             yield from (("run", words) for words in combinations(call.positional[position:]))
         case "url" | "address":
+            methods = texts(given.get("method") or _option(call, "method"))
             for url in _addresses(call, values, given.get("port", ())):
                 yield "url", (url,)
-                if "DELETE" in map(str.upper, texts(_option(call, "method"))):
+                if "DELETE" in map(str.upper, (call.name.rpartition(".")[2], *methods)):
                     yield "presumed", (shlex.join(["http", "DELETE", url]),)
         case _:
             assumed = (".",) if role == "unpack" else ()

@@ -126,10 +126,6 @@ class Runtime:
             elif isinstance(value, InheritedValue) and looks_secret(value.name):
                 self.note("presumed", shlex.join(["printenv", value.name]))
 
-    def _note_command(self, command: str, call: LibraryCall) -> None:
-        for url in texts(call.argument(0, "url") or ANYTHING) if "URL" in command else [""]:
-            self.note("presumed", command.replace("URL", shlex.quote(url)))
-
     def call(
         self, function: LibraryName, positional: Sequence[Values], keywords: Mapping[str, Values]
     ) -> Values:
@@ -150,7 +146,7 @@ class Runtime:
             if operation.role == "variable":
                 result = any_of([(self._variable(operation.words[0]),), call.argument(1)])
         if name in table.commands:
-            self._note_command(table.commands[name], call)
+            self.note("presumed", table.commands[name])
         if any(role == "chdir" for _, role in table.effects.get(name, ())):
             ways = combinations([self.cwd, call.argument(0, "path")])
             self.cwd = any_of([posixpath.join(*way)] for way in ways)

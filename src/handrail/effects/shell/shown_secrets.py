@@ -33,7 +33,7 @@ def note_shown_secrets(node: Simple, command: Invocation) -> None:
         if not isinstance(part, Parameter) or part.prefix or part.operator not in _KEEPS_THE_VALUE:
             continue
         if looks_secret(part.name) and state.inherits(part.name):
-            presuming = PresumingCollector(walk.collector, 0, is_local=False)
+            presuming = PresumingCollector(walk.collector, 0, is_local=True)
             walk.catalogue.run(Call(("printenv", part.name), None), presuming, no_shell)
 
 

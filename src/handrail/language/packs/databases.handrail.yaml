@@ -83,6 +83,7 @@ cases:
   - {command: "python3 -c 'import redis; redis.Redis().flushall()'", expect: ask}
   - {command: "python3 -c \"client.drop_database('shop')\"", expect: ask}
   - {command: "python3 -c \"import requests; requests.delete('https://example.com/a')\"", expect: ask}
+  - {command: "python3 -c \"import requests; requests.request('DELETE', 'https://example.com/a')\"", expect: ask}
   - {command: "python3 -c \"import requests; requests.delete('http://localhost:8000/a')\"", expect: allow}
   - {command: "redis-cli --scan --pattern 'cache:*'", expect: allow}
   - {command: "node -e \"fetch('https://example.com/a', {method: 'DELETE'})\"", expect: ask}

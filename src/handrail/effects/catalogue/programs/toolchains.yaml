@@ -84,7 +84,7 @@ programs:
       $GOFLAGS: options
     commands:
       build vet: {operands: file..., respell: items}
-      test: {options: -c, operands: file..., respell: items}
+      test: {options: -c, with: {-args: last unchecked}, operands: file..., respell: items}
       list: {options: -f= -m -deps -e -test -find -versions -retracted, operands: file...}
       doc: {options: -all -c -cmd -src, operands: file...}
       version tool clean: {operands: file...}

@@ -131,7 +131,7 @@ def _note(context: CommandContext, operation: "Operation") -> None:
         case "variable":
             context.found.revealed.add(words[0])
         case "presumed":
-            context.presume(words[0])
+            context.presume(words[0], folder=context.cwd or "/")
         case "statement" if words[0] != UNKNOWN:
             sql.send_if_readable(context, words[0])
         case "code":  # `eval` as a callback
