@@ -48,9 +48,23 @@ def approve(store, seconds=None):
     return store.grant(waiting.id, seconds).id
 
 
+@pytest.mark.parametrize(
+    ("seconds", "caller", "counts"),
+    [(5, {}, False), (1, {}, True), (5, {"session_id": "b"}, True), (5, {"agent_id": "b"}, True)],
+)
+def test_a_prompt_for_a_push_counts_until_its_agent_goes_on(
+    hook, store, project, monkeypatch, seconds, caller, counts
+):
+    assert hook("claude", shell("claude", "git push", project), approvals=store).decision == "ask"
+    later = time.time() + seconds
+    monkeypatch.setattr(time, "time", lambda: later)
+    hook("claude", shell("claude", "python release.py", project, **caller), approvals=store)
+    assert bool(store.pushes.current()) == counts
+
+
 def test_an_ask_is_approved_once_and_each_step_is_logged(hook, runs, store, project):
     reason = hook("codex", shell("codex", "git push", project), approvals=store).reason
-    assert not runs("git push") and not store.pushes()
+    assert not runs("git push") and not store.pushes.current()
     name = approve(store)
     assert f"open a pull request; or ask your user to run `handrail approve {name}`" in reason
     assert [runs("git push"), runs("git push")] == [True, False]
@@ -60,7 +74,7 @@ def test_an_ask_is_approved_once_and_each_step_is_logged(hook, runs, store, proj
         ("approved", "approval", name),
         (None, "approval", name),
     ]
-    assert [push["command"]["name"] for push in store.pushes()] == ["git push"]
+    assert [push["command"]["name"] for push in store.pushes.current()] == ["git push"]
 
 
 def test_an_approval_for_a_time_ends_with_it_or_when_revoked(runs, store, monkeypatch):

@@ -46,6 +46,8 @@ class ToolUse(Struct, frozen=True):
     session: str | None = None
     parent_session: str | None = None
     """The session that started this one, where a subagent has a session of its own."""
+    subagent_id: str | None = None
+    """Tells apart the subagents of one type."""
 
     @property
     def recorder(self) -> "Recorder | None":

@@ -18,8 +18,8 @@ def read_use(
         arguments = {"patch": arguments}
     if not isinstance(arguments, dict | None):
         raise BadPayload(f"the payload's `{keys.arguments}` is not an object")
-    unnamed = "default" if _text(payload, keys.subagent_id) else None
-    subagent = _text(payload, keys.subagent_type) or unnamed
+    subagent_id = _text(payload, keys.subagent_id)
+    subagent = _text(payload, keys.subagent_type) or ("default" if subagent_id else None)
     cwd = os.path.join(cwd, _text(payload, "cwd") or "").rstrip("/") or "/"
     planning = _text(payload, "permission_mode") == "plan"
     return ToolUse(
@@ -33,6 +33,7 @@ def read_use(
         planning,
         session=_text(payload, keys.session),
         parent_session=_text(payload, keys.parent_session),
+        subagent_id=subagent_id,
     )
 
 

@@ -43,7 +43,7 @@ def respond(call: HookCall, cache: PolicyCache, approvals: ApprovalStore | None 
     try:
         if approvals and not observed:
             result = run.with_approval(result, approvals)
-            run.note_pushes(result, approvals)
+            run.note_pushes(result, approvals.pushes)
         run.remember(result, observed=observed)
     except Exception as error:
         result = HookResult.refusal(error)

@@ -21,7 +21,7 @@ _INTERPRETERS = ("node", "bun")
 def answer_request(request: Json, store: ApprovalStore, connection: socket.socket) -> Json:
     """Return the `items` that a request lists or changes, or else an `error`."""
     if request["verb"] == "pushes":
-        return {"items": store.pushes()}
+        return {"items": store.pushes.current()}
     approvals = store.approvals()
     try:
         if client := _starter(connection, {approval.client for approval in approvals}):

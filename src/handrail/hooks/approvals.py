@@ -3,13 +3,13 @@
 import secrets
 import threading
 import time
-from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from handrail.audit import logfile
+from handrail.hooks.asked_pushes import AskedPushes
 from handrail.model.effects import Json
 from handrail.model.errors import InputError
 from handrail.model.vocabulary import Decision, Source
@@ -67,7 +67,7 @@ class ApprovalStore:
 
     def __init__(self) -> None:
         self._kept: dict[str, _Kept] = {}
-        self._pushes: deque[Json] = deque(maxlen=MAX_WAITING)
+        self.pushes = AskedPushes()
         self._lock = threading.RLock()
 
     def approvals(self) -> list[Approval]:
@@ -118,16 +118,6 @@ class ApprovalStore:
             del self._kept[name]
         _log(kept, event="revoked", decision=Decision.DENY)
         return kept.approval
-
-    def note_push(self, workspace: str, command: Json) -> None:
-        """Remember a push that was put to a person."""
-        with self._lock:
-            self._pushes.append({"workspace": workspace, "time": time.time(), "command": command})
-
-    def pushes(self) -> list[Json]:
-        """Return the pushes that were lately put to a person."""
-        with self._lock:
-            return [push for push in self._pushes if time.time() < push["time"] + WAIT_SECONDS]
 
     def _named(self, name: str) -> _Kept:
         if name not in self._live():

@@ -82,7 +82,7 @@ class Gate:
         while not self._leaving.wait(min(idle, _TICK_SECONDS)):
             self._cache.close(unused_for=idle)
             unused = time.monotonic() - self._last_call > idle and not self._cache.entries
-            awaited = self._approvals.approvals() or self._approvals.pushes()
+            awaited = self._approvals.approvals() or self._approvals.pushes.current()
             if (unused and not awaited) or not self._has_socket() or self._sources.changed:
                 self._leave()
         self._cache.close()

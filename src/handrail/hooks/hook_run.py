@@ -18,6 +18,7 @@ from handrail.clients import client_named
 from handrail.clients.client import BadPayload, Level, ToolUse
 from handrail.hooks.approvals import ApprovalStore, WaitingAsk
 from handrail.hooks.asked_action import MAX_ACTION_CHARACTERS, action_digest, approval_for
+from handrail.hooks.asked_pushes import AskedPushes
 from handrail.hooks.hook import Hook
 from handrail.hooks.judgement import Judgement, outcome_of
 from handrail.hooks.next_steps import judge_and_advise
@@ -131,16 +132,18 @@ class HookRun:
         store.add_reading(claim.id, digest)
         return structs.replace(result, approval=claim.id)
 
-    def note_pushes(self, result: HookResult, store: ApprovalStore) -> None:
+    def note_pushes(self, result: HookResult, pushes: AskedPushes) -> None:
         """Have the gate remember each push that a result puts to a person, or that one approved."""
-        decision, judgement = result.verdict.decision, result.judgement
+        decision, judgement, use = result.verdict.decision, result.judgement, self.use
+        agent = (self.client.name, use and use.session, use and use.subagent_id)
+        self._shared.once("pushes", partial(pushes.forget_answered, agent))
         is_approved = result.approval and decision is Decision.ALLOW
         if judgement and (decision is Decision.ASK or is_approved) and not self._is_late():
+            note = partial(pushes.note, str(self._workspace), None if is_approved else agent)
             for effect, judged in zip(judgement.effects, result.verdict.effects, strict=False):
                 is_asked = judged.decision is Decision.ASK
                 if is_asked and isinstance(effect, Command) and "git_push" in effect.classes:
-                    note = partial(store.note_push, str(self._workspace), effect.to_json())
-                    self._shared.once(effect, note)
+                    self._shared.once(effect, partial(note, effect.to_json()))
 
     def remember(self, result: HookResult, *, observed: bool) -> None:
         """Add the call to what its session has done."""
