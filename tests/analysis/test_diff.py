@@ -199,7 +199,7 @@ def test_a_deny_that_another_effect_hides_is_masked_and_its_removal_is_undecided
 
 
 def test_a_pack_of_overlapping_wildcards_is_well_within_the_budget(diff, monkeypatch):
-    monkeypatch.setattr(regions, "BUDGET", regions.BUDGET // 2)
+    monkeypatch.setattr(regions, "BUDGET", regions.BUDGET // 3)
     own = "read path **/.env* deny; read path **/.env.example allow"
     assert not diff(own, f"{own}; use secrets").undecided
 

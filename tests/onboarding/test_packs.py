@@ -30,6 +30,12 @@ def test_a_pack_is_formatted(name):
     assert format_policy(path.read_text(), path) == path.read_text()
 
 
+@pytest.mark.parametrize("name", pack_names())
+def test_a_pack_has_no_scopes(name):
+    """`diff` counts on this, when it takes a pack's ask to override no deny that outlasts it."""
+    assert len(load_policy(PACKS / f"{name}.handrail").scopes) == 1
+
+
 def test_secrets_denies_every_credential_file_that_handrail_knows(judge_for):
     def decision(pattern):
         path = "/".join(pattern.segments[1:]).replace(WILD, "x")

@@ -110,15 +110,24 @@ class Comparison:
         key = cell.traits, old, new, settings
         if key not in self._levels:
             self._levels[key] = list(self._differences(*key))
+        by_scopes = {}
         for context, before, after in self._levels[key]:
-            was, now = (book.deciding(cell, scopes_in_play(context)) for book in self._books)
-            moved = sorted(rule for rule in {*was, *now} if was.get(rule) != now.get(rule))
-            stood = (rule for rule in was if rule not in now and rule not in self._changed)
-            lifted = next((rule for rule in stood if rule.restricts), None)
+            if (scopes := scopes_in_play(context)) not in by_scopes:
+                by_scopes[scopes] = self._moved_and_lifted(cell, scopes)
+            moved, lifted = by_scopes[scopes]
             old_dials, new_dials = (resolved.dials for resolved in self._resolve(context, settings))
             dialled = bool(old_dials) and old_dials == new_dials
             edits = self._edits_behind(cell, context, moved)
             yield DecisionDelta(cell, context, before, after, edits, lifted, dialled)
+
+    def _moved_and_lifted(
+        self, cell: Cell, scopes: tuple[Scope, ...]
+    ) -> tuple[list[Clause], Clause | None]:
+        """Return the deciding rules whose standing has changed, and one that no longer stops."""
+        was, now = (book.deciding(cell, scopes) for book in self._books)
+        moved = sorted(rule for rule in {*was, *now} if was.get(rule) != now.get(rule))
+        stood = (rule for rule in was if rule not in now and rule not in self._changed)
+        return moved, next((rule for rule in stood if rule.restricts), None)
 
     def _differences(
         self, traits: Traits, old: MatchSet, new: MatchSet, settings: Circumstances

@@ -65,7 +65,20 @@ class Neighbours:
     def _is_partner(self, clause: Clause) -> bool:
         # One of the two must be the loose one, which a deny cannot be.
         both_deny = clause.decision is self._seed.decision is Decision.DENY
-        return clause is not self._seed and clause not in self._containers and not both_deny
+        is_new = clause is not self._seed and clause not in self._containers
+        return is_new and not both_deny and not self._is_deny_of_same_edit(clause)
+
+    def _is_deny_of_same_edit(self, clause: Clause) -> bool:
+        """Tell whether a deny is in just the policies that have the seed.
+
+        Where it stands, the change is its own. Where the seed overrides it, the seed shows no more
+        than it does alone, except among commands, where "narrower" is not transitive.
+        """
+        seed = self._seed
+        if clause.decision is not Decision.DENY or seed.subject is Subject.COMMAND:
+            return False
+        places = [(seed in book, clause in book) for book in self._books]
+        return sorted(places) == [(False, False), (True, True)]
 
     def _overrides_seed(self, other: Clause) -> bool:
         seed = self._seed
