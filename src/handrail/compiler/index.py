@@ -118,7 +118,7 @@ def _every_key(length: int, way: _WayToMatch) -> set[str]:
 
 def _without_recent_letters(glob: str) -> str:
     """Keep a letter out of keys if an engine's Unicode tables may be too old to lower it."""
-    if glob.isascii():
+    if glob.replace(WILD, "").isascii():
         return glob
     is_recent = {c: c.lower() != c and unicodedata.ucd_3_2_0.category(c) == "Cn" for c in glob}
     return "".join(WILD if is_recent[character] else character for character in glob)

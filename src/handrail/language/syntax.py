@@ -38,7 +38,7 @@ class Span(NamedTuple):
     @property
     def text(self) -> str:
         """The text that the span covers."""
-        return self.source_line[self.start : self.end]
+        return self.file.lines[self.line - 1][self.start : self.end]
 
     @property
     def place(self) -> str:
@@ -47,11 +47,11 @@ class Span(NamedTuple):
 
     def through(self, last: "Span") -> "Span":
         """Return the span from the start of this one to the end of a later one."""
-        return self._replace(end=last.end)
+        return Span(self.file, self.line, self.start, last.end)
 
     def within(self, start: int, end: int) -> "Span":
         """Return a part of the span, by offsets from its start."""
-        return self._replace(start=self.start + start, end=self.start + end)
+        return Span(self.file, self.line, self.start + start, self.start + end)
 
 
 class ConditionClause(Struct, frozen=True):

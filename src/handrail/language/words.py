@@ -18,6 +18,7 @@ MAX_BRACE_DEPTH = 16
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 _PIECE = re.compile(r""""[^"]*"|'[^']*'|[{},]|[^"'{},]+""")
 _STRUCTURE = re.compile(r"""["'{}]""")
+_SPACES = re.compile(r"\s+")
 _GAP = "\0"
 """Parts the words of one alternative. No policy may hold this character."""
 PLACEHOLDER = re.compile(r"""<[^\s<>{},|*"']+>""")
@@ -103,7 +104,7 @@ def _choices(word: Span, *, placeholders: bool) -> list[tuple[str, ...]]:
 
 def _as_glob(unquoted: str, *, placeholders: bool) -> str:
     marked = PLACEHOLDER.sub(ONE_WORD, unquoted) if placeholders else unquoted
-    return re.sub(r"\s+", _GAP, marked).replace("*", WILD)
+    return _SPACES.sub(_GAP, marked).replace("*", WILD)
 
 
 def _parse(word: Span, *, placeholders: bool = False) -> _Parts:

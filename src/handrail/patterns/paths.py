@@ -53,8 +53,9 @@ class PathPattern(Struct, frozen=True):
 
     def contains(self, other: "PathPattern") -> bool:
         """Tell whether this matches all that the other spells out, wherever the workspace is."""
-        for name in self.segments:  # a quick way to rule most pairs out
-            if WILD not in name and name not in other.segments:
+        spelled = "/".join(other.segments)
+        for name in self.segments:  # only the same text matches a literal, which rules most out
+            if name.strip(WILD).partition(WILD)[0] not in spelled:
                 return False
         if not _anchor_contains(self.anchor, other.anchor):
             return False
