@@ -97,6 +97,7 @@ def test_an_approval_for_a_time_ends_with_it_or_when_revoked(runs, store, monkey
         ("sh deploy", {"deploy": "echo 2"}),
         ("./deploy", {"deploy": "echo 2"}),
         ("make release", {"Makefile": "release:"}),
+        ("make a && mise run a", {"mise.toml": "[tasks.a]"}),
         ("make -C build", {"build/Makefile": "release:"}),
         ("make -f deploy", {"deploy": "release:"}),
         ("rm -r build", {"build/b": ""}),

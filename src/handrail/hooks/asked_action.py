@@ -14,17 +14,11 @@ from handrail.hooks.judgement import Judgement
 from handrail.model.effects import Command, Effect, Json, PathAccess
 from handrail.model.verdict import Verdict
 from handrail.model.vocabulary import Decision, Subject
+from handrail.patterns.wellknown import TASK_FILES
 
 MAX_ACTION_CHARACTERS = 1 << 20
 _MAX_HASHED_BYTES = 1 << 20
 _MAX_NAMES = 10_000
-_TASK_FILES = {
-    "make": ("GNUmakefile", "makefile", "Makefile"),
-    "just": ("justfile", "Justfile", ".justfile"),
-    "task": ("Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml"),
-    "rake": ("Rakefile", "rakefile"),
-}
-"""The scripts that a program runs though no word names them."""
 
 
 def approval_for(use: ToolUse, judgement: Judgement, workspace: Path) -> Approval:
@@ -99,7 +93,7 @@ def _inputs(effects: Sequence[Effect]) -> set[str]:
     for position, effect in enumerate(effects):
         if isinstance(effect, Command):
             operands = (operand.text for operand in effect.operands)
-            tasks = (name for program in effect.programs for name in _TASK_FILES.get(program, ()))
+            tasks = (name for program in effect.programs for name in TASK_FILES.get(program, ()))
             words = (*effect.programs, *operands, *tasks)
             named = (os.path.normpath(os.path.join(effect.cwd or "/", word)) for word in words)
             paths.update(path for path in named if (position, path) not in outputs)

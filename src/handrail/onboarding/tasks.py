@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable
 
 import yaml
 
+from handrail.patterns.wellknown import TASK_FILES
+
 _TARGET_LINE = re.compile(r"^@?(\w[\w \t.-]*?)[ \t]*:(?!:{0,2}=)", re.MULTILINE)
 _RECIPE_LINE = re.compile(r"^@?(\w[\w-]*)(?: [^:\n]*)?:(?!=)", re.MULTILINE)
 _MISE_SCRIPT = re.compile(r"(?:mise-tasks|mise/tasks)/([\w/-]+?)(?:/_default)?(?:\.sh)?")
@@ -24,19 +26,17 @@ _ROUTINE = re.compile(rf"({_VERBS})([:_-]({_SCOPES}))*|({_SCOPES})[:_-]({_VERBS}
 def defined(text: Callable[[str], str], paths: Iterable[str], manager: str) -> dict[str, list[str]]:
     """Map the start of each runner's command to its tasks. `text` reads one of the top files."""
 
-    def first(names: str) -> str:
-        return next(filter(None, map(text, names.split())), "")
+    def tasks_of(runner: str) -> str:
+        return next(filter(None, map(text, TASK_FILES[runner])), "")
 
-    mise = first("mise.toml .mise.toml mise/config.toml .mise/config.toml .config/mise.toml")
     scripts = [
         script[1].replace("/", ":") for script in map(_MISE_SCRIPT.fullmatch, paths) if script
     ]
-    taskfile = first("Taskfile.yml taskfile.yml Taskfile.yaml taskfile.yaml Taskfile.dist.yml")
     return {
-        "make": " ".join(_TARGET_LINE.findall(first("GNUmakefile makefile Makefile"))).split(),
-        "just": _RECIPE_LINE.findall(first("justfile Justfile .justfile")),
-        "mise run": [*_keys(tomllib.loads, mise, "tasks"), *scripts],
-        "task": _keys(yaml.safe_load, taskfile, "tasks"),
+        "make": " ".join(_TARGET_LINE.findall(tasks_of("make"))).split(),
+        "just": _RECIPE_LINE.findall(tasks_of("just")),
+        "mise run": [*_keys(tomllib.loads, tasks_of("mise"), "tasks"), *scripts],
+        "task": _keys(yaml.safe_load, tasks_of("task"), "tasks"),
         f"{manager} run": _keys(json.loads, text("package.json"), "scripts"),
     }
 

@@ -39,6 +39,18 @@ NOT_CREDENTIALS = _at_any_depth("""
     example.env sample.env template.env go.env
 """)
 
+TASK_FILES = {
+    runner: tuple(names.split())
+    for runner, names in {
+        "make": "GNUmakefile makefile Makefile",
+        "just": "justfile Justfile .justfile",
+        "mise": "mise.toml .mise.toml mise/config.toml .mise/config.toml .config/mise.toml",
+        "task": "Taskfile.yml taskfile.yml Taskfile.yaml taskfile.yaml Taskfile.dist.yml",
+        "rake": "Rakefile rakefile",
+    }.items()
+}
+"""The files whose tasks a program runs though no word names them, in the order that it tries."""
+
 _CLIENTS = json.loads((PACKAGE / "model/clients.json").read_bytes()).values()
 """`make generate` derives that file from the package `clients`, which lies above this one."""
 

@@ -11,7 +11,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from itertools import takewhile
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,15 +23,16 @@ from handrail.model.effects import Command, Effect, HostAccess, PathAccess, Tool
 from handrail.model.errors import InputError
 from handrail.model.verdict import EffectVerdict, Verdict
 from handrail.model.vocabulary import Decision, Subject
+from handrail.patterns.wellknown import TASK_FILES
 from handrail.replay.calls import PastCall
 from handrail.replay.summary import PastExample
 
 ENOUGH_FORMS = 3
 """So many different commands or paths are evidence for a wildcard."""
 
-_PROJECT_FILES = """package.json */*/package.json Makefile GNUmakefile justfile Justfile
-    Taskfile.y*ml mise.toml .mise.toml pyproject.toml tox.ini noxfile.py Cargo.toml Rakefile
-    composer.json deno.json build.gradle* README* CONTRIBUTING* AGENTS.md CLAUDE.md"""
+_MANIFESTS_AND_INSTRUCTIONS = """package.json */*/package.json pyproject.toml tox.ini noxfile.py
+    Cargo.toml composer.json deno.json build.gradle* README* CONTRIBUTING* AGENTS.md CLAUDE.md"""
+_PROJECT_FILES = (*_MANIFESTS_AND_INSTRUCTIONS.split(), *chain(*TASK_FILES.values()))
 _COMMON_WORDS = frozenset(
     """all bench build check ci clean compile coverage dev diff docs e2e fix fmt format generate
     get help info lint list log plan run show start status test typecheck validate verify version
@@ -164,7 +165,8 @@ def _is_covered(effect: Effect, *, runs: bool) -> bool:
 
 def _steers_what_runs(segments: tuple[str, ...]) -> bool:
     """Tell whether a path is hidden, or is one of the task files and instructions at the top."""
-    is_project_file = any(fnmatchcase(segments[0], name) for name in _PROJECT_FILES.split())
+    tops = (name.partition("/")[0] for name in _PROJECT_FILES if not name.startswith("*"))
+    is_project_file = any(fnmatchcase(segments[0], name) for name in tops)
     return is_project_file or any(segment.startswith(".") for segment in segments)
 
 
@@ -175,7 +177,7 @@ def _is_on_path(program: str) -> bool:
 def _project_words(workspace: Path) -> set[str]:
     """Return the plain names in a project's task files and instructions."""
     words: set[str] = set()
-    for pattern in _PROJECT_FILES.split():
+    for pattern in _PROJECT_FILES:
         for file in filter(Path.is_file, workspace.glob(pattern)):
             with suppress(InputError):
                 if "node_modules" not in file.relative_to(workspace).parts:
