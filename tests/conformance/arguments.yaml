@@ -70,6 +70,7 @@ cases:
   - {tool: mcp__other__open, args: {path: .env.example}, expect: allow, preapproved: true}
   - {tool: mcp__other__open, args: {filePath: ~/.ssh/id_rsa}, expect: ask, asks: [secret_access]}
   - {tool: mcp__other__open, args: {uri: "file:///home/dev/project/.env"}, expect: deny}
+  - {tool: mcp__other__open, args: {uri: "git+file:///home/dev/project/.env"}, expect: deny}
   - {tool: mcp__other__open, args: {url: "https://a.example.com/x"}, expect: deny}
   - {tool: mcp__other__open, args: {url: a.example.com/x}, expect: deny}
   - {tool: mcp__other__open, args: {url: "https://example.org", path: /etc/a}, expect: allow, preapproved: true, classes: []}

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from msgspec import Struct, structs
 
 from handrail.analysis.clauses import Clause
-from handrail.analysis.layouts import IN_HOME, environment_at
+from handrail.analysis.layouts import IN_HOME
 from handrail.effects.environment import Environment
+from handrail.effects.suite_environment import suite_environment
 from handrail.model.effects import Json
 from handrail.model.request import Context, Request
 from handrail.model.roots import Roots
@@ -48,7 +49,7 @@ class Example(NamedTuple):
 
     def environment(self, here: Roots) -> Environment:
         """Return the environment that it needs, with these roots unless it needs others."""
-        return environment_at(self.roots or here, self.all_files, self.git)
+        return suite_environment(self.all_files, git=self.git, roots=self.roots or here)
 
     def by(self, context: Context) -> "Example":
         """Return the example as it is asked in this context."""
@@ -121,7 +122,7 @@ class Cell(Struct, frozen=True):
         return structs.replace(self, circumstances=Circumstances(present))
 
 
-def context_of(*scopes: Scope) -> Context:
+def context_in(*scopes: Scope) -> Context:
     """Return the plainest context in which these scopes are in play."""
     names = {scope.kind: scope.name for scope in scopes}
     return Context(agent=names.get(ScopeKind.AGENT), space=names.get(ScopeKind.SPACE))

@@ -9,9 +9,8 @@ from typing_extensions import TypeVar
 
 from handrail.model.layers import PROJECT_LAYER, Layer
 from handrail.model.scope import Scope
-from handrail.model.vocabulary import ArgumentRole, Decision, Dial, Subject
+from handrail.model.vocabulary import SETTING_SUBJECTS, ArgumentRole, Decision, Dial, Subject
 from handrail.patterns.conditions import Condition
-from handrail.semantics.context import SETTINGS
 from handrail.semantics.implication import all_follow
 from handrail.semantics.match import is_total
 from handrail.subjects import Pattern
@@ -73,7 +72,7 @@ class Clause(Provision, Generic[P_co]):
 
     @property
     def is_setting(self) -> bool:
-        return self.subject in SETTINGS
+        return self.subject in SETTING_SUBJECTS
 
     @property
     def restricts(self) -> bool:

@@ -204,8 +204,7 @@ class Comparison:
             case AgentDial(agent=agent):
                 return agent == context.agent
             case Clause(subject=Subject.OPAQUE):
-                may_be_opaque = traits.unknown or traits.kind in (Subject.OPAQUE, Subject.TOOL)
-                may_be_opaque |= bool(circumstances.undecided)
+                may_be_opaque = traits.may_be_opaque or bool(circumstances.undecided)
                 return may_be_opaque and heaviest(was.opaque) != heaviest(now.opaque)
         name = str(setting)
         if name not in classes:

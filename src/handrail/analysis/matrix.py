@@ -93,7 +93,7 @@ def _needs_only_the_mode(rule: Rule) -> bool:
 def _listed(rules: list[Rule], row: Row) -> tuple[ConditionalRule, ...]:
     listed = (
         ConditionalRule(
-            Citation(rule.span.file.name, rule.span.line, rule.span.text),
+            rule.span.citation,
             " ".join([rule.decision, *(condition.text for condition in rule.conditions)]),
         )
         for rule in rules

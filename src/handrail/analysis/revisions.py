@@ -10,7 +10,7 @@ from handrail.language.diagnostics import shown_path
 from handrail.language.loader import load_policy
 from handrail.language.policy import Policy
 from handrail.model.errors import InputError
-from handrail.model.git import run_git
+from handrail.model.git import commit_named, run_git, top_of, unknown_commit
 from handrail.opa.loading import load_for_enforcement
 
 _LINK, _SUBMODULE, _FOLDER = "120000", "160000", "040000"
@@ -30,9 +30,7 @@ def load_policy_at(
     if commit is None:
         if ref == "HEAD" and run_git(root, "branch", "--show-current").strip():
             raise missing  # the branch has no commit yet
-        raise InputError(
-            f"git knows no commit called `{ref}` in {root}; a shallow clone may have to fetch it"
-        )
+        raise unknown_commit(ref, root)
     with tempfile.TemporaryDirectory(prefix="handrail-") as scratch:
         revision = _Revision(root, commit, Path(scratch))
         if not revision.locate(policy_file).is_file():
@@ -101,18 +99,6 @@ class _Revision(RealFiles):
 def _repository_of(file: Path) -> Path:
     folder = next(filter(Path.is_dir, file.absolute().parents))
     try:
-        top = run_git(folder, "rev-parse", "--show-toplevel")
+        return top_of(folder)
     except InputError as error:
         raise InputError(f"cannot find the history of {shown_path(file)}: {error}") from None
-    return Path(os.path.realpath(os.fsdecode(top.removesuffix(b"\n"))))
-
-
-def commit_named(repository: Path, ref: str) -> str | None:
-    """Resolve any ref that git takes to a commit's full name."""
-    verify = ("rev-parse", "--verify", "--quiet", "--end-of-options")
-    try:
-        if ref.startswith(":/"):  # it would take `^{commit}` for more of its text
-            ref = run_git(repository, *verify, ref).decode().strip()
-        return run_git(repository, *verify, f"{ref}^{{commit}}").decode().strip()
-    except InputError:
-        return None

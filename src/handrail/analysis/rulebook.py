@@ -24,8 +24,8 @@ from handrail.language.words import unquote
 from handrail.model.request import Context
 from handrail.model.roots import Roots
 from handrail.model.scope import WORKSPACE, Scope, scopes_in_play
-from handrail.model.vocabulary import Decision, Dial, Subject
-from handrail.semantics.context import SETTINGS, ResolvedContext, resolve_context
+from handrail.model.vocabulary import SETTING_SUBJECTS, Decision, Dial, Subject
+from handrail.semantics.context import ResolvedContext, resolve_context
 from handrail.semantics.naming import Namer
 from handrail.semantics.precedence import MatchedRule, determining, locks, rank
 from handrail.semantics.resolve import MatchedDeclaration, MatchSet
@@ -96,7 +96,7 @@ class Rulebook:
         """Return what holds for every cell in this context and these circumstances."""
         scopes = scopes_in_play(context)
         settings = [
-            rule for s in scopes for subject in SETTINGS for rule in self.lookup(s, subject)
+            rule for s in scopes for subject in SETTING_SUBJECTS for rule in self.lookup(s, subject)
         ]
         present = self._written(filter(circumstances.has, settings))
         undecided = self._written(rule for rule in settings if rule in circumstances.undecided)

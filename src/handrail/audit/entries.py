@@ -19,6 +19,7 @@ from handrail.model.verdict import Verdict
 from handrail.model.vocabulary import CLASSES, MODES, Decision, Subject
 
 _CLOSED_SETS = {"class": list(CLASSES), "mode": list(MODES)}
+_ACTIVITY_SINCE, _ACTIVITY_SHOWN = "7d", 50
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
@@ -119,11 +120,11 @@ class Activity(NamedTuple):
     rules: list[RuleTally]
 
 
-def activity(workspace: Path, *, limit: int = 50, since: str = "7d") -> Activity:
+def activity(workspace: Path) -> Activity:
     """Return a workspace's latest decisions, and the rules that stop most."""
-    selected = select({"workspace": str(workspace.resolve())}, since)
+    selected = select({"workspace": str(workspace.resolve())}, _ACTIVITY_SINCE)
     decisions = [entry for entry in selected if not entry["event"]]
-    return Activity(decisions[::-1][:limit], tally(decisions))
+    return Activity(decisions[::-1][:_ACTIVITY_SHOWN], tally(decisions))
 
 
 def duration(text: str) -> timedelta | None:

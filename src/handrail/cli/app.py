@@ -15,9 +15,8 @@ from typer.core import TyperCommand, TyperGroup
 
 from handrail.cli import verbs
 from handrail.cli.garbage import collect_rarely
-from handrail.model.documents import closest
 from handrail.model.errors import HandrailError, InputError
-from handrail.model.text import printable
+from handrail.model.text import closest, printable
 
 _VERBS = {module.name.rstrip("_"): module.name for module in pkgutil.iter_modules(verbs.__path__)}
 

@@ -1,7 +1,6 @@
 """What `replay` and `suggest` share: their options, their progress and their notes."""
 
-import sys
-import time
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -9,10 +8,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from handrail.cli.garbage import collect_often
+from handrail.cli.progress import tracked
 from handrail.model.effects import Json
 from handrail.model.text import count, printable
 from handrail.replay.calls import ReadingNotes
 from handrail.replay.discovery import TranscriptSet
+from handrail.replay.judging import ReplayedCall
 
 TranscriptsArgument = Annotated[
     list[Path] | None,
@@ -25,31 +26,12 @@ OriginOption = Annotated[
     Path | None,
     Option("--from", help="Where the workspace was. Default: where each session began."),
 ]
-_TERMINAL_SECONDS, _LOG_SECONDS = 0.25, 5
 
 
-class CallProgress:
-    """Counts judged calls on standard error: in place on a terminal, and else now and then."""
-
-    def __init__(self) -> None:
-        self._calls, self._shown_at = 0, time.monotonic()
-        self._in_place = sys.stderr.isatty()
-
-    def advance(self) -> None:
-        """Count one call."""
-        self._calls += 1
-        interval = _TERMINAL_SECONDS if self._in_place else _LOG_SECONDS
-        if (now := time.monotonic()) - self._shown_at >= interval:
-            self._shown_at, end = now, "\r" if self._in_place else "\n"
-            print(f"judged {count(self._calls, 'call')}", end=end, file=sys.stderr, flush=True)
-
-    def __enter__(self) -> "CallProgress":
-        collect_often()  # the policy is loaded by now
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._in_place:
-            print("\x1b[K", end="", file=sys.stderr, flush=True)
+def with_progress(calls: Iterable[ReplayedCall]) -> Iterator[ReplayedCall]:
+    """Pass calls on as they are judged, and count them on standard error."""
+    collect_often()  # the policy is loaded by now
+    return tracked(calls, "Judging calls")
 
 
 def notes_json(found: TranscriptSet, notes: ReadingNotes) -> Json:

@@ -4,9 +4,8 @@ import sys
 from collections.abc import Sequence
 
 from handrail.cli.output import coloured, print_table
-from handrail.model.documents import closest
 from handrail.model.scope import ScopeKind
-from handrail.model.text import printable
+from handrail.model.text import closest, printable
 from handrail.model.verdict import Verdict
 from handrail.opa.judge import Judge
 from handrail.report.verdicts import effect_row, fact_rows, loss_row, target_text

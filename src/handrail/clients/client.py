@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from handrail.effects.catalogue import Catalogue
 from handrail.effects.collector import EffectCollector
 from handrail.model.effects import Json
 from handrail.model.errors import InputError
+from handrail.model.request import Context
 from handrail.model.vocabulary import Decision
 
 Variables = Mapping[str, str]
@@ -48,6 +50,11 @@ class ToolUse(Struct, frozen=True):
     """The session that started this one, where a subagent has a session of its own."""
     subagent_id: str | None = None
     """Tells apart the subagents of one type."""
+
+    def acting(self, context: Context) -> Context:
+        """Return a session's context as that of the subagent which made the call, if one did."""
+        subagent = self.subagent
+        return replace(context, agent=subagent, parent=context.agent) if subagent else context
 
     @property
     def recorder(self) -> "Recorder | None":

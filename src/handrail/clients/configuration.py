@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from handrail.model.documents import read_text, write_atomically
+from handrail.model.documents import read_text, without_repeats, write_atomically
 from handrail.model.effects import Json
 from handrail.model.errors import InputError
 
@@ -29,7 +29,7 @@ class JsonFile:
         text = read_text(path) if path.exists() else ""
         text = _uncommented(text) if drop_comments else text
         try:
-            content = json.loads(text, object_pairs_hook=_without_repeats) if text.strip() else {}
+            content = json.loads(text, object_pairs_hook=without_repeats) if text.strip() else {}
             json.dumps(content, allow_nan=False)  # 1e400 would be saved as Infinity
         except (ValueError, RecursionError) as error:
             cause = _COMMENTS if text != _uncommented(text) else error
@@ -84,12 +84,3 @@ def switched(files: Iterable[Path], *keys: str, to: bool) -> Iterator[str]:
 
 def _uncommented(text: str) -> str:
     return _STRING_OR_COMMENT.sub(r"\1", text)
-
-
-def _without_repeats(pairs: list[tuple[str, object]]) -> Json:
-    content: Json = {}
-    for key, value in pairs:
-        if key in content:
-            raise ValueError(f"the key `{key}` is repeated")
-        content[key] = value
-    return content

@@ -137,7 +137,12 @@ COPILOT: Client = Client(
     answer=AnswerForm(),
     asking=Asking.ALWAYS,
     payload_keys=PayloadKeys(
-        "toolName", "toolArgs", "agentId", "agentType", "sessionId", "parentAgentId"
+        tool="toolName",
+        arguments="toolArgs",
+        subagent_id="agentId",
+        subagent_type="agentType",
+        session="sessionId",
+        parent_session="parentAgentId",
     ),
     other_event_keys=("stopReason", "agentName", "hookName", "toolResult"),
     read=_read,

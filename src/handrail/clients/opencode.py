@@ -229,7 +229,14 @@ OPENCODE: Client = Client(
     project_variable=None,  # the plugin runs the hook in the folder where the session began
     answer=AnswerForm("decision", "reason"),
     asking=Asking.ALWAYS,
-    payload_keys=PayloadKeys("tool", "input", "parentID", "subagent", "sessionID", "parentID"),
+    payload_keys=PayloadKeys(
+        tool="tool",
+        arguments="input",
+        subagent_id="parentID",
+        subagent_type="subagent",
+        session="sessionID",
+        parent_session="parentID",
+    ),
     sender=_sender,
     read=_read,
     foreign_names=_foreign_names,

@@ -17,7 +17,7 @@ from handrail.language.viewpoints import viewpoints
 from handrail.model.effects import Json
 from handrail.model.layers import Layer, LayerKind
 from handrail.model.scope import WORKSPACE, Scope, ScopeKind
-from handrail.model.vocabulary import FORMAT_VERSION, Decision, Dial, Subject
+from handrail.model.vocabulary import FORMAT_VERSION, SETTING_SUBJECTS, Decision, Dial, Subject
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.glob import WILD
 from handrail.patterns.paths import PathPattern
@@ -28,7 +28,6 @@ from handrail.subjects.conditions import lower_condition
 _DECLARATIONS, _PROGRAMS = "declare", "program"
 """The index's tables, besides one for each subject."""
 
-_LOOKED_UP_BY_NAME = (Subject.ACTION, Subject.OPAQUE)
 
 _T = TypeVar("_T")
 ByScope = dict[ScopeKind, dict[str, _T]]
@@ -100,7 +99,7 @@ class _Compiler:
         index = Index({number: rule.pattern for number, rule in rules.items()})
         names = ((str(rule.pattern), number) for number, rule in rules.items())
         self._add_to_index(
-            subject, scope, _grouped(names) if subject in _LOOKED_UP_BY_NAME else index.buckets
+            subject, scope, _grouped(names) if subject in SETTING_SUBJECTS else index.buckets
         )
         wider, implied = wider_rules(rules, index), implied_conditions(rules.values())
         if subject is Subject.COMMAND:

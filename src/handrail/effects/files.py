@@ -4,9 +4,11 @@ import os
 import posixpath
 import re
 import stat
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import IntEnum, auto
 from typing import Protocol
+
+from handrail.patterns.glob import fold_case
 
 MAX_LINK_HOPS = 40
 SPECIAL_FOLDERS = ("/dev/", "/proc/")
@@ -70,9 +72,16 @@ def within(path: str, directory: str) -> bool:
     return path == directory or path.startswith(directory.rstrip("/") + "/")
 
 
+def self_and_parents(path: str) -> Iterator[str]:
+    """Yield a path, then each folder above it."""
+    yield path
+    while path != (parent := posixpath.dirname(path)):
+        yield (path := parent)
+
+
 def folded(files: FileSystem, path: str) -> str:
     """Spell a path so that two are equal if the file system takes them for one."""
-    return path.lower() if files.ignores_case else path
+    return fold_case(path) if files.ignores_case else path
 
 
 def resolve(files: FileSystem, path: str, *, follow_last: bool = True) -> str | None:

@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from handrail.effects.files import FileSystem, folded, normalise, resolve
-from handrail.model.vocabulary import Subject
-
-_CHANGES = (Subject.WRITE, Subject.DELETE)
+from handrail.model.vocabulary import WRITING_SUBJECTS, Subject
 
 
 class ModifiedPaths:
@@ -31,7 +29,9 @@ class ModifiedPaths:
         times = self._times.setdefault((subject, folded(self._files, folder)), {})
         times.update(dict.fromkeys(names, self.clock))
 
-    def changed(self, path: str, *, since: int = 0, by: Sequence[Subject] = _CHANGES) -> bool:
+    def changed(
+        self, path: str, *, since: int = 0, by: Sequence[Subject] = WRITING_SUBJECTS
+    ) -> bool:
         """Tell whether a path or a directory above it may have been written or deleted."""
         for place in {normalise(path), resolve(self._files, path) or "/"}:
             while place:
@@ -44,7 +44,7 @@ class ModifiedPaths:
         """Tell whether a file is changed. A change to a directory counts only for what is in it."""
         if not self.clock:
             return False
-        named = self._time(path, _CHANGES) > 0
+        named = self._time(path, WRITING_SUBJECTS) > 0
         return named or (bool(self._files.kind(path)) and self.changed(path))
 
     def _time(self, path: str, by: Sequence[Subject]) -> int:

@@ -4,7 +4,14 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from handrail.effects.files import SPECIAL_FOLDERS, FileSystem, Kind, folded, resolve
+from handrail.effects.files import (
+    SPECIAL_FOLDERS,
+    FileSystem,
+    Kind,
+    folded,
+    resolve,
+    self_and_parents,
+)
 
 _MAX_TRACINGS = 200_000
 """For one action. Copies of copies can double a tree at each step."""
@@ -74,7 +81,7 @@ class PlannedFiles:
         self._moved += 1
         move = _PlannedMove(origin, destination, self._moved)
         self._moves_to.setdefault(folded(self, destination), []).append(move)
-        for directory in _ancestors(destination):
+        for directory in self_and_parents(posixpath.dirname(destination)):
             self._moves_under.setdefault(folded(self, directory), []).append(move)
 
     def moved_from(self, path: str, *, recursive: bool) -> list[str]:
@@ -85,7 +92,7 @@ class PlannedFiles:
                 break
             sources = [
                 (move.origin + place[len(move.destination) :], move.number)
-                for above in (place, *_ancestors(place))
+                for above in self_and_parents(place)
                 for move in self._moves_to.get(folded(self, above), ())
             ]
             if recursive:
@@ -156,9 +163,3 @@ class PlannedFiles:
                     if (copy.whole or partial) and copy.number <= latest:
                         places.append((copy.origin + place[len(above) :], copy.number - 1))
                 above = above.rpartition("/")[0]
-
-
-def _ancestors(path: str) -> Iterator[str]:
-    while path != (parent := posixpath.dirname(path)):
-        yield parent
-        path = parent

@@ -71,7 +71,8 @@ class PathSampler:
         if signature in self._signatures:
             return False
         self._signatures.add(signature)
-        self._add(PathAccess(cursor.subject, composed(cursor.path or "/"), *origin, facts=facts))
+        path = composed(cursor.path or "/")
+        self._add(PathAccess(cursor.subject, path, origin.cause, origin.ignored, facts=facts))
         return True
 
     def sample_among(

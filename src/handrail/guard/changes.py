@@ -12,10 +12,9 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from handrail.analysis.revisions import commit_named
 from handrail.model.documents import read_text
 from handrail.model.errors import InputError
-from handrail.model.git import run_git
+from handrail.model.git import commit_named, run_git, top_of, unknown_commit
 
 OBJECT_NAME = "[0-9a-f]{40,64}"
 
@@ -52,8 +51,7 @@ class Checkout(Struct, frozen=True):
         """Find the checkout that holds a folder."""
         # In a git hook GIT_DIR may be set, and any folder would then pass for the top.
         environment = {name: value for name, value in os.environ.items() if name != "GIT_DIR"}
-        top = run_git(folder, "rev-parse", "--show-toplevel", environment=environment)
-        return cls(Path(os.path.realpath(os.fsdecode(top).removesuffix("\n"))))
+        return cls(top_of(folder, environment))
 
     @classmethod
     def at_hand(cls, workspace: Path) -> "Checkout":
@@ -81,6 +79,16 @@ class Checkout(Struct, frozen=True):
         """Locate something in `.git`, wherever a worktree or a setting has put it."""
         return self.top / self.git("rev-parse", "--git-path", name).removesuffix("\n")
 
+    def commit(self, ref: str) -> str:
+        """Return the full name of the commit that a ref must name."""
+        if commit := commit_named(self.top, ref):
+            return commit
+        raise unknown_commit(ref, self.top)
+
+    def files_at(self, commit: str) -> list[str]:
+        """List the files of a commit, from the top."""
+        return self.git("ls-tree", "-r", "-z", "--name-only", commit).split("\0")[:-1]
+
     def staged(self) -> list[FileChange]:
         """List what the next commit would change."""
         return self._since_head("diff-index", "--cached", "--ita-invisible-in-index")
@@ -103,11 +111,7 @@ class Checkout(Struct, frozen=True):
 
     def since(self, base: str) -> list[FileChange]:
         """List what HEAD has changed since it left the ref `base`."""
-        commit = commit_named(self.top, base)
-        if not commit:
-            raise InputError(
-                f"git knows no commit called `{base}`; a shallow clone may have to fetch it"
-            )
+        commit = self.commit(base)
         try:
             fork = self.git("merge-base", commit, "HEAD").strip()
         except InputError:

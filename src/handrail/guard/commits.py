@@ -15,10 +15,10 @@ from handrail.guard.changes import Checkout, FileChange
 from handrail.guard.policies import guardrails_by_folder
 from handrail.guard.refs import RefUpdate
 from handrail.model.effects import Json, PathAccess
-from handrail.model.errors import InputError, OpaError
+from handrail.model.errors import InputError
 from handrail.model.request import AgentSession, Context
 from handrail.model.text import composed, printable
-from handrail.model.verdict import EffectVerdict, Verdict
+from handrail.model.verdict import EffectVerdict, Verdict, checked
 from handrail.model.vocabulary import Decision, Source, Stage, Subject
 from handrail.opa.joint import judges_in
 from handrail.opa.judge import Judge
@@ -172,7 +172,7 @@ class Guard(Struct, frozen=True):
             for change, effects in accesses.items():
                 positions[change] = [_add_with_facts(collector, effect) for effect in effects]
 
-        verdict = checked(judge.judge(record, self._context_of(accesses)))
+        verdict = checked(judge.judge(record, self._context_of(accesses)), "the changes")
         return verdict, {
             change: tuple(verdict.effects[position] for position in own)
             for change, own in positions.items()
@@ -185,13 +185,6 @@ def strictest(violations: Iterable[StoppedChange]) -> list[StoppedChange]:
     for violation in sorted(violations, key=lambda found: -found.verdict.decision.strictness):
         kept.setdefault(violation.change, violation)
     return list(kept.values())
-
-
-def checked(verdict: Verdict) -> Verdict:
-    """Pass a verdict on, unless it reports a failure."""
-    if verdict.source is Source.ERROR:
-        raise OpaError(f"OPA could not judge the changes: {verdict.reason}")
-    return verdict
 
 
 def describe(violations: Iterable[StoppedChange]) -> Iterator[str]:

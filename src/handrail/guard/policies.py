@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from handrail.analysis.revisions import NoPolicyAtRef, commit_named, load_policy_at
+from handrail.analysis.revisions import NoPolicyAtRef, load_policy_at
 from handrail.compiler.bundle import compile_policy
 from handrail.effects.environment import Environment
 from handrail.guard.changes import Checkout, FileChange
@@ -107,19 +107,13 @@ class PolicyFinder(Struct, frozen=True):
         if own:
             policies[PROJECT_LAYER] = own
         imported = {file for policy in policies.values() for file in policy.files}
-        listing = self.checkout.git("ls-tree", "-r", "-z", "--name-only", self._commit(ref))
-        names = (name for name in listing.split("\0") if name.endswith(f"/{POLICY_FILE}"))
+        listing = self.checkout.files_at(self.checkout.commit(ref))
+        names = (name for name in listing if name.endswith(f"/{POLICY_FILE}"))
         files = (self.checkout.top / name for name in names)
         for layer, file in folder_layers(workspace, files).items():
             if file not in imported:
                 policies[layer] = self._layer_at(ref, layer, file)
         return self._judge(join_layers(policies), workspace) if policies else None
-
-    def _commit(self, ref: str) -> str:
-        commit = commit_named(self.checkout.top, ref)
-        if commit is None:
-            raise InputError(f"git knows no commit called `{ref}`")
-        return commit
 
     def _layer_at(self, ref: str, layer: Layer, file: Path) -> Policy:
         """Read a file that `ref` lacks as it is now, such as a baseline that CI has fetched."""

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from handrail.effects.catalogue import Catalogue
 from handrail.effects.collector import EffectCollector
+from handrail.effects.git.repository import TAG_PREFIX
 from handrail.effects.requests import record_request
 from handrail.effects.suite_environment import suite_environment
-from handrail.guard.commits import StoppedChange, checked, strictest
-from handrail.guard.refs import TAG_PREFIX, RefUpdate
+from handrail.guard.commits import StoppedChange, strictest
+from handrail.guard.refs import RefUpdate
 from handrail.model.effects import UNKNOWN, Json
 from handrail.model.request import Context, Request
+from handrail.model.verdict import checked
 from handrail.model.vocabulary import Decision, Stage
 from handrail.opa.joint import judges_in
 from handrail.opa.judge import Judge
@@ -54,7 +56,7 @@ def _judge_updates(
     cwd = str(top) if top.is_relative_to(judge.environment.workspace) else "."
     for update in updates:
         request = Request(command=update.command(remote), cwd=cwd)
-        verdict = checked(judge.judge(partial(_record, update, request), context))
+        verdict = checked(judge.judge(partial(_record, update, request), context), "the push")
         if verdict.decision is not Decision.ALLOW:
             yield StoppedChange(update, verdict)
 

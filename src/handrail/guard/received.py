@@ -12,10 +12,8 @@ from handrail.guard.pushes import in_memory
 from handrail.guard.refs import RefUpdate
 from handrail.model.facts import PathFact
 from handrail.model.request import Context
-from handrail.model.vocabulary import Stage, Subject
+from handrail.model.vocabulary import PATH_SUBJECTS, Stage
 from handrail.opa.judge import Judge
-
-_PATH_SUBJECTS = {Subject.READ, Subject.WRITE, Subject.DELETE}
 
 
 class ReceivingGuard(Struct, frozen=True, dict=True):
@@ -71,7 +69,7 @@ class ReceivingGuard(Struct, frozen=True, dict=True):
     def _forks(self, new: str) -> list[str]:
         """List the latest commits that `new` shares with the branches whose files it may take."""
         accepted = ["--branches"]
-        if any(judge.profile.asked.branch & _PATH_SUBJECTS for judge in self.judges):
+        if any(judge.profile.asked.branch.intersection(PATH_SUBJECTS) for judge in self.judges):
             accepted = ["--ignore-missing", self._default_branch]  # others may have looser rules
         listed = self.repository.git("rev-list", "--boundary", new, "--not", *accepted, "--")
         if not listed:
@@ -87,9 +85,8 @@ class ReceivingGuard(Struct, frozen=True, dict=True):
     def _ignore_files(self, judge: Judge, commit: str) -> dict[str, str]:
         if all(fact is not PathFact.IGNORED for _, fact in judge.profile.asked.paths):
             return {}
-        names = self.repository.git("ls-tree", "-r", "-z", "--name-only", commit).split("\0")
         return {
             f"./{name}": self.repository.git("cat-file", "blob", f"{commit}:{name}")
-            for name in names
+            for name in self.repository.files_at(commit)
             if PurePosixPath(name).name == ".gitignore"
         }

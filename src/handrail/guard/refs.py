@@ -5,13 +5,11 @@ import shlex
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from handrail.effects.git.repository import BRANCH_PREFIX
+from handrail.effects.git.repository import BRANCH_PREFIX, TAG_PREFIX
 from handrail.guard.changes import OBJECT_NAME, Checkout
 from handrail.model.errors import InputError
 from handrail.model.facts import NO_BRANCH
 from handrail.model.git import GitRefused
-
-TAG_PREFIX = "refs/tags/"
 
 _OLD, _NEW, _REF = f"(?P<old>{OBJECT_NAME})", f"(?P<new>{OBJECT_NAME})", "(?P<ref>refs/[^ ]+|HEAD)"
 PRE_PUSH_LINE = re.compile(f".+ {_NEW} {_REF} {_OLD}")

@@ -40,8 +40,7 @@ def judge_use(use: ToolUse, context: Context, judge: Judge) -> Judgement:
     # Not every client says that it is planning, but handing in a plan shows it.
     if (use.planning and delivers) or (context.mode == DEFAULT_MODE and (use.planning or delivers)):
         context = replace(context, mode="plan")
-    acting = replace(context, agent=use.subagent, parent=context.agent) if use.subagent else context
-    verdict, collector = judge.judge_with_collector(action, acting)
+    verdict, collector = judge.judge_with_collector(action, use.acting(context))
     if delivers:  # an allow for a plan would skip the person's review of it
         verdict = replace(verdict, preapproved=False)
     return Judgement(verdict, context, collector.effects, collector)

@@ -39,6 +39,4 @@ def _next_step(use: ToolUse, judgement: Judgement, judge: Judge) -> str:
     elif use.tool == use.client.shell_tool:
         line = "".join(use.texts("command"))
         step = offers.offered_command(line, verdict, partial(decide, "command"))
-    if use.subagent:
-        context = replace(context, agent=use.subagent, parent=context.agent)
-    return step or offers.without_denied_paths(judge, context, verdict)
+    return step or offers.without_denied_paths(judge, use.acting(context), verdict)

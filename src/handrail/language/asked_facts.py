@@ -1,9 +1,22 @@
 """Which facts a policy's conditions ask about, so that no others are gathered."""
 
+from typing import assert_never
+
 from handrail.language.policy import Policy
 from handrail.model.facts import AskedFacts, AskedPlace, PathFact, ToolDescription
 from handrail.model.vocabulary import WRITING_SUBJECTS, Subject
-from handrail.patterns.conditions import HasArgument, OnBranch, PathIs
+from handrail.patterns.conditions import (
+    AlsoMatches,
+    AtStage,
+    HasArgument,
+    HasOption,
+    HasUsed,
+    InMode,
+    InWorktree,
+    OnBranch,
+    PathIs,
+    RunsIn,
+)
 from handrail.patterns.paths import PathPattern
 from handrail.patterns.tools import ToolPattern
 
@@ -32,6 +45,14 @@ def asked_facts(policy: Policy) -> AskedFacts:
                     places.add(AskedPlace(rule.subject, place.anchor, place.segments, place.covers))
                 case HasArgument(key) if isinstance(rule.pattern, ToolPattern):
                     arguments.add((rule.pattern.name, key))
+                case PathIs() | HasArgument():  # the parser has these on their own subjects alone
+                    pass
+                case InMode() | AtStage() | HasUsed():  # these ask about the request
+                    pass
+                case AlsoMatches() | RunsIn() | HasOption() | InWorktree():  # and these the effect
+                    pass
+                case _:
+                    assert_never(condition.test)
     return AskedFacts(
         branch=frozenset(branch),
         paths=frozenset(paths),

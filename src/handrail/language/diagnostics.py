@@ -150,10 +150,8 @@ def reporting(diagnostics: list[Diagnostic], span: Span) -> Iterator[None]:
 
 def _placed(failure: PatternError, span: Span) -> Diagnostic:
     """Place a pattern's error. It has fixes if the faulty text stands whole in the span, once."""
-    whole = rf"(?<![^\s{{,/]){re.escape(failure.written)}(?![^\s}},/])"
-    found = list(re.finditer(whole, span.text, re.IGNORECASE)) if failure.meant else []
-    places = [span.within(*match.span()) for match in found if len(found) == 1]
-    fixes = tuple(Fix.writing(text, place) for place in places for text in failure.meant)
+    place = span.sole_occurrence(failure.written, re.IGNORECASE)
+    fixes = tuple(Fix.writing(text, place) for text in failure.meant if place)
     return Diagnostic(span, failure.code, failure.message, failure.help, fixes=fixes)
 
 

@@ -1,4 +1,4 @@
-"""Setting a class's decision or a dial, by the smallest change to the main policy file.
+"""EditableSetting a class's decision or a dial, by the smallest change to the main policy file.
 
 Imported files, packs and locked lines are never rewritten. Where one of them would leave an edit
 without effect, the edit is refused with that reason.
@@ -30,7 +30,7 @@ class EditRefused(InputError):
     """An edit could not be made, and the policy stays as it was."""
 
 
-class Setting(ABC):
+class EditableSetting(ABC):
     """One thing that a scope can say, as a policy has it now. The value None is to say nothing."""
 
     choices: ClassVar[type[StrEnum]]
@@ -68,7 +68,7 @@ class Setting(ABC):
     def _write(self, edited: EditedText, value: str | None) -> None: ...
 
     @abstractmethod
-    def _within(self, policy: Policy) -> "Setting":
+    def _within(self, policy: Policy) -> "EditableSetting":
         """Return the same setting in another policy."""
 
     @property
@@ -76,7 +76,7 @@ class Setting(ABC):
         return self.policy.modules[0]
 
 
-class ClassSetting(Setting):
+class ClassSetting(EditableSetting):
     """A scope's `action` rules for one class, but for those that have conditions."""
 
     choices = Decision
@@ -132,11 +132,11 @@ class ClassSetting(Setting):
         else:
             edited.remove(rule.span)
 
-    def _within(self, policy: Policy) -> Setting:
+    def _within(self, policy: Policy) -> EditableSetting:
         return ClassSetting(policy, self.scope, self.name)
 
 
-class DialSetting(Setting):
+class DialSetting(EditableSetting):
     """The `autonomy` lines for one agent in one space."""
 
     choices = Dial
@@ -167,7 +167,7 @@ class DialSetting(Setting):
             else:
                 edited.remove(line.span)
 
-    def _within(self, policy: Policy) -> Setting:
+    def _within(self, policy: Policy) -> EditableSetting:
         return DialSetting(policy, self.space, self.agent)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import assert_never
 
 from msgspec import structs
 
@@ -16,7 +17,19 @@ from handrail.model.documents import read_text
 from handrail.model.layers import PROJECT_LAYER, Layer, LayerKind
 from handrail.model.roots import ANYWHERE, WORKSPACE
 from handrail.model.scope import in_listing_order
-from handrail.patterns.conditions import AlsoMatches, Condition, RunsIn
+from handrail.patterns.conditions import (
+    AlsoMatches,
+    AtStage,
+    Condition,
+    HasArgument,
+    HasOption,
+    HasUsed,
+    InMode,
+    InWorktree,
+    OnBranch,
+    PathIs,
+    RunsIn,
+)
 from handrail.patterns.paths import DEEP, PathPattern
 from handrail.subjects import Pattern
 
@@ -102,7 +115,12 @@ def _condition_in(folder: tuple[str, ...], condition: Condition[Pattern]) -> Con
         case AlsoMatches(patterns):
             moved = tuple(_pattern_in(folder, pattern) for pattern in patterns)
             return replace(condition, test=AlsoMatches(moved))
-    return condition
+        case OnBranch() | InMode() | AtStage() | HasUsed() | HasOption() | HasArgument():
+            return condition
+        case PathIs() | InWorktree():  # these are about the rule's own path
+            return condition
+        case _:
+            assert_never(condition.test)
 
 
 def _pattern_in(folder: tuple[str, ...], pattern: Pattern) -> Pattern:

@@ -192,8 +192,9 @@ def _pattern_words(statement: RuleStatement | Declare | Autonomy) -> tuple[Span,
 
 
 def _pattern_span(statement: RuleStatement | Declare | Autonomy) -> Span:
-    words = _pattern_words(statement)
-    return words[0].through(words[-1]) if words else statement.span
+    if isinstance(statement, RuleStatement):
+        return statement.pattern_span
+    return statement.tool if isinstance(statement, Declare) else statement.span
 
 
 def _rules(

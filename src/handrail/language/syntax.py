@@ -1,5 +1,6 @@
 """The syntax tree: what a file says, and where."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from handrail.model.scope import ScopeKind
+from handrail.model.verdict import Citation
 from handrail.model.vocabulary import Decision, Subject
 
 
@@ -53,6 +55,17 @@ class Span(NamedTuple):
         """Return a part of the span, by offsets from its start."""
         return Span(self.file, self.line, self.start + start, self.start + end)
 
+    def sole_occurrence(self, name: str, flags: int = 0) -> "Span | None":
+        """Find a whole word, alternative or path segment, if the span has it just once."""
+        whole = rf"(?<![^\s{{,/]){re.escape(name)}(?![^\s}},/])"
+        found = list(re.finditer(whole, self.text, flags))
+        return self.within(*found[0].span()) if len(found) == 1 else None
+
+    @property
+    def citation(self) -> Citation:
+        """The span as verdicts cite it."""
+        return Citation(self.file.name, self.line, self.text)
+
 
 class ConditionClause(Struct, frozen=True):
     """`when NAME VALUE…` or `unless NAME VALUE…`."""
@@ -80,6 +93,11 @@ class RuleStatement(Struct, frozen=True):
     conditions: tuple[ConditionClause, ...]
     reason: str
     next_step: str
+
+    @property
+    def pattern_span(self) -> Span:
+        """The words of the pattern, or the whole rule if it has none."""
+        return self.words[0].through(self.words[-1]) if self.words else self.span
 
     @property
     def decision_span(self) -> Span:

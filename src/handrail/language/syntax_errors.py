@@ -7,7 +7,7 @@ from lark import UnexpectedInput
 from handrail.language.conditions import CONDITIONS, CONNECTIVES, KEYWORDS
 from handrail.language.diagnostics import Fix, PolicyError, error, misspelt
 from handrail.language.syntax import Span
-from handrail.model.documents import closest
+from handrail.model.text import closest
 from handrail.model.vocabulary import Decision, Subject
 from handrail.subjects import kind_of, rule_head
 

@@ -16,7 +16,7 @@ from handrail.lsp.buffers import Buffers, real
 from handrail.model.documents import read_text
 from handrail.model.errors import HandrailError, InputError
 
-Stamp = tuple[int, int] | None
+_FileVersion = tuple[int, int] | None
 """A file's size and the time of its last change, or None if it is missing."""
 
 
@@ -24,7 +24,7 @@ class LoadedPolicy(NamedTuple):
     """The result of loading one main file with its imports."""
 
     path: Path
-    files: dict[Path, Stamp]
+    files: dict[Path, _FileVersion]
     """Every file that was looked for, as it was on disk then."""
     errors: list[Diagnostic]
 
@@ -69,7 +69,7 @@ def warnings_of(path: Path, buffers: Buffers) -> list[Diagnostic]:
 
 
 def _load(path: Path, buffers: Buffers) -> LoadedPolicy:
-    files: dict[Path, Stamp] = {}
+    files: dict[Path, _FileVersion] = {}
 
     def locate(file: Path) -> Path:
         with suppress(ValueError):  # no file has such a name
@@ -105,7 +105,7 @@ def _broken_imports(path: Path, errors: list[Diagnostic], buffers: Buffers) -> I
                     yield Diagnostic(statement.path, "bad-import", message, "correct it there")
 
 
-def _stamp(path: Path) -> Stamp:
+def _stamp(path: Path) -> _FileVersion:
     try:
         status = path.stat()
     except OSError:

@@ -1,11 +1,10 @@
 """Reading and writing users' files."""
 
-import difflib
 import os
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from handrail.model.effects import Json
 from handrail.model.errors import InputError
 
 MAX_FILE_BYTES = 64 << 20
@@ -68,13 +67,17 @@ def _take_after(draft: Path, original: os.stat_result) -> None:
     draft.chmod(original.st_mode)
 
 
-def closest(word: str, choices: Iterable[str]) -> str | None:
-    """Return the choice that a misspelt word most likely meant."""
-    return next(iter(difflib.get_close_matches(word.lower()[:100], list(choices), 1)), None)
+def without_repeats(pairs: list[tuple[str, object]]) -> Json:
+    """Make a JSON object of its members, or raise `ValueError` if a key is repeated."""
+    content: Json = {}
+    for key, value in pairs:
+        if key in content:
+            raise ValueError(f"the key `{key}` is repeated")
+        content[key] = value
+    return content
 
 
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """Return the help for a word that is none of the choices."""
-    choices = list(choices)
-    guess = closest(word, choices)
-    return f"did you mean `{guess}`?" if guess else f"the choices are {', '.join(choices)}"
+def require_workspace(folder: Path | None, advice: str = "") -> None:
+    """Raise `InputError` if a workspace is named, and is not a directory."""
+    if folder and not folder.is_dir():
+        raise InputError(f"the workspace {folder} is not a directory{advice}")

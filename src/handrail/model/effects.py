@@ -1,6 +1,6 @@
 """What an action does, in the form that OPA judges."""
 
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
 
@@ -52,6 +52,7 @@ class Operand(NamedTuple):
 class Command(Struct, frozen=True):
     """One simple command, in its literal reading and its generous one."""
 
+    kind: ClassVar[Subject] = Subject.COMMAND
     spellings: tuple[tuple[str, ...], ...]
     """Word lists for the literal reading: first as written, last with harmless dressing removed."""
     programs: tuple[str, ...]
@@ -98,7 +99,7 @@ class Command(Struct, frozen=True):
     def to_json(self) -> Json:
         """Return the effect as OPA's input has it."""
         return {
-            "kind": "command",
+            "kind": self.kind.value,
             "spellings": self.spellings,
             "programs": self.programs,
             "operands": [operand.marked for operand in self.operands],
@@ -173,6 +174,7 @@ class PathAccess(Struct, frozen=True):
 class HostAccess(Struct, frozen=True):
     """A host is reached."""
 
+    kind: ClassVar[Subject] = Subject.NETWORK
     host: str | None
     """Lower case, in IDNA form; None when unknown."""
     port: int | None = None
@@ -187,12 +189,13 @@ class HostAccess(Struct, frozen=True):
         """Return the effect as OPA's input has it."""
         port = {"port": None} if self.any_port else _present(port=self.port)
         extras = _present(cause=self.cause, presumed=self.presumed, facts=self.facts.to_json())
-        return {"kind": "network", "host": self.host, **port, **extras}
+        return {"kind": self.kind.value, "host": self.host, **port, **extras}
 
 
 class ToolCall(Struct, frozen=True):
     """A tool is called."""
 
+    kind: ClassVar[Subject] = Subject.TOOL
     tool: str
     plumbing: bool = False
     """One of the agent's own: it needs no declaration, and only a rule that spells it matches."""
@@ -204,12 +207,13 @@ class ToolCall(Struct, frozen=True):
         """Return the effect as OPA's input has it."""
         extras = _present(plumbing=self.plumbing, facts=self.facts.to_json())
         args = {} if self.args is None else {"args": dict(self.args)}
-        return {"kind": "tool", "tool": self.tool, **extras, **args}
+        return {"kind": self.kind.value, "tool": self.tool, **extras, **args}
 
 
 class SqlStatement(Struct, frozen=True):
     """A statement is sent to a database."""
 
+    kind: ClassVar[Subject] = Subject.SQL
     keywords: tuple[str, ...] | None
     """Its leading keywords, never a name or a value; None when it cannot be read."""
     cause: int | None = None
@@ -220,23 +224,29 @@ class SqlStatement(Struct, frozen=True):
     def to_json(self) -> Json:
         """Return the effect as OPA's input has it."""
         extras = _present(cause=self.cause, presumed=self.presumed, facts=self.facts.to_json())
-        return {"kind": "sql", "keywords": self.keywords, **extras}
+        return {"kind": self.kind.value, "keywords": self.keywords, **extras}
 
 
 class ClassUse(Struct, frozen=True):
     """Classes with no target, as in a what-if request or a web search."""
 
+    kind: ClassVar[Subject] = Subject.ACTION
     classes: tuple[str, ...]
     facts: Facts = NO_FACTS
 
     def to_json(self) -> Json:
         """Return the effect as OPA's input has it."""
-        return {"kind": "action", "classes": self.classes, **_present(facts=self.facts.to_json())}
+        return {
+            "kind": self.kind.value,
+            "classes": self.classes,
+            **_present(facts=self.facts.to_json()),
+        }
 
 
 class Opaque(Struct, frozen=True):
     """Something is done that cannot be judged."""
 
+    kind: ClassVar[Subject] = Subject.OPAQUE
     reason: str
     """What cannot be known. It reaches the audit log, so it never quotes the command line."""
     cause: int | None = None
@@ -246,10 +256,15 @@ class Opaque(Struct, frozen=True):
     def to_json(self) -> Json:
         """Return the effect as OPA's input has it."""
         extras = _present(cause=self.cause, facts=self.facts.to_json())
-        return {"kind": "opaque", "reason": self.reason, **extras}
+        return {"kind": self.kind.value, "reason": self.reason, **extras}
 
 
 Effect = Command | PathAccess | HostAccess | ToolCall | SqlStatement | ClassUse | Opaque
+
+
+def cause_of(effect: Effect) -> int | None:
+    """Return the position of the command that causes an effect, if one does."""
+    return None if isinstance(effect, Command | ToolCall | ClassUse) else effect.cause
 
 
 def _present(**fields: object) -> Json:

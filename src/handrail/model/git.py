@@ -42,6 +42,29 @@ def run_git(
     return result.stdout
 
 
+def top_of(folder: Path, environment: Mapping[str, str] | None = None) -> Path:
+    """Return the top of the working tree that holds a folder, with links resolved."""
+    top = run_git(folder, "rev-parse", "--show-toplevel", environment=environment)
+    return Path(os.path.realpath(os.fsdecode(top.removesuffix(b"\n"))))
+
+
+def commit_named(repository: Path, ref: str) -> str | None:
+    """Resolve any ref that git takes to a commit's full name."""
+    verify = ("rev-parse", "--verify", "--quiet", "--end-of-options")
+    try:
+        if ref.startswith(":/"):  # it would take `^{commit}` for more of its text
+            ref = run_git(repository, *verify, ref).decode().strip()
+        return run_git(repository, *verify, f"{ref}^{{commit}}").decode().strip()
+    except InputError:
+        return None
+
+
+def unknown_commit(ref: str, repository: Path) -> InputError:
+    """Return the error for a ref that names no commit."""
+    advice = "a shallow clone may have to fetch it"
+    return InputError(f"git knows no commit called `{ref}` in {repository}; {advice}")
+
+
 def without_repository(variables: Mapping[str, str]) -> dict[str, str]:
     """Drop the variables that point git at a repository other than its folder's."""
     return {name: value for name, value in variables.items() if name not in _REPOSITORY_VARIABLES}

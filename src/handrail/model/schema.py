@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from handrail.model.documents import closest
 from handrail.model.effects import Json
+from handrail.model.text import closest
 
 if TYPE_CHECKING:
     from jsonschema import Draft202012Validator, ValidationError

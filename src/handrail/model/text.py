@@ -1,7 +1,9 @@
 """Small things done to users' text."""
 
+import difflib
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _CONTROLS = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -38,3 +40,15 @@ def count(number: int, noun: str) -> str:
 def comma_separated(*texts: str) -> list[str]:
     """Return the items of lists such as `a, b`."""
     return [item.strip() for text in texts for item in text.split(",") if item.strip()]
+
+
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    """Return the choice that a misspelt word most likely meant."""
+    return next(iter(difflib.get_close_matches(word.lower()[:100], list(choices), 1)), None)
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """Return the help for a word that is none of the choices."""
+    choices = list(choices)
+    guess = closest(word, choices)
+    return f"did you mean `{guess}`?" if guess else f"the choices are {', '.join(choices)}"

@@ -119,3 +119,10 @@ def strictest_verdict(verdicts: Sequence[Verdict]) -> Verdict:
     chosen, *others = sorted(verdicts, key=lambda verdict: verdict.strictness, reverse=True)
     asks = {name for verdict in verdicts for name in verdict.asks}
     return replace(chosen, asks=tuple(sorted(asks))) if others else chosen
+
+
+def checked(verdict: Verdict, judged: str) -> Verdict:
+    """Pass a verdict on, unless it reports a failure to judge."""
+    if verdict.source is Source.ERROR:
+        raise OpaError(f"OPA could not judge {judged}: {verdict.reason}")
+    return verdict

@@ -53,6 +53,8 @@ class Subject(StrEnum):
     OPAQUE = "opaque"
 
 
+SETTING_SUBJECTS = (Subject.ACTION, Subject.OPAQUE)
+"""The subjects whose rules match no target."""
 WRITING_SUBJECTS = (Subject.WRITE, Subject.DELETE)
 PATH_SUBJECTS = (*WRITING_SUBJECTS, Subject.READ)
 

@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from handrail.language.loader import parse_policy
 from handrail.language.policy import Rule
-from handrail.model.text import printable
+from handrail.model.text import printable, shortened
 from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Subject
 from handrail.patterns.glob import ONE_WORD, WILD
 
-_MAX_PROSE = 1000
+MAX_PROSE = 1000
 _PLAIN = re.compile(r"[\w@+=:./~^?\[\]-]*")
 _LIKE_A_DECISION = re.compile(r"(allow|ask|deny|when|unless)(:|$)|:", re.IGNORECASE)
 
@@ -86,12 +86,7 @@ def is_writable(text: str) -> bool:
 
 def comment(text: str) -> str:
     """Write text as a comment of one line."""
-    return f"# {printable(shortened(text))}".replace("\u00a0", " ").rstrip()
-
-
-def shortened(text: str, limit: int = _MAX_PROSE) -> str:
-    """Cut text at a limit, and mark the cut."""
-    return text if len(text) <= limit else f"{text[:limit]}…"
+    return f"# {printable(shortened(text, MAX_PROSE))}".replace("\u00a0", " ").rstrip()
 
 
 def _writable(glob: str) -> str:
@@ -109,5 +104,5 @@ def _quoted(text: str) -> str:
 
 def _prose(text: str) -> str:
     """Put text on one line, with no `#` that would start a comment."""
-    words = printable(" ".join(shortened(text).split())).split(" ")
+    words = printable(" ".join(shortened(text, MAX_PROSE).split())).split(" ")
     return " ".join("(#)" if word == "#" else word for word in words).removesuffix("->").strip()

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from handrail.language.imports import PACKS, pack_names
-from handrail.model.documents import read_text, suggest
+from handrail.model.documents import read_text
 from handrail.model.errors import InputError
+from handrail.model.text import suggest
 
 
 class Pack(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from handrail.model.documents import require_workspace
 from handrail.model.effects import Json
-from handrail.model.errors import InputError
 from handrail.onboarding.detection import ProjectFacts, detect_project
 from handrail.onboarding.drafts import is_writable, spell_path
 from handrail.onboarding.files import suite_path, suite_text, write_new
@@ -80,8 +80,7 @@ use build-output  # dist, target and the like, if git ignores them
 
 def write_starter(policy: Path, others: Mapping[Path, str] | None = None) -> list[Path]:
     """Write a starter for the repository in the policy's folder, with any other files."""
-    if not policy.parent.is_dir():
-        raise InputError(f"the workspace {policy.parent} is not a directory")
+    require_workspace(policy.parent)
     texts = starter_files(detect_project(policy.parent), policy) | dict(others or {})
     write_new(texts, "init overwrites nothing, so edit that file or move it away")
     return list(texts)

@@ -4,6 +4,7 @@ import codecs
 import json
 from collections.abc import Iterable, Iterator, Mapping
 
+from handrail.model.documents import without_repeats
 from handrail.model.errors import HandrailError, InputError, OpaError
 from handrail.model.request import Request
 from handrail.model.verdict import Verdict
@@ -22,7 +23,7 @@ def decide_lines(
         if not line.removeprefix(codecs.BOM_UTF8).strip():
             continue
         try:
-            value = json.loads(line.decode("utf-8-sig"), object_pairs_hook=_without_repeats)
+            value = json.loads(line.decode("utf-8-sig"), object_pairs_hook=without_repeats)
             request = Request.parse({**defaults, **value} if isinstance(value, dict) else value)
         except (ValueError, RecursionError, InputError) as error:
             yield Verdict.refusal(f"line {number}: {error}", "send one JSON request a line")
@@ -36,10 +37,3 @@ def decide_lines(
         yield verdict
     if failure:
         raise failure
-
-
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    value = dict(pairs)
-    if len(value) < len(pairs):
-        raise InputError("a key is repeated")
-    return value

@@ -9,7 +9,7 @@ from msgspec import Struct
 from handrail.effects.files import RealFiles
 from handrail.effects.git.worktrees import main_copy
 from handrail.language.loader import POLICY_FILE, find_policy, nearest_policy, no_policy
-from handrail.model.errors import InputError
+from handrail.model.documents import require_workspace
 from handrail.model.folders import managed_folder, user_folder
 from handrail.model.layers import Layer, LayerKind
 from handrail.opa.baseline import server_file
@@ -43,8 +43,7 @@ class Project(Struct, frozen=True):
         The workspace is the folder of its policy, else the repository's top, else that folder.
         If `required`, it is an error that there is no layer at all.
         """
-        if root and not root.is_dir():
-            raise InputError(f"the workspace {root} is not a directory")
+        require_workspace(root)
         start = Path(os.path.abspath(start or "."))
         if policy:
             workspace = policy.parent

@@ -9,8 +9,8 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Self
 
-from handrail.model.documents import closest, suggest
 from handrail.model.effects import UNKNOWN
+from handrail.model.text import closest, suggest
 
 WILD = UNKNOWN
 ONE_WORD = f"\x1a{WILD}"

@@ -16,6 +16,7 @@ from handrail.patterns.glob import WILD, PatternError
 
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
+_FILE_URL = re.compile(r"\s*(?:\w+\+)?file:(?://[^/]*)?([^?#]*)", re.IGNORECASE)
 DEFAULT_PORTS = {
     "http": 80,
     "https": 443,
@@ -186,3 +187,8 @@ def _explain(text: str) -> PatternError:
         f"`{shown}` is not a host pattern",
         "write `example.com`, `example.com:8443`, `*.example.com`, `10.0.0.0/8` or `*`",
     )
+
+
+def local_path(url: str) -> str | None:
+    """Return the path that a `file:` URL names, or None for any other text."""
+    return unquote(found[1]) if (found := _FILE_URL.match(url)) else None

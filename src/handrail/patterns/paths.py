@@ -51,6 +51,12 @@ class PathPattern(Struct, frozen=True):
         """Whether the pattern matches one directory and everything in it."""
         return not self.floats and self.segments[len(self.fixed) :] in ((), (DEEP,))
 
+    def as_read(self, *, allow: bool) -> "PathPattern":
+        """Return it as a rule reads it: an allow with a last `*` covers nothing below a match."""
+        last = "".join(self.segments[-1:])
+        is_top_level_only = allow and WILD in last and last != DEEP
+        return PathPattern(self.anchor, self.segments, covers=not is_top_level_only)
+
     def contains(self, other: "PathPattern") -> bool:
         """Tell whether this matches all that the other spells out, wherever the workspace is."""
         spelled = "/".join(other.segments)
@@ -149,8 +155,7 @@ def parse_path(text: str, *, allow: bool = False) -> PathPattern:
     segments = tuple(
         name for at, name in enumerate(names) if not (at and name == DEEP == names[at - 1])
     )
-    top_level_only = allow and bool(segments) and WILD in segments[-1] and segments[-1] != DEEP
-    return PathPattern(anchor, segments, covers=not top_level_only)
+    return PathPattern(anchor, segments).as_read(allow=allow)
 
 
 def _check_first_name(first: str, text: str) -> None:

@@ -1,7 +1,7 @@
 """Judging past calls as the hooks would, with what each session had used and created."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import StrEnum
@@ -86,7 +86,6 @@ def replay(
     reader: CallReader,
     judges: Sequence[Judge],
     context: Context,
-    on_call: Callable[[], None] = lambda: None,
 ) -> Iterator[ReplayedCall]:
     """Judge each call by each judge. The agent is the client, unless the context names one."""
     memories = [_JudgementMemory(judge) for judge in judges]
@@ -105,7 +104,6 @@ def replay(
                 reader.notes.note_unreadable(call.place)
                 continue
             states = [_after(call, *pair) for pair in zip(judgements, states, strict=True)]
-            on_call()
             yield ReplayedCall(call, judgements)
 
 

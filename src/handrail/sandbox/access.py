@@ -9,10 +9,9 @@ from handrail.effects.catalogue import Catalogue
 from handrail.effects.collector import EffectCollector
 from handrail.language.policy import Rule
 from handrail.model.effects import Effect, HostAccess, PathAccess
-from handrail.model.errors import OpaError
 from handrail.model.request import Context
 from handrail.model.text import composed
-from handrail.model.verdict import Verdict
+from handrail.model.verdict import Verdict, checked
 from handrail.model.vocabulary import Decision, Source, Subject
 from handrail.opa.judge import Judge
 from handrail.patterns.classes import ClassPattern
@@ -96,9 +95,7 @@ class AccessJudge:
             collector.add(effect)
 
         verdict = self._judge.judge(action, self._context, explain=True)
-        if verdict.source is Source.ERROR:
-            raise OpaError(f"OPA could not judge what the sandbox needs: {verdict.reason}")
-        if verdict.decision is Decision.ALLOW:
+        if checked(verdict, "what the sandbox needs").decision is Decision.ALLOW:
             return AccessDecision(True, _determining_lines(verdict))
         undecided = _undecided_lines(verdict) & self._closing
         return AccessDecision(False, _determining_lines(verdict) | undecided)

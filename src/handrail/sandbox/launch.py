@@ -15,14 +15,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from handrail.effects.files import within
+from handrail.effects.files import self_and_parents, within
 from handrail.model.errors import InputError
 from handrail.model.folders import state_folder
 from handrail.patterns.hosts import endpoints
 from handrail.sandbox.backend import is_linux_root
 from handrail.sandbox.paths import PathLists
 from handrail.sandbox.placeholders import placeholders_for
-from handrail.sandbox.places import is_virtual, self_and_parents
+from handrail.sandbox.places import is_virtual
 from handrail.sandbox.plan import SandboxPlan
 
 _ENDING = ("HUP", "INT", "QUIT", "TERM")

@@ -12,7 +12,7 @@ from dataclasses import replace
 from msgspec import Struct, structs
 
 from handrail.effects.environment import Environment
-from handrail.effects.files import Kind, resolve, within
+from handrail.effects.files import Kind, resolve, self_and_parents, within
 from handrail.effects.watch import Relevance, Watched
 from handrail.language.policy import Rule
 from handrail.model.roots import HOME, join_path
@@ -21,7 +21,7 @@ from handrail.patterns import wellknown
 from handrail.patterns.classes import ClassPattern
 from handrail.patterns.paths import PathPattern
 from handrail.sandbox.access import AccessDecision, AccessJudge, Tightening, named_patterns
-from handrail.sandbox.places import NamedPaths, nearby, self_and_parents
+from handrail.sandbox.places import NamedPaths, nearby
 from handrail.sandbox.scan import ForcedClosure, ScanResult, TreeScanner
 
 _OPENED_BY_SRT = ("/tmp/claude", "{home}/.npm/_logs", "{home}/.claude/debug")

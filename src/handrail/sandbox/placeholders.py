@@ -16,10 +16,10 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from msgspec.structs import replace
 
-from handrail.effects.files import Kind, within
+from handrail.effects.files import Kind, self_and_parents, within
 from handrail.model.errors import InputError
 from handrail.sandbox.paths import PathLists
-from handrail.sandbox.places import closed_by_srt, self_and_parents
+from handrail.sandbox.places import closed_by_srt
 
 _MARK = stat.S_ISVTX
 """The sticky bit has no use where only the owner can write, so there it marks a placeholder."""

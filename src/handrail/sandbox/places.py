@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from handrail.effects.environment import Environment
-from handrail.effects.files import FileSystem, Kind, resolve, within
+from handrail.effects.files import FileSystem, Kind, resolve, self_and_parents, within
 from handrail.effects.planned import PlannedFiles
 from handrail.effects.walk import EntryBudget, EntryBudgetExceeded, WalkFilter, entries_under
 from handrail.model.roots import HOME
@@ -38,14 +38,6 @@ def closed_by_srt() -> list[str]:
 def is_virtual(path: str) -> bool:
     """Tell a path of which the sandbox has its own, whatever the settings say."""
     return within(path, "/dev") or within(path, "/proc")
-
-
-def self_and_parents(path: str) -> Iterator[str]:
-    """Give the path, then each folder above it."""
-    yield path
-    while path != "/":
-        path = posixpath.dirname(path)
-        yield path
 
 
 def links_on_the_way(files: FileSystem, path: str) -> list[str]:

@@ -65,13 +65,12 @@ _LINKS = "a link outside the workspace, or to a folder from a closed one, goes b
 _NAMED_FOLDERS = Fidelity.TIGHTENED, "only folders that a rule names are opened"
 _NAMED_HOSTS = Fidelity.TIGHTENED, "only hosts that a rule names are opened"
 
-_CLASSES: dict[str, tuple[list[Claim], list[Claim]]] = {
-    "write_outside_worktree": ([_NAMED_FOLDERS], []),
-    "network_egress": ([_NAMED_HOSTS], []),
-    "secret_access": ([], [_LATER_FILES, _NEARBY, (Fidelity.EXISTING, "commands are not covered")]),
-    "file_delete": ([], [_DELETES_CLOSE]),
+# The claims for a rule about a class that bears on files and hosts.
+_OPENING_CLASS = {"write_outside_worktree": [_NAMED_FOLDERS], "network_egress": [_NAMED_HOSTS]}
+_CLOSING_CLASS = {
+    "secret_access": [_LATER_FILES, _NEARBY, (Fidelity.EXISTING, "commands are not covered")],
+    "file_delete": [_DELETES_CLOSE],
 }
-"""The classes that bear on files and hosts: the claims for a rule that opens, and that closes."""
 
 _WITHOUT_A_RULE: dict[str, Claim] = {
     "outside writes with no rule": _NAMED_FOLDERS,
@@ -126,7 +125,7 @@ class FidelityReporter(NamedTuple):
             yield Fidelity.NOT_IN_PLAY, f"`{failed.text}` does not hold in this sandbox"
         elif asks and asks_before_every_delete(rule):
             yield _DELETES_PASS
-        elif is_seen or class_name in _CLASSES:
+        elif is_seen or class_name in _OPENING_CLASS | _CLOSING_CLASS:
             if asks:
                 yield _ASK_CLOSES
             for condition in rule.conditions:
@@ -134,7 +133,7 @@ class FidelityReporter(NamedTuple):
             if isinstance(rule.pattern, PathPattern):
                 yield from self._path_claims(rule.subject, rule.pattern, closes=closes)
             elif class_name:
-                yield from _CLASSES[class_name][closes]
+                yield from (_CLOSING_CLASS if closes else _OPENING_CLASS).get(class_name, ())
         else:
             yield _UNSEEN
 

@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, assert_never
 
 from handrail.language.policy import Rule
-from handrail.model.effects import Command, Effect, HostAccess, PathAccess, SqlStatement, ToolCall
+from handrail.model.effects import (
+    Command,
+    Effect,
+    HostAccess,
+    PathAccess,
+    SqlStatement,
+    ToolCall,
+    cause_of,
+)
 from handrail.model.facts import NO_BRANCH
 from handrail.model.layers import Layer, LayerKind
 from handrail.model.request import Context
@@ -100,12 +108,6 @@ def _runners(command: Command | None, effects: Sequence[Effect]) -> Iterator[Com
     if isinstance(runner, Command):
         yield runner
         yield from _runners(runner, effects)
-
-
-def cause_of(effect: Effect) -> int | None:
-    """Return the position of the effect that causes this one."""
-    cause: int | None = getattr(effect, "cause", None)
-    return cause
 
 
 def sort_rules(rules: Iterable[Rule], situation: Situation) -> SortedRules:

@@ -9,14 +9,19 @@ from handrail.language.viewpoints import Viewpoint
 from handrail.model.layers import Layer
 from handrail.model.request import Context
 from handrail.model.scope import Scope, scopes_in_play
-from handrail.model.vocabulary import CLASSES, MODES, Decision, Dial, Mode, Source, Subject
+from handrail.model.vocabulary import (
+    CLASSES,
+    MODES,
+    Decision,
+    Dial,
+    Mode,
+    Source,
+    Subject,
+)
 from handrail.semantics.findings import Finding, heaviest, strictest
 from handrail.semantics.naming import Namer
 from handrail.semantics.paths import Site
 from handrail.semantics.precedence import MatchedRule, determining, locks, rank
-
-SETTINGS = (Subject.ACTION, Subject.OPAQUE)
-"""The subjects of the rules that match no target, and so may bear on any."""
 
 
 class ClassDecision(NamedTuple):

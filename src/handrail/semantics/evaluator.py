@@ -12,22 +12,21 @@ from handrail.effects.requests import effects_of
 from handrail.language.asked_facts import asked_facts
 from handrail.language.policy import Policy, Rule
 from handrail.language.viewpoints import Viewpoint, viewpoints
-from handrail.model.effects import Command, Effect, PathAccess, ToolCall
+from handrail.model.effects import Command, Effect, PathAccess, ToolCall, cause_of
 from handrail.model.request import Context, Request
 from handrail.model.roots import Roots
 from handrail.model.scope import Scope, scopes_in_play
-from handrail.model.vocabulary import Decision, Subject
+from handrail.model.vocabulary import SETTING_SUBJECTS, Decision, Subject
 from handrail.patterns.commands import CommandPattern
 from handrail.semantics import commands, paths
 from handrail.semantics.conditions import (
     Situation,
     SortedRules,
-    cause_of,
     rule_presence,
     situations,
     sort_rules,
 )
-from handrail.semantics.context import SETTINGS, ResolvedContext, resolve_context
+from handrail.semantics.context import ResolvedContext, resolve_context
 from handrail.semantics.finalize import finalize
 from handrail.semantics.findings import Finding, strictest
 from handrail.semantics.match import matches, subjects_of
@@ -227,7 +226,7 @@ class Evaluator:
 
     def _step(self, situation: Situation, earlier: Sequence[_Step]) -> _Step:
         effect, site, scopes = situation.effect, situation.site, scopes_in_play(situation.context)
-        settings = sort_rules(self._rules.about(scopes, SETTINGS), situation)
+        settings = sort_rules(self._rules.about(scopes, SETTING_SUBJECTS), situation)
         context, traits = self._context(situation.context, settings), traits_of(effect, site)
         if traits.kind is Subject.SQL and not self._rules.about(scopes, [Subject.SQL]):
             traits = traits._replace(neutral=True)

@@ -48,6 +48,9 @@ class RuleTerms(Hashable, Protocol):
     def decision(self) -> Decision: ...
 
     @property
+    def locked(self) -> bool: ...
+
+    @property
     def pack(self) -> str | None: ...
 
     @property
@@ -104,7 +107,7 @@ def _is_generous(rule: RuleTerms) -> bool:
     return rule.decision is not Decision.ALLOW
 
 
-def spares_ignored(rule: Rule) -> bool:
+def spares_ignored(rule: RuleTerms) -> bool:
     """Return whether the rule stays out of a git-ignored folder that is deleted whole."""
     pattern = rule.pattern
     return isinstance(pattern, PathPattern) and pattern.anchor == ANYWHERE and not rule.locked

@@ -51,6 +51,11 @@ class Traits(NamedTuple):
     remote: bool = False
     """It is presumed, and probably on a server, so a read-only mode passes it over."""
 
+    @property
+    def may_be_opaque(self) -> bool:
+        """Whether `opaque` rules can bear on it, undecided conditions apart."""
+        return self.unknown or self.kind in (Subject.OPAQUE, Subject.TOOL)
+
 
 def implied_classes(kind: Subject) -> frozenset[str]:
     """Return the classes that every effect of this kind has."""

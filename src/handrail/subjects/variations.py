@@ -151,7 +151,7 @@ def _targets(
     for other in within:
         samples += [sample for sample in targets_of(other).near_misses(subject) if not sample.links]
     for label, request, _ in samples:
-        action = {key: getattr(request, key) for key in ACTION_KEYS if key != "args"}
+        action = {key: getattr(request, key) for key in ACTION_KEYS}
         if request.tool or not scene.plain.tool:
             yield _asking(label, scene, **action)
 

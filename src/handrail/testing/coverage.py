@@ -20,8 +20,7 @@ from handrail.model.layers import PROJECT_LAYER
 from handrail.model.request import Request
 from handrail.model.vocabulary import Decision
 from handrail.patterns.conditions import AlsoMatches, Condition
-from handrail.patterns.glob import WILD
-from handrail.patterns.paths import DEEP, PathPattern
+from handrail.patterns.paths import PathPattern
 from handrail.semantics import Evaluator, Outcome
 from handrail.subjects import Pattern
 from handrail.testing.boundaries import ConciseBoundaries
@@ -128,8 +127,7 @@ def flipped(rule: Rule) -> Rule:
     """Turn an allow into a deny, and an ask or a deny into an allow."""
     allow, pattern = rule.decision is not Decision.ALLOW, rule.pattern
     if isinstance(pattern, PathPattern):
-        last = "".join(pattern.segments[-1:])
-        pattern = replace(pattern, covers=not (allow and WILD in last and last != DEEP))
+        pattern = pattern.as_read(allow=allow)
     decision = Decision.ALLOW if allow else Decision.DENY
     return replace(rule, decision=decision, pattern=pattern, locked=False)
 

@@ -103,7 +103,7 @@ class _PolicyPage:
         policy, judge = snapshot.policy, self._live.judge(snapshot)
         scope = _chosen_scope(policy)
         asked = self._questions.get(request.args.get("asked", "")) or {}
-        question = whatif.Question.from_form(asked | request.args.to_dict(), policy, scope)
+        question = whatif.WhatIfForm.from_form(asked | request.args.to_dict(), policy, scope)
         return render_template(
             "page.html",
             version=snapshot.version,

@@ -33,7 +33,7 @@ _MULTILINE = (Subject.COMMAND, Subject.SQL)
 
 
 @dataclass(frozen=True)
-class Question:
+class WhatIfForm:
     """The form's fields, as they were typed."""
 
     kind: str = ""
@@ -50,7 +50,7 @@ class Question:
     created: str = ""
 
     @classmethod
-    def from_form(cls, form: Mapping[str, str], policy: Policy, scope: Scope) -> "Question":
+    def from_form(cls, form: Mapping[str, str], policy: Policy, scope: Scope) -> "WhatIfForm":
         """Read the form. Until it is filled in, it asks about the scope on show."""
         given = {key: form[key] for key in FIELDS if key in form}
         for kind in (ScopeKind.AGENT, ScopeKind.SPACE):
@@ -82,7 +82,7 @@ class Question:
         return Request.parse(given)
 
 
-FIELDS = tuple(field.name for field in fields(Question))
+FIELDS = tuple(field.name for field in fields(WhatIfForm))
 
 
 class Answer(NamedTuple):
@@ -97,7 +97,7 @@ class Answer(NamedTuple):
     """The classes that a person would have to approve."""
 
 
-def answer(judge: Judge, question: Question) -> Answer:
+def answer(judge: Judge, question: WhatIfForm) -> Answer:
     """Ask OPA the question, if one was sent."""
     if not question.kind:
         return Answer()

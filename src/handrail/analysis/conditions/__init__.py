@@ -87,8 +87,7 @@ class ConditionSplitter:
         if cell.cause:
             classes = frozenset({"process_spawn"}) - classes
         rules += (s for s in self._settings if s.subject is Subject.ACTION and str(s) in classes)
-        may_be_opaque = traits.unknown or traits.kind in (Subject.OPAQUE, Subject.TOOL)
-        if not cell.cause and (may_be_opaque or any(rule.restricts for rule in rules)):
+        if not cell.cause and (traits.may_be_opaque or any(rule.restricts for rule in rules)):
             rules += (setting for setting in self._settings if setting.subject is Subject.OPAQUE)
         return tuple(rules)
 

@@ -18,7 +18,6 @@ from handrail.analysis.diff.verifier import Verifier
 from handrail.analysis.rulebook import Rulebook, import_of, lists_alternatives
 from handrail.language.policy import Policy
 from handrail.model.roots import Roots
-from handrail.model.verdict import Citation
 from handrail.opa.engine import Engine
 
 _OVER_BUDGET = "it overlaps other rules in too many ways to search them all"
@@ -138,6 +137,4 @@ def _edit(provision: Provision, old: Rulebook, new: Rulebook) -> Edit:
     else:
         change, span = "removed", old.spans[provision][0]
     alternative = str(provision) if is_program or lists_alternatives(span) else None
-    return Edit(
-        change, provision.scope, Citation(span.file.name, span.line, span.text), alternative
-    )
+    return Edit(change, provision.scope, span.citation, alternative)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from handrail.analysis.cells import Cell, Example, context_of
+from handrail.analysis.cells import Cell, Example, context_in
 from handrail.analysis.clauses import CatalogueEntry, with_pattern
 from handrail.analysis.diff.candidates import CandidateChange
 from handrail.analysis.rulebook import Rulebook
@@ -91,7 +91,7 @@ def _fields(command: tuple[str, ...], option: str, layers: Sequence[Json]) -> It
 
 def _contexts(*policies: Policy) -> Iterator[Context]:
     scopes = dict.fromkeys(scope for policy in policies for scope in policy.scopes)
-    for context in map(context_of, scopes):
+    for context in map(context_in, scopes):
         yield from (replace(context, mode=mode) for mode in (DEFAULT_MODE, "plan"))
 
 

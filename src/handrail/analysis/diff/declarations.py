@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from handrail.analysis.cells import Cell, Example, context_of
+from handrail.analysis.cells import Cell, Example, context_in
 from handrail.analysis.clauses import Clause, ClauseKind, Provision, clauses_in
 from handrail.analysis.diff.candidates import CandidateChange
 from handrail.analysis.rulebook import Rulebook
@@ -65,7 +65,8 @@ def _changes(edit: Clause, old: Rulebook, new: Rulebook) -> Iterator[CandidateCh
             yield candidate(_PLAIN_KEYS, widens=is_added, sure=sure)
         elif not kept or bool(edit.classes) != any(other.classes for other in kept):
             # A tool that is declared `none` is not presumed to write.
-            yield candidate(_PLAIN_KEYS, widens=is_added != bool(edit.classes), sure=False)
+            ends_presumption = not is_added if edit.classes else is_added
+            yield candidate(_PLAIN_KEYS, widens=ends_presumption, sure=False)
     if own_classes & _remembered_classes(books):  # no single request could show this
         yield CandidateChange(edit, widens=True, minor=False, speculative=False)
 
@@ -107,5 +108,5 @@ def _probes(
         for text, scope in (*ruled, *((text, WORKSPACE) for text in _USUAL_VALUES[role])):
             value = f"https://{text}/" if role is Role.NETWORK else text
             example = Example(replace(call, args=with_argument({}, key, value)))
-            context = replace(context_of(edit.scope, scope), mode=mode)
+            context = replace(context_in(edit.scope, scope), mode=mode)
             yield Cell(Traits(Subject.TOOL), (), [example].copy), context

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from handrail.analysis.cells import Example, context_of
+from handrail.analysis.cells import Example, context_in
 from handrail.analysis.clauses import Clause, with_pattern
 from handrail.analysis.rulebook import Rulebook
 from handrail.model.request import Context
@@ -46,7 +46,7 @@ class ContextVariants:
 
     @cached_property
     def _callers(self) -> list[Context]:
-        contexts = (context_of(rule.scope) for rule in self._lenient)
+        contexts = (context_in(rule.scope) for rule in self._lenient)
         return list(dict.fromkeys([Context(), *contexts]))[:_CALLERS]
 
     @cached_property

@@ -17,10 +17,8 @@ from handrail.effects.collector import EffectCollector
 from handrail.effects.tools import record_tool
 from handrail.language.policy import Policy
 from handrail.model.effects import ToolCall
-from handrail.model.errors import OpaError
 from handrail.model.roots import Roots
-from handrail.model.verdict import Verdict
-from handrail.model.vocabulary import Source
+from handrail.model.verdict import Verdict, checked
 from handrail.opa.engine import Engine
 from handrail.opa.judge import Judge
 from handrail.report.requests import request_text
@@ -119,12 +117,10 @@ def _decide(judge: Judge, examples: list[Example]) -> dict[Example, Verdict]:
     verdicts |= {
         example: _decide_own_tool(judge, example) for example in examples if example.own_tool
     }
-    for example, verdict in verdicts.items():
-        if verdict.source is Source.ERROR:
-            raise OpaError(
-                f"OPA could not judge `{request_text(example.request)}`: {verdict.reason}"
-            )
-    return verdicts
+    return {
+        example: checked(verdict, f"`{request_text(example.request)}`")
+        for example, verdict in verdicts.items()
+    }
 
 
 def _decide_own_tool(judge: Judge, example: Example) -> Verdict:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
-from handrail.analysis.cells import Example, context_of
+from handrail.analysis.cells import Example, context_in
 from handrail.analysis.clauses import Clause, ClauseKind, P
 from handrail.analysis.lint.context import LintContext, RuleOccurrence
 from handrail.language.diagnostics import Diagnostic, Fix, Severity
@@ -36,13 +36,13 @@ _RUNS_ANYTHING = {
     program: (arguments.split("|"), danger)
     for programs, arguments, danger in [
         ("bash sh zsh dash ksh source .", "*", _ANY_CODE),
-        ("fish pwsh", "*|-c *", _ANY_CODE),
-        ("python pypy", "*|-c *|-m *", _ANY_CODE),
-        ("node bun", "*|-e *|-p *|--eval *", _ANY_CODE),
-        ("perl ruby lua Rscript osascript", "*|-e *", _ANY_CODE),
+        ("fish pwsh csh tcsh", "*|-c *", _ANY_CODE),
+        ("python pypy ipython", "*|-c *|-m *", _ANY_CODE),
+        ("node nodejs bun tsx ts-node", "*|-e *|-p *|--eval *", _ANY_CODE),
+        ("perl ruby lua luajit julia Rscript osascript", "*|-e *", _ANY_CODE),
         ("php", "*|-r *", _ANY_CODE),
         ("deno", "eval *|run *", _ANY_CODE),
-        ("sudo doas su pkexec", "*", _ANY_USER),
+        ("sudo doas su pkexec runuser", "*", _ANY_USER),
         ("npx bunx uvx", "*", _ANY_PACKAGE),
         ("npm pnpm yarn", "exec *|dlx *", _ANY_PACKAGE),
         ("uv pipx poetry", "run *", _ANY_PACKAGE),
@@ -88,7 +88,7 @@ def _whole_shell(
                 Scene(Request(command=line)), of_words
             ):
                 continue
-            example = Example(Request(command=line)).by(context_of(rule.clause.scope))
+            example = Example(Request(command=line)).by(context_in(rule.clause.scope))
             message = f"{rule.name} {_RUNS_ANYTHING[program][1].format(program)}"
             help = "allow the commands that the agent needs, such as `python -m pytest *`"
             yield context.warning(rule, "whole-shell", message, help, example.request)
@@ -126,7 +126,7 @@ def _running_anything(
 def _broad_tool(
     context: LintContext, rule: RuleOccurrence[ToolPattern], pattern: ToolPattern
 ) -> Iterator[Diagnostic]:
-    scopes = scopes_in_play(context_of(rule.clause.scope))
+    scopes = scopes_in_play(context_in(rule.clause.scope))
     declarations = context.containers(
         replace(rule.clause, pattern=pattern), kind=ClauseKind.DECLARATION
     )

@@ -10,7 +10,7 @@ from typing import Generic, cast
 from msgspec import Struct
 
 from handrail.analysis.causes import CausingCommands
-from handrail.analysis.cells import Cell, context_of
+from handrail.analysis.cells import Cell, context_in
 from handrail.analysis.clauses import (
     Clause,
     ClauseKind,
@@ -24,10 +24,10 @@ from handrail.analysis.conditions import ConditionSplitter
 from handrail.analysis.conditions.patterns import settled_by_pattern
 from handrail.analysis.conditions.truths import can_all_hold
 from handrail.analysis.deltas import Comparison
-from handrail.analysis.layouts import environment_at
 from handrail.analysis.regions import Partitioner
 from handrail.analysis.regions.untargeted import classes_and_opaque
 from handrail.analysis.rulebook import Rulebook, lists_alternatives
+from handrail.effects.suite_environment import suite_environment
 from handrail.language.diagnostics import Diagnostic, Fix, Severity
 from handrail.language.policy import Policy
 from handrail.language.syntax import RuleStatement, Span
@@ -88,7 +88,7 @@ class LintContext:
         self.book = Rulebook(policy, provisions)
         self.partitioner = Partitioner(provisions, [self.book], layouts)
         self.layouts = layouts
-        self.environment = environment_at(layouts[0], {})
+        self.environment = suite_environment(roots=layouts[0])
         lines = (line for module in policy.modules for line in module.statements)
         self.statements = {line.span: line for line in lines if isinstance(line, RuleStatement)}
         self.rules = [
@@ -171,7 +171,7 @@ class LintContext:
             return None
         if example is None:
             return None
-        return example.by(replace(context_of(clause.scope), mode=example.request.mode)).request
+        return example.by(replace(context_in(clause.scope), mode=example.request.mode)).request
 
     def warning(
         self,
@@ -185,12 +185,10 @@ class LintContext:
         fixes: Iterable[Fix] = (),
     ) -> Diagnostic:
         """Make a diagnostic that underlines the rule's pattern."""
-        words = self.statements[rule.span].words
-        span = words[0].through(words[-1]) if words else rule.span
+        span = self.statements[rule.span].pattern_span
         request = example.to_json() if example else None
         return Diagnostic(span, code, message, help, severity, request, tuple(fixes))
 
     def rewriting(self, rule: RuleOccurrence, pattern: Pattern) -> list[Fix]:
         """Return the fix that gives the rule another pattern."""
-        words = self.statements[rule.span].words
-        return rule.if_alone(Fix.writing(str(pattern), words[0].through(words[-1])))
+        return rule.if_alone(Fix.writing(str(pattern), self.statements[rule.span].pattern_span))

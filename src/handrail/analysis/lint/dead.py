@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from handrail.analysis.cells import Cell, context_of, site_at
+from handrail.analysis.cells import Cell, context_in, site_at
 from handrail.analysis.clauses import Clause, clauses_in
 from handrail.analysis.deltas import DecisionDelta, Permissiveness
 from handrail.analysis.lint.conditions import impossibility
@@ -177,7 +177,7 @@ def _causes_in_container(
         # Braces that list two names for one thing do no harm.
         if kept.span != rule.span and _seniority(context, kept) < _seniority(context, rule):
             yield _Cause("duplicate-rule", kept)
-    elif tied and clause.is_looser(other) and other.locked >= clause.locked:
+    elif tied and clause.is_looser(other) and (other.locked or not clause.locked):
         yield _Cause("tied-rule", context.first(other))
     elif _is_under_lock(context, rule, other):
         yield _Cause("under-lock", context.first(other))
@@ -196,7 +196,7 @@ def _stands_somewhere(context: LintContext, clause: Clause) -> bool:
 
     A rule that only repeats a default is idle too, though nothing prevails against it.
     """
-    scopes, book = scopes_in_play(context_of(clause.scope)), context.book
+    scopes, book = scopes_in_play(context_in(clause.scope)), context.book
     if clause.is_setting:
         rivals = [clause, *context.containers(clause)]
         cells = [Cell(Traits(Subject.ACTION), tuple(rivals), list)]

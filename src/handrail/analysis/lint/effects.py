@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
 
-from handrail.analysis.cells import Example, context_of
+from handrail.analysis.cells import Example, context_in
 from handrail.analysis.clauses import Clause, has_pattern, with_pattern
 from handrail.analysis.lint.context import LintContext, RuleOccurrence
 from handrail.effects.requests import effects_of
@@ -48,7 +48,7 @@ def _stops(context: LintContext, rule: RuleOccurrence[CommandPattern]) -> Iterat
                 f"{rule.name} allows the command, but {rule.cite(context.first(other))} "
                 "still stops what it does",
                 f"add `{rule_head(other.subject, place)} allow`, or delete it",
-                Example(first).by(context_of(clause.scope)).request,
+                Example(first).by(context_in(clause.scope)).request,
                 fixes=[rule.adding(other.subject, place), *rule.deleting()],
             )
 
@@ -66,7 +66,7 @@ def _places(context: LintContext, request: Request) -> Iterator[_Place]:
 
 def _stopper(context: LintContext, place: Clause) -> Clause | None:
     """Return the rule that stops this effect, unless it is free in some scope, case or part."""
-    cell, scopes = next(context.cells(place), None), scopes_in_play(context_of(place.scope))
+    cell, scopes = next(context.cells(place), None), scopes_in_play(context_in(place.scope))
     if cell is None or any(c.scope not in scopes and not c.restricts for c in cell.matched):
         return None
     if any(rule.conditions and not rule.restricts for rule in cell.matched):

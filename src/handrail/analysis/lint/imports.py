@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from handrail.analysis.cells import Cell, Example, context_of, site_at
+from handrail.analysis.cells import Cell, Example, context_in, site_at
 from handrail.analysis.clauses import Clause
 from handrail.analysis.lint.context import LintContext, RuleOccurrence
 from handrail.analysis.regions.domain import RuleIndex
@@ -106,7 +106,7 @@ def _loosened(
         yield from ((other, None) for other in sorted(rivals))
         return
     for other, cell in context.overlaps(rule, rivals) if rivals else ():
-        scopes = scopes_in_play(context_of(rule.scope, other.scope))
+        scopes = scopes_in_play(context_in(rule.scope, other.scope))
         own = tuple(c for c in cell.matched if c in strict or c not in imported)
         held = other in book.deciding(structs.replace(cell, matched=own), scopes)
         if held and rule in book.deciding(cell, scopes):
@@ -124,7 +124,7 @@ def _warning(
     context: LintContext, rule: RuleOccurrence, imported: RuleOccurrence, cell: Cell | None
 ) -> Diagnostic:
     request = context.example(imported, cell)
-    asker = context_of(imported.clause.scope, rule.clause.scope)
+    asker = context_in(imported.clause.scope, rule.clause.scope)
     return context.warning(
         rule,
         "import-loosens",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from handrail.analysis.cells import NO_CONDITIONS, Cell, context_of, site_at
+from handrail.analysis.cells import NO_CONDITIONS, Cell, context_in, site_at
 from handrail.analysis.clauses import Clause, with_pattern
 from handrail.analysis.deltas import Permissiveness
 from handrail.analysis.lint.context import LintContext, RuleOccurrence
@@ -52,7 +52,7 @@ def _lifts(
         for delta in context.adding(rule)[1].deltas(plain):
             was_denied = delta.before is Permissiveness.DENY and delta.lifted is deny
             mode = delta.cell.circumstances.mode or DEFAULT_MODE
-            in_scope = delta.context == replace(context_of(clause.scope), mode=mode)
+            in_scope = delta.context == replace(context_in(clause.scope), mode=mode)
             if was_denied and in_scope and context.example(rule, cell):
                 yield deny, cell
 

@@ -179,8 +179,5 @@ def _is_variant(program: str, known: str) -> bool:
 
 def _respelling(context: LintContext, rule: RuleOccurrence, word: str, meant: str) -> list[Fix]:
     """Return the fix that replaces a name, if it is written just once and needs no quotes."""
-    words = context.statements[rule.span].words
-    span = words[0].through(words[-1])
-    found = list(re.finditer(rf"(?<![^\s{{,/]){re.escape(word)}(?![^\s}},/])", span.text))
-    is_plain = len(found) == 1 and re.fullmatch(r"[\w.-]+", meant)
-    return [Fix.writing(meant, span.within(*found[0].span()))] if is_plain else []
+    place = context.statements[rule.span].pattern_span.sole_occurrence(word)
+    return [Fix.writing(meant, place)] if place and re.fullmatch(r"[\w.-]+", meant) else []

@@ -11,12 +11,13 @@ from handrail.analysis.clauses import Clause, has_pattern
 from handrail.analysis.regions.domain import Domain, Region, RuleIndex
 from handrail.model.effects import PathAccess
 from handrail.model.request import Request
-from handrail.model.roots import ANYWHERE, Roots, Segments, join_path, split_path
-from handrail.model.vocabulary import Decision, Subject
+from handrail.model.roots import Roots, Segments, join_path, split_path
+from handrail.model.vocabulary import Subject
 from handrail.patterns import glob, wellknown
 from handrail.patterns.glob import WILD
 from handrail.patterns.paths import DEEP, PathPattern
 from handrail.patterns.unify import BudgetExceeded, unify, unify_globs
+from handrail.semantics.match import spares_ignored
 from handrail.semantics.traits import Traits, traits_of
 from handrail.subjects.path.samples import access
 from handrail.subjects.samples import fillings
@@ -69,7 +70,9 @@ class PathDomain(Domain[PathPattern]):
 
     def _in_ignored_folder(self, cell: Cell, path: Segments) -> Iterator[Cell]:
         """Yield the same path, in a git-ignored folder that is deleted whole."""
-        reaching = tuple(clause for clause in cell.matched if not _spares_ignored(clause))
+        reaching = tuple(
+            clause for clause in cell.matched if not (clause.restricts and spares_ignored(clause))
+        )
         if reaching == cell.matched and not cell.traits.protected:
             return
 
@@ -131,11 +134,6 @@ class PathRegion(Region):
         for start in itertools.product(*inner) if longest > 1 else extremes:
             for end in last:
                 yield tuple(filter(None, itertools.chain(*start, end)))
-
-
-def _spares_ignored(clause: Clause) -> bool:
-    floats = has_pattern(clause, PathPattern) and clause.pattern.anchor == ANYWHERE
-    return floats and clause.decision is not Decision.ALLOW and not clause.locked
 
 
 def _unify_names(ours: str, theirs: str) -> list[str]:

@@ -45,8 +45,9 @@ def command(
         print_json({"entries": listed, "rules": [tally._asdict() for tally in rules]})
         return
     # One log serves all of a user's projects, whose rules have the same file names.
-    columns = None if len({entry["workspace"] for entry in entries} - {None}) > 1 else -1
-    print_table(_row(entry)[:columns] for entry in listed)
+    shows_workspace = len({entry["workspace"] for entry in entries} - {None}) > 1
+    columns = slice(None) if shows_workspace else slice(-1)
+    print_table(_row(entry)[columns] for entry in listed)
     if listed:
         print()
     counts = Counter(entry["decision"] for entry in entries if not entry["event"])
@@ -57,7 +58,7 @@ def command(
     if rules:
         shown = rules if summary else rules[:_RULES_SHOWN]
         rows = [("denied", "asked", "by", "", ""), *map(_tally_row, shown)]
-        print_table(row[:columns] for row in rows)
+        print_table(row[columns] for row in rows)
 
 
 def _row(entry: Json) -> tuple[str, ...]:

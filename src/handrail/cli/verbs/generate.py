@@ -13,6 +13,7 @@ from handrail.cli.options import (
     policy_file,
 )
 from handrail.cli.output import print_json
+from handrail.cli.progress import tracked
 from handrail.language.layers import under_baselines
 from handrail.language.loader import load_policy
 from handrail.model.documents import read_text, write_atomically
@@ -21,7 +22,6 @@ from handrail.model.text import count, printable
 from handrail.testing.boundaries import ConciseBoundaries
 from handrail.testing.boundaries.document import holds_handwork, render
 from handrail.testing.boundaries.modules import decided_by_rules
-from handrail.testing.progress import tracked
 
 
 def command(

@@ -8,7 +8,6 @@ from typing import Annotated, NamedTuple
 import typer
 from typer import Option
 
-from handrail.analysis.revisions import commit_named
 from handrail.cli.options import (
     AgentOption,
     BaselineOption,
@@ -28,7 +27,9 @@ from handrail.guard.pushes import stopped_updates, was_asked
 from handrail.guard.received import ReceivingGuard
 from handrail.guard.refs import PRE_PUSH_LINE, PRE_RECEIVE_LINE, read_updates
 from handrail.hooks.control import asked_pushes
+from handrail.model.documents import require_workspace
 from handrail.model.errors import InputError
+from handrail.model.git import commit_named
 from handrail.model.request import Context
 from handrail.model.text import count, printable
 from handrail.model.variables import context_of
@@ -84,9 +85,7 @@ def command(
         raise InputError("give one of --staged, --base REF, --pre-push REMOTE and --pre-receive")
     if root and pre_receive:
         raise InputError("with --pre-receive, `./` is the top of the repository; leave out --root")
-    if root and not root.is_dir():
-        moved = "" if base else "; if it has moved, run `handrail install git` there"
-        raise InputError(f"the workspace {root} is not a directory{moved}")
+    require_workspace(root, "" if base else "; if it has moved, run `handrail install git` there")
     # A pusher may be able to set the variables of a server's hook.
     variables = {} if pre_receive else os.environ
     context = context_of(variables, agent=agent, space=space, mode=mode)

@@ -9,8 +9,8 @@ from handrail.cli.output import print_json
 from handrail.effects.environment import Environment
 from handrail.language.diagnostics import shown_path
 from handrail.model.errors import InputError
-from handrail.model.text import count, printable
-from handrail.onboarding.drafts import shortened
+from handrail.model.text import count, printable, shortened
+from handrail.onboarding.drafts import MAX_PROSE
 from handrail.onboarding.files import write_new
 from handrail.onboarding.importers.conversion import convert
 
@@ -44,7 +44,7 @@ def command(
     report = [
         line
         for note in summary["notes"]
-        for line in (f"{note['outcome']}: {shortened(note['rule'])}", f"  {note['why']}")
+        for line in (f"{note['outcome']}: {shortened(note['rule'], MAX_PROSE)}", f"  {note['why']}")
     ]
     report.append(f"carried over {summary['carried']:,} of {count(summary['read'], 'rule')}")
     report += [f"wrote {name}" for name in written]

@@ -22,7 +22,6 @@ from handrail.cli.verdicts import note_misspelt_scopes, print_verdict
 from handrail.model.arguments import nested
 from handrail.model.errors import InputError
 from handrail.model.request import Request
-from handrail.model.schemas import ACTION_KEYS
 from handrail.model.text import comma_separated
 from handrail.model.vocabulary import CLASSES, Source, Stage
 from handrail.opa.batch import decide_lines
@@ -81,8 +80,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Ask what would happen to an action."""
-    flags = (command, write, read, delete, network, tool, sql)
-    targets = dict(zip(ACTION_KEYS, flags, strict=False))
+    paths = {"write": write, "read": read, "delete": delete}
+    targets = {"command": command, **paths, "network": network, "tool": tool, "sql": sql}
     session = {"used": comma_separated(*used or ()), "created": created or []}
     given: dict[str, object] = {key: _once(key, values) for key, values in targets.items()} | {
         "action": action and [name.strip() for names in action for name in names.split(",")],

@@ -11,11 +11,11 @@ from handrail.cli import options
 from handrail.cli.output import print_json, print_table
 from handrail.cli.revisions import policy_at_ref
 from handrail.cli.transcripts import (
-    CallProgress,
     OriginOption,
     TranscriptsArgument,
     notes_json,
     print_notes,
+    with_progress,
 )
 from handrail.language.loader import load_policy
 from handrail.model.effects import Json
@@ -66,10 +66,10 @@ def command(
     summary = ReplaySummary(examples, full)
     with ExitStack() as stack:
         judges = [stack.enter_context(judge_by(rules, project.workspace)) for rules in policies]
-        environment, progress = judges[0].environment, stack.enter_context(CallProgress())
+        environment = judges[0].environment
         found = find_transcripts(paths or (), environment)
         reader = CallReader(environment, origin)
-        for replayed in replay(found.sessions, reader, judges, context, progress.advance):
+        for replayed in with_progress(replay(found.sessions, reader, judges, context)):
             summary.add(replayed)
     if as_json:
         print_json(_as_json(summary, compared=len(policies) > 1) | notes_json(found, reader.notes))

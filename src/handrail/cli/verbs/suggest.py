@@ -11,11 +11,11 @@ from typer import Option
 from handrail.cli import options
 from handrail.cli.output import print_json
 from handrail.cli.transcripts import (
-    CallProgress,
     OriginOption,
     TranscriptsArgument,
     notes_json,
     print_notes,
+    with_progress,
 )
 from handrail.language.diagnostics import shown_path
 from handrail.language.loader import no_policy
@@ -49,10 +49,10 @@ def command(
     context = context_of(os.environ)
     with ExitStack() as stack:
         before = stack.enter_context(judge_by(present, project.workspace))
-        environment, progress = before.environment, stack.enter_context(CallProgress())
+        environment = before.environment
         found, reader = find_transcripts(paths or (), environment), CallReader(environment, origin)
         evidence = Evidence(Path(environment.workspace), present.policy)
-        for call, (judged,) in replay(found.sessions, reader, [before], context, progress.advance):
+        for call, (judged,) in with_progress(replay(found.sessions, reader, [before], context)):
             evidence.add(call, judged)
 
         lines = safe_rules(evidence, extended, limit, lambda own: layered(project, own).policy)
@@ -62,7 +62,7 @@ def command(
             Savings(lines, extended.positions(len(lines))),
             CallReader(environment, origin),
         )
-        for replayed in replay(found.sessions, again, judges, context, progress.advance):
+        for replayed in with_progress(replay(found.sessions, again, judges, context)):
             savings.add(replayed)
 
     savings.keep_best(limit)

@@ -15,6 +15,7 @@ from handrail.cli.options import (
     policy_file,
 )
 from handrail.cli.output import coloured, print_json, print_table
+from handrail.cli.progress import tracked
 from handrail.effects.suite_environment import suite_environment
 from handrail.language.diagnostics import shown_path
 from handrail.language.layers import under_baselines
@@ -29,7 +30,6 @@ from handrail.testing import ci, reports
 from handrail.testing.boundaries import Boundaries
 from handrail.testing.boundaries.modules import decided_by_rules
 from handrail.testing.coverage import CoverageMeter, RuleCoverage, percentage
-from handrail.testing.progress import tracked
 from handrail.testing.runner import Result, compiled, prepare, run, unserved
 from handrail.testing.suites import Suite, load_suites
 

@@ -9,9 +9,9 @@ from handrail.effects.catalogue.entries import REST_ROLES, as_mapping, index
 from handrail.effects.catalogue.library import families
 from handrail.effects.catalogue.normalise import NORMALISERS
 from handrail.effects.catalogue.readers import READERS
-from handrail.model.documents import closest
 from handrail.model.effects import Json
 from handrail.model.errors import InputError
+from handrail.model.text import closest
 from handrail.model.vocabulary import CLASSES
 
 SCHEMA = Path(__file__).with_name("catalogue.schema.json")

@@ -8,6 +8,7 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 
 from handrail.effects.catalogue.context import CommandContext
+from handrail.effects.files import self_and_parents
 from handrail.effects.walk import EntryBudgetExceeded, WalkFilter, entries_under
 from handrail.model.effects import Json
 
@@ -30,10 +31,9 @@ def packages_of(
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """Yield the folder and the scripts of each package that a command is about."""
     parsed, collector = context.parsed, context.collector
-    folder = context.locate(".")
-    while folder and folder != "/" and not context.kind(f"{folder}/{_MANIFEST}"):
-        folder = posixpath.dirname(folder)
-    if not folder or not context.kind(posixpath.join(folder, _MANIFEST)):
+    around = self_and_parents(here) if (here := context.locate(".")) else ()
+    folder = next((top for top in around if context.kind(posixpath.join(top, _MANIFEST))), None)
+    if folder is None:
         return
     filters = [*members, *parsed.values("--workspace", "--filter")]
     paths = [posixpath.join(folder, _MANIFEST)]

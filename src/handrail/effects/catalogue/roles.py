@@ -4,7 +4,6 @@ import re
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from urllib.parse import unquote
 
 from msgspec import structs
 
@@ -16,6 +15,7 @@ from handrail.effects.secrets import ANY_VARIABLE
 from handrail.effects.walk import EVERYTHING, WalkFilter
 from handrail.model.effects import UNKNOWN
 from handrail.model.roots import ROOT
+from handrail.patterns.hosts import local_path
 from handrail.patterns.paths import PathPattern
 from handrail.patterns.wellknown import is_credential
 
@@ -23,7 +23,6 @@ STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 MAX_LIST_BYTES = 1 << 16
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]{0,30}+://\S*", re.IGNORECASE)
-_FILE_URL = re.compile(r"(?:\w+\+)?file:(?://[^/]*)?([^?#]*)", re.IGNORECASE)
 _SCP_STYLE = re.compile(r"(?:[^/:@]*+@)*+(\[[^\]/]+\]|[^/:]+):")
 _ASSIGNMENT = re.compile(r"([^=]+)=(.*)", re.DOTALL)
 _ENVIRONMENT = re.compile(
@@ -122,12 +121,6 @@ def file_list(context: CommandContext, text: str) -> None:
     """Note a read of a file and of each file that it names."""
     for name in listed(context, text):
         read(context, name)
-
-
-def local_path(text: str) -> str | None:
-    """Return the path in a `file:` URL."""
-    local = _FILE_URL.match(text)
-    return unquote(local[1]) if local else None
 
 
 def url(context: CommandContext, text: str) -> None:

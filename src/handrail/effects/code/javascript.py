@@ -137,7 +137,6 @@ def _call(node: Node) -> ast.expr:
             return ast.Call(function, [ast.Starred(listed)], [])
         case function, _:
             return ast.Call(function, arguments, [])
-    return _ANYTHING
 
 
 def _function(node: Node) -> ast.stmt:

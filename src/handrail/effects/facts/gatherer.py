@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from handrail.effects.environment import Environment
 from handrail.effects.facts.branches import Branches, BranchTracker
 from handrail.effects.facts.changes import Alteration
-from handrail.effects.facts.paths import Likeness, PathFacts
+from handrail.effects.facts.paths import FactKey, PathFacts
 from handrail.effects.facts.progress import Progress
 from handrail.effects.files import Kind, resolve
 from handrail.effects.git.repository import Repositories
@@ -19,25 +19,15 @@ from handrail.model.effects import (
     ClassUse,
     Command,
     Effect,
-    HostAccess,
-    Opaque,
     PathAccess,
-    SqlStatement,
     ToolCall,
+    cause_of,
 )
 from handrail.model.facts import NO_FACTS, Facts, PathFact
 from handrail.model.request import Context
 from handrail.model.vocabulary import Subject
 
 _UNSEEN = {Subject.WRITE: Alteration.MAY_WRITE, Subject.DELETE: Alteration.MAY_REMOVE}
-_SUBJECTS: dict[type, Subject] = {
-    Command: Subject.COMMAND,
-    HostAccess: Subject.NETWORK,
-    ToolCall: Subject.TOOL,
-    SqlStatement: Subject.SQL,
-    ClassUse: Subject.ACTION,
-    Opaque: Subject.OPAQUE,
-}
 
 
 class FactGatherer:
@@ -65,14 +55,19 @@ class FactGatherer:
         place = place or posixpath.join(self._resolved(folder), name)
         asked = self.asked.of_paths(cursor.subject)
         known = {fact: self.paths.holds(fact, place) for fact in asked}
-        exists, committed, clean, ignored, created = map(known.get, PathFact)
-        return Facts(None, exists, committed, clean, ignored, created)
+        return Facts(
+            exists=known.get(PathFact.EXISTS),
+            committed=known.get(PathFact.COMMITTED),
+            clean=known.get(PathFact.CLEAN),
+            ignored=known.get(PathFact.IGNORED),
+            created=known.get(PathFact.CREATED),
+        )
 
     def differ_under(self, cursor: Cursor, walked: str) -> bool:
         """Tell whether facts could differ among a folder's entries, placed under the cursor."""
         return cursor.state.is_asked_about and self._differ(cursor.path, walked)
 
-    def likeness(self, cursor: Cursor, walked: str) -> Likeness | None:
+    def likeness(self, cursor: Cursor, walked: str) -> FactKey | None:
         """Make a test for a folder's files, placed beside the cursor. None if all are alike."""
         placed = cursor.path.rpartition("/")[0]
         if not (cursor.state.is_asked_about and self._differ(placed, walked)):
@@ -138,10 +133,9 @@ class FactGatherer:
         self, effect: Effect, branches: Branches = ()
     ) -> Iterator[tuple[str | None, Effect]]:
         """Yield an effect on each branch that it may happen on, linked to its command there."""
-        link = effect.runner if isinstance(effect, Command) else getattr(effect, "cause", None)
+        link = effect.runner if isinstance(effect, Command) else cause_of(effect)
         commands = {} if link is None else self._copies.get(link, {})
-        subject = effect.kind if isinstance(effect, PathAccess) else _SUBJECTS[type(effect)]
-        is_asked = subject in self.asked.branch
+        is_asked = effect.kind in self.asked.branch
         if isinstance(effect, PathAccess) and is_asked and not branches:
             branches = self.branches.at(effect.path and self._folder_of(effect.path))
         elif isinstance(effect, Command) and not (branches or effect.tentative):

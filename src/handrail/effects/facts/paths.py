@@ -24,7 +24,7 @@ _MAKE = frozenset({Alteration.WRITTEN, Alteration.COPIED_TO})
 _DIRTY = frozenset({Alteration.WRITTEN, Alteration.REMOVED, Alteration.OLDER})
 _UNFORESEEN = frozenset({Alteration.REPLACED, Alteration.CHECKED_OUT})
 
-Likeness = Callable[[str], tuple[bool, ...] | None]
+FactKey = Callable[[str], tuple[bool, ...] | None]
 """Gives equal values for two names only if their facts are equal. None says nothing."""
 
 
@@ -112,7 +112,7 @@ class PathFacts:
         repository = self._repositories.holding(folder)
         return not (self._earlier(folder) or (repository and repository.planned.restaged))
 
-    def likeness(self, folder: str, asked: Collection[PathFact]) -> Likeness:
+    def likeness(self, folder: str, asked: Collection[PathFact]) -> FactKey:
         """Make a quick test of which regular files in a folder have the same facts."""
         if self._of_commits or not self._is_untouched(folder):
             return lambda _: None

@@ -10,6 +10,7 @@ from handrail.effects.files import within
 from handrail.effects.git.wildmatch import GlobTooComplex, glob_regex
 from handrail.model.effects import UNKNOWN
 from handrail.model.text import composed
+from handrail.patterns.glob import fold_case
 
 _MAGIC = re.compile(r":(?:\((?P<long>[^)]*)\)|(?P<short>[/!^]*):?)")
 _SHORT_MAGIC = {"/": "top", "!": "exclude", "^": "exclude"}
@@ -56,7 +57,7 @@ class Pathspec(NamedTuple):
         """
         if self.excludes and (UNKNOWN in self.glob or "attr" in self.magic):
             return lambda _: False
-        fold = str.lower if "icase" in self.magic or ignores_case else str
+        fold = fold_case if "icase" in self.magic or ignores_case else str
         root, glob = fold(composed(root)), fold(composed(self.glob)).rstrip("/")
         if glob in ("", ".") or UNKNOWN in glob[:1]:
             return lambda path: within(fold(composed(path)), root)

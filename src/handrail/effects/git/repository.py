@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from handrail.effects.environment import Environment
-from handrail.effects.files import FileSystem, Kind, folded, within
+from handrail.effects.files import FileSystem, Kind, folded, self_and_parents, within
 from handrail.effects.git.blobs import Blob, holds_blob
 from handrail.effects.git.config import ConfigReader, GitConfig, GitSetting
 from handrail.effects.git.history import UnreadableRepository
@@ -17,7 +17,7 @@ from handrail.effects.git.worktrees import Worktree, find_worktree, worktree_at
 from handrail.effects.walk import EVERYTHING, entries_under
 from handrail.model.text import composed
 
-BRANCH_PREFIX = "refs/heads/"
+BRANCH_PREFIX, TAG_PREFIX = "refs/heads/", "refs/tags/"
 
 _MAX_REFERENCE_BYTES = 4 << 20
 _MAX_COMPARED = 200
@@ -78,9 +78,7 @@ class PlannedGit:
 
     def is_restaged(self, path: str) -> bool:
         """Tell whether the index on disk no longer speaks for a path."""
-        while self.restaged and path not in self.restaged and path != "/":
-            path = posixpath.dirname(path)
-        return path in self.restaged
+        return bool(self.restaged) and not self.restaged.isdisjoint(self_and_parents(path))
 
     def on_disk(self, revision: str) -> str:
         """Respell a revision so that it names now what it will name by then."""

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from handrail.effects.files import FileSystem, Kind, folded, normalise, resolve
+from handrail.effects.files import FileSystem, Kind, folded, normalise, resolve, self_and_parents
 
 _MAX_POINTER_BYTES = 8192
 _GIT_FILE_PREFIX = "gitdir: "
@@ -30,11 +30,10 @@ class WorkspaceCopy(NamedTuple):
 
 def find_worktree(files: FileSystem, folder: str) -> Worktree | None:
     """Find the worktree that git would use in a folder, whose links are already resolved."""
-    while not files.kind(posixpath.join(folder, ".git")):
-        if folder == "/":
-            return None
-        folder = posixpath.dirname(folder)
-    return worktree_at(files, folder, posixpath.join(folder, ".git"))
+    for top in self_and_parents(folder):
+        if files.kind(dot_git := posixpath.join(top, ".git")):
+            return worktree_at(files, top, dot_git)
+    return None
 
 
 def worktree_at(files: FileSystem, top: str, dot_git: str) -> Worktree:

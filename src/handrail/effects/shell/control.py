@@ -5,7 +5,7 @@ same, and then leaves no mark on the state.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import nullcontext
 
 from handrail.effects.facts.progress import ActionPoint
@@ -14,7 +14,7 @@ from handrail.effects.shell.context import Jumps, Walk
 from handrail.effects.shell.expansion import Expander
 from handrail.effects.shell.invocation import Invocation
 from handrail.effects.shell.limits import MAX_DEPTH, MAX_NAMES, TOO_DEEP, TOO_MANY_NAMES, ZSH_ONLY
-from handrail.effects.shell.loops import run_for, run_while
+from handrail.effects.shell.loops import States, run_for, run_while
 from handrail.effects.shell.shown_secrets import last_taker
 from handrail.effects.shell.simple import redirected, run_simple, run_test
 from handrail.effects.shell.state import UNSURE, ExitStates, State, Variable, distinct, merge
@@ -28,8 +28,6 @@ _ZSH_HOOK = re.compile("chpwd|zshexit|zsh_directory_name|TRAP[A-Z0-9]+")
 _MAX_INPUTS = 2
 """Different texts that are followed down one pipe."""
 _NOWHERE = nullcontext()
-
-States = Sequence[State]
 
 
 def run_node(walk: Walk, node: Node, states: States) -> ExitStates:

@@ -1,20 +1,12 @@
 """The effects of a path or a URL that a tool is given."""
 
 import posixpath
-import re
-from urllib.parse import unquote
 
 from handrail.effects.collector import EffectCollector
 from handrail.effects.files import expand_home
 from handrail.effects.walk import WalkFilter
 from handrail.model.vocabulary import Subject
-
-_FILE_URL = re.compile(r"\s*file:(?://[^/]*)?([^?#]*)", re.IGNORECASE)
-
-
-def local_path(url: str) -> str | None:
-    """Return the path that a `file:` URL names, or None for any other text."""
-    return unquote(found[1]) if (found := _FILE_URL.match(url)) else None
+from handrail.patterns.hosts import local_path
 
 
 def touch(

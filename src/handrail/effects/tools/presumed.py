@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from handrail.effects.collector import MAX_PATH_LENGTH, EffectCollector
-from handrail.effects.tools.places import local_path, spellings
+from handrail.effects.tools.places import spellings
 from handrail.model.effects import HostAccess, Opaque, PathAccess
 from handrail.model.vocabulary import Subject
-from handrail.patterns.hosts import DEFAULT_PORTS
+from handrail.patterns.hosts import DEFAULT_PORTS, local_path
 
 PATH_KEY = re.compile(
     r"^(?!(json|jmes|x|field|property|api|url|request|route)_paths?$)"

@@ -7,11 +7,12 @@ from handrail.effects.catalogue import Catalogue
 from handrail.effects.collector import EffectCollector
 from handrail.effects.shell import walk_line
 from handrail.effects.sql import record_sql
-from handrail.effects.tools.places import local_path, reach, spellings, touch
+from handrail.effects.tools.places import reach, spellings, touch
 from handrail.effects.walk import EVERYTHING
 from handrail.model.arguments import values_at
 from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import ArgumentRole, Role, Subject
+from handrail.patterns.hosts import local_path
 
 _FOLDER_KEYS = ("cwd", "workdir", "working_dir", "working_directory", "workingDirectory")
 """The arguments that say where a command runs."""

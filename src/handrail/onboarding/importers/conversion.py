@@ -15,8 +15,9 @@ from handrail.language.policy import Rule
 from handrail.model.documents import read_text
 from handrail.model.effects import Json
 from handrail.model.errors import InputError
+from handrail.model.text import shortened
 from handrail.model.vocabulary import Decision, Subject
-from handrail.onboarding.drafts import Draft, comment, is_writable, lines, shortened
+from handrail.onboarding.drafts import Draft, comment, is_writable, lines
 from handrail.onboarding.files import suite_path, suite_text
 from handrail.onboarding.importers.claude import read_claude
 from handrail.onboarding.importers.codex import read_codex

@@ -13,7 +13,7 @@ from handrail.compiler.index import Index
 from handrail.effects.environment import Environment
 from handrail.language.policy import Rule
 from handrail.model.roots import ROOT, split_path
-from handrail.model.vocabulary import PATH_SUBJECTS, Decision, Subject
+from handrail.model.vocabulary import PATH_SUBJECTS, SETTING_SUBJECTS, Decision, Subject
 from handrail.patterns import glob
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.glob import WILD
@@ -26,7 +26,7 @@ def overruled(rules: Sequence[Rule], environment: Environment) -> dict[int, int]
     """Map each rule that must go to the stricter one that covers it, both by position."""
     by_subject: dict[Subject, dict[int, Pattern]] = defaultdict(dict)
     for number, rule in enumerate(rules):
-        if rule.subject not in (Subject.ACTION, Subject.OPAQUE):
+        if rule.subject not in SETTING_SUBJECTS:
             by_subject[rule.subject][number] = rule.pattern
     found: dict[int, int] = {}
     for subject, patterns in by_subject.items():

@@ -9,10 +9,10 @@ import msgspec
 from handrail.language.imports import imported_file
 from handrail.language.loader import parse_policy
 from handrail.language.policy import PACK_PREFIX, Policy
-from handrail.language.syntax import Block, Import
+from handrail.language.syntax import Import
 from handrail.model.documents import read_text
 from handrail.model.errors import InputError
-from handrail.model.git import run_git
+from handrail.model.git import run_git, top_of
 
 SOURCES = "handrail/sources"
 """The file's name in a bundle. OPA signs its bytes, and does not load it."""
@@ -33,9 +33,7 @@ class PolicySources(msgspec.Struct, frozen=True):
         main = policy.modules[0].file
         files: dict[str, Path] = {}
         for module in policy.modules:
-            for item in module.items:
-                statements = item.body if isinstance(item, Block) else (item,)
-                files.update(imported_file(s) for s in statements if isinstance(s, Import))
+            files.update(imported_file(s) for s in module.statements if isinstance(s, Import))
         texts = {
             name: read_text(path)
             for name, path in files.items()
@@ -70,7 +68,7 @@ def _commit_time(policy: Policy) -> int | None:
     """Return the time of HEAD, unless it lacks a change to one of the policy's files."""
     folder = policy.files[0].parent
     try:
-        top = Path(os.fsdecode(run_git(folder, "rev-parse", "--show-toplevel").removesuffix(b"\n")))
+        top = top_of(folder)
         inside = [f":(literal){file}" for file in policy.files if file.is_relative_to(top)]
         if run_git(top, "status", "--porcelain", "--untracked-files=all", "--", *inside):
             return None

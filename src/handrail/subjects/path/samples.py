@@ -7,6 +7,7 @@ from functools import cache
 
 from handrail.effects.environment import SUITE_HOME, SUITE_WORKSPACE
 from handrail.effects.files import expand_home
+from handrail.effects.suite_environment import SUITE_ROOTS
 from handrail.model.request import Request
 from handrail.model.roots import (
     ANYWHERE,
@@ -14,7 +15,6 @@ from handrail.model.roots import (
     OUTSIDE,
     ROOT,
     WORKSPACE,
-    Roots,
     Segments,
     split_path,
 )
@@ -25,7 +25,6 @@ from handrail.patterns.unify import shortest_unifier
 from handrail.subjects.samples import FILLER, ODD, Sample, fill, shell_word, siblings
 
 _ELSEWHERE = "/elsewhere"
-_SUITE_ROOTS = Roots(SUITE_WORKSPACE, SUITE_HOME)
 _STARTS = {WORKSPACE: "", ANYWHERE: "", OUTSIDE: "../", ROOT: "/", HOME: "~/"}
 _IN_THE_SHELL = {Subject.WRITE: "true >", Subject.READ: "true <", Subject.DELETE: "rm"}
 _OTHER_ACCESS = {Subject.WRITE: Subject.READ, Subject.READ: Subject.WRITE}
@@ -56,7 +55,7 @@ def shared_paths(one: PathPattern, other: PathPattern) -> Iterator[str]:
     for first in _from_root(one):
         for second in _from_root(other):
             if shared := shortest_unifier(first, second, DEEP):
-                yield _SUITE_ROOTS.spell(split_path(sample_path("/", shared)))
+                yield SUITE_ROOTS.spell(split_path(sample_path("/", shared)))
 
 
 def leading_segments(pattern: PathPattern) -> Segments:
@@ -68,7 +67,7 @@ def leading_segments(pattern: PathPattern) -> Segments:
 @cache
 def _from_root(pattern: PathPattern) -> list[Segments]:
     """Return the segments from the root, once for each place where the pattern can lie."""
-    places = (pattern.from_root(_SUITE_ROOTS, inside=inside) for inside in (True, False))
+    places = (pattern.from_root(SUITE_ROOTS, inside=inside) for inside in (True, False))
     # What lies under `notes.txt` makes no case worth reading.
     has_extension = "." in "".join(pattern.segments[-1:])[1:]
     below = (DEEP,) if pattern.covers and not pattern.floats and not has_extension else ()

@@ -9,6 +9,7 @@ from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.normalise.requests import BODIES, implied_method
 from handrail.effects.catalogue.readers import forges, trees
 from handrail.model.effects import UNKNOWN
+from handrail.patterns.hosts import local_path
 
 _FIELDS = re.compile(r"\[[^\]]*\]|[^:]+")
 _PORT_VARIABLES = ("PGPORT", "MYSQL_TCP_PORT")
@@ -138,7 +139,7 @@ def curl(context: CommandContext) -> None:
     method = parsed.value("-X") or implied_method(parsed)
     for text in urls:
         _request(context, method, text, parsed.values(*BODIES))
-        local = roles.local_path(text)
+        local = local_path(text)
         if local is not None and parsed.has("--upload-file"):
             context.write(local)
         elif local is not None and re.search(r"[{\[]", local):

@@ -8,6 +8,7 @@ from handrail.effects.catalogue.readers import trees
 from handrail.effects.secrets import ANY_VARIABLE
 from handrail.effects.walk import EVERYTHING
 from handrail.model.effects import UNKNOWN
+from handrail.patterns.hosts import local_path
 
 
 def dd_operand(context: CommandContext, text: str) -> None:
@@ -26,7 +27,7 @@ def named_file(context: CommandContext, text: str) -> None:
 
 def sink(context: CommandContext, text: str) -> None:
     """Note an output that may be a URL, or follow a format or settings: `png:a`, `paths=x:gen`."""
-    if "://" in text and roles.local_path(text) is None:
+    if "://" in text and local_path(text) is None:
         roles.url(context, text)
     elif not text.startswith(("pipe:", "fd:")):
         roles.output(context, text.rpartition(":")[2])

@@ -8,14 +8,13 @@ from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.readers.git import repository, switches
 from handrail.effects.git.config import GitConfig
 from handrail.effects.git.history import UnreadableRepository
-from handrail.effects.git.repository import BRANCH_PREFIX
+from handrail.effects.git.repository import BRANCH_PREFIX, TAG_PREFIX
 from handrail.model.effects import UNKNOWN, Command
 from handrail.model.facts import NO_BRANCH
 
 MAX_BRANCHES = 256
 
 _ALL_BRANCHES = f"{BRANCH_PREFIX}*:{BRANCH_PREFIX}*"
-_TAG_PREFIX = "refs/tags/"
 _ANY_BRANCH = f"HEAD:{UNKNOWN}"
 _BRANCH_PREFIXES = re.compile(r"^(refs/)?heads/")
 
@@ -50,7 +49,7 @@ def _destination_branches(context: CommandContext) -> list[str | None]:
             branch = UNKNOWN if current is None else current or None
             remote, *given = parsed.arguments or [_default_remote(context, config, branch)]
             given = [
-                f"{_TAG_PREFIX}{word}" if before == "tag" else word
+                f"{TAG_PREFIX}{word}" if before == "tag" else word
                 for before, word in pairwise(["", *given])
                 if word != "tag"
             ]
@@ -67,7 +66,7 @@ def _destination_branches(context: CommandContext) -> list[str | None]:
 def _branch_of(context: CommandContext, refspec: str) -> str | None:
     source, colon, destination = _split_force(refspec)[1].rpartition(":")
     name, opened = destination or source, repository.of(context)
-    if UNKNOWN in name and not name.startswith(_TAG_PREFIX):
+    if UNKNOWN in name and not name.startswith(TAG_PREFIX):
         return None
     if _BRANCH_PREFIXES.match(name):
         return _BRANCH_PREFIXES.sub("", name)
@@ -75,7 +74,7 @@ def _branch_of(context: CommandContext, refspec: str) -> str | None:
         return NO_BRANCH
     if colon or name in switches.current(context):
         return name
-    is_tag = name in opened.planned.tags or repository.resolve(context, _TAG_PREFIX + name)
+    is_tag = name in opened.planned.tags or repository.resolve(context, TAG_PREFIX + name)
     return NO_BRANCH if is_tag and name not in opened.branches() else name
 
 
