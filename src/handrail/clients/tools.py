@@ -21,6 +21,7 @@ PLAN_VERB = MODES["plan"].pinned_verb or ""
 FILE_MENTIONS = "@file is a file that a person names in a prompt, which reaches no hook."
 
 _PATH_KEYS = ("file_path", "path", "notebook_path", "absolute_path", "filePath")
+_ANCHORED_EXCLUSION = re.compile(r"!(?!\*\*/).*/.")
 
 
 def all_of(names: str, recorder: Recorder) -> dict[str, Recorder]:
@@ -119,9 +120,11 @@ def search(
     catalogue: Catalogue,
 ) -> None:
     """Record what `rg` would read, without the command itself."""
-    filters = [f"--glob={_at_any_depth(glob)}" for glob in globs]
     # Without `.` and a last slash, most spellings are the same, and need only one walk.
     roots = dict.fromkeys(str(PurePosixPath(path)) for path in spellings(root, cwd, collector))
+    if any(path.startswith("/") and path != cwd for path in roots):  # no path surely starts there
+        globs = [glob for glob in globs if not _ANCHORED_EXCLUSION.match(glob)]
+    filters = [f"--glob={_at_any_depth(glob)}" for glob in globs]
     words = ("rg", *options, *filters, "--regexp=.", "--", *roots)
     as_command = EffectCollector(collector.environment, collector.context)
     catalogue.run(Call(words, cwd), as_command, no_shell)

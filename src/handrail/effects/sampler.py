@@ -40,6 +40,11 @@ class _Directory(NamedTuple):
     """From where the walk began, with a last slash unless it is empty."""
     cursors: list[Cursor]
 
+    @property
+    def visit(self) -> object:
+        """A value that is equal for two ways into it only if no pattern tells them apart."""
+        return self.path, frozenset((cursor.subject, cursor.state) for cursor in self.cursors)
+
     def entry(self, name: str, kind: Kind) -> TreeEntry:
         return TreeEntry(f"{self.path.rstrip('/')}/{name}", self.relative + name, name, kind)
 
@@ -106,21 +111,25 @@ class PathSampler:
     def _walk(self, top: _Directory, walk_filter: WalkFilter, origin: PathOrigin) -> bool:
         """Skip each directory where no pattern can match. False if one that may is skipped too."""
         least = Relevance.ALWAYS if origin.ignored else Relevance.ADVISORY
-        pending, entered, is_whole = [top], {top.path}, True
+        pending: list[tuple[_Directory, tuple[str, ...]]] = [(top, (top.path,))]
+        visited, is_whole = set[object](), True
         while pending:
-            directory = pending.pop()
+            directory, around = pending.pop()
             relevance = self._relevance(directory)
             if relevance < least:
                 continue
             if relevance is Relevance.ADVISORY and self._listed.spent > MAX_ADVISORY_ENTRIES:
                 is_whole = False
                 continue
+            if walk_filter.follows_links and not walk_filter.by_path:
+                if directory.visit in visited:
+                    continue
+                visited.add(directory.visit)
             kinds = self._files.entries(directory.path)
             self._listed.spend(len(kinds))
             for entry, below in self._sample_entries(directory, kinds, walk_filter, origin):
-                if below.path not in entered and walk_filter.enters(entry):
-                    entered.add(below.path)
-                    pending.append(below)
+                if below.path not in around and walk_filter.enters(entry):
+                    pending.append((below, (*around, below.path)))
         return is_whole
 
     def _relevance(self, directory: _Directory) -> Relevance:

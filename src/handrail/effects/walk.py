@@ -38,6 +38,8 @@ class WalkFilter(Struct, frozen=True):
     enters: Callable[[TreeEntry], bool] = _always
     touches: Callable[[TreeEntry], bool] = _always
     follows_links: bool = False
+    by_path: bool = False
+    """It looks at more than names, so it may take a folder differently by way of a link."""
 
 
 EVERYTHING = WalkFilter()
@@ -82,12 +84,12 @@ class ListedFolder(NamedTuple):
 def folders_under(files: FileSystem, top: str, walk_filter: WalkFilter) -> Iterator[ListedFolder]:
     """Yield a directory and those that a filter enters under it, level by level.
 
-    Each is entered once, however many links lead to it, and only after its parent is yielded.
+    Each is entered after its parent is yielded, and by every link to it but one from within it.
     """
-    pending, entered = deque([(top, "")]), {top}
+    pending = deque([(top, "", frozenset([top]))])
     directory, link = Kind.DIRECTORY, Kind.LINK
     while pending:
-        path, relative = pending.popleft()
+        path, relative, around = pending.popleft()
         listed = files.entries(path)
         kinds = {name: listed[name] for name in sorted(listed)}
         folder, targets = ListedFolder(path.rstrip("/") + "/", relative, kinds), {}
@@ -98,9 +100,8 @@ def folders_under(files: FileSystem, top: str, walk_filter: WalkFilter) -> Itera
         yield folder
         for name in [name for name, kind in kinds.items() if kind is directory]:
             path = targets.get(name, folder.path + name)
-            if path not in entered and walk_filter.enters(folder.entry(name)):
-                entered.add(path)
-                pending.append((path, f"{relative}{name}/"))
+            if path not in around and walk_filter.enters(folder.entry(name)):
+                pending.append((path, f"{relative}{name}/", around | {path}))
 
 
 def entries_under(

@@ -88,7 +88,7 @@ def _parse(lines: Iterable[str], assume: Assume) -> Iterator[_Pattern]:
             yield _Pattern(regex, ignores, folders_only=text != glob, anchored="/" in glob)
 
 
-_kept_patterns = lru_cache(maxsize=256)(IgnorePatterns)
+_kept_patterns = lru_cache(maxsize=4096)(IgnorePatterns)
 _InForce = list[tuple[str, IgnorePatterns]]
 
 
@@ -98,7 +98,8 @@ class IgnoreRules:
 
     files: FileSystem
     top: str
-    name: str = ".gitignore"
+    name: str | None = ".gitignore"
+    """None if only the outer files count."""
     outer: Sequence[str] = ()
     """Files that apply from `top` and rank below the others, such as `info/exclude`."""
     rewritten: Callable[[str], bool] = lambda _: False
@@ -111,11 +112,15 @@ class IgnoreRules:
 
     def verdict(self, path: str, *, directory: bool) -> bool | None:
         """Tell what the files say of the path itself, whatever holds for the folders above it."""
-        for base, patterns in self._for_folder(path[: path.rfind("/") + 1]):
+        for base, patterns in self.in_force(path):
             ignored = patterns.ignores(path[len(base) :], directory=directory)
             if ignored is not None:
                 return ignored
         return None
+
+    def in_force(self, path: str) -> _InForce:
+        """List by rank the files that have a say about a path, each with its folder."""
+        return self._for_folder(path[: path.rfind("/") + 1])
 
     def hides(self, path: str, *, directory: bool) -> bool:
         """Tell whether the path, or a folder above it, is ignored."""
@@ -129,11 +134,12 @@ class IgnoreRules:
         """List the files that apply in a folder, which ends in a slash, by rank."""
         if base not in self._in_force:
             top = self.top.rstrip("/") + "/"
-            paths = [base + self.name] if base.startswith(top) else []
+            is_below = base.startswith(top)
+            paths = [base + self.name] if is_below and self.name else []
             above = []
             if base == top:
                 paths += self.outer
-            elif paths and not (self.name == ".gitignore" and self.files.kind(base + ".git")):
+            elif is_below and not (self.name == ".gitignore" and self.files.kind(base + ".git")):
                 above = self._for_folder(base[: base.rfind("/", 0, -1) + 1])
             read = (self._read(path) for path in paths)
             self._in_force[base] = [(base, patterns) for patterns in read if patterns] + above

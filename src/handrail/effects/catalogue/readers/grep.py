@@ -44,17 +44,17 @@ def grep_places(context: CommandContext) -> list[trees.Place]:
         or any(_UGREP_DEPTH.fullmatch(option.names[0]) for option in parsed.options)
     )
     filters = [
-        ("--include" in given.spec.names, glob)
+        (True, _widest(glob)) if "--include" in given.spec.names else (False, _narrowest(glob))
         for given in parsed.occurrences("--include", "--exclude")
         for glob in given.values
     ]
-    skipped = [glob.rstrip("/") for glob in parsed.values("--exclude-dir")]
+    skipped = [glob.rstrip("/") for glob in filter(trees.is_plain, parsed.values("--exclude-dir"))]
 
     def touches(entry: TreeEntry) -> bool:
         if entry.kind is not Kind.FILE:
             return False
         for include, glob in reversed(filters):
-            if fnmatchcase(entry.name, _widest(glob) if include else glob):
+            if fnmatchcase(entry.name, glob):
                 return include
         return not (filters and filters[0][0])
 
@@ -93,7 +93,12 @@ def _widest(include: str) -> str:
     """Return a glob for each name that `--include` could choose, in GNU grep or in ugrep."""
     if include[:1] in ("!", "^") or "," in include:
         return "*"
-    return include.rpartition("/")[2].replace(UNKNOWN, "*") or "*"
+    return trees.widest(include.rpartition("/")[2]) or "*"
+
+
+def _narrowest(exclude: str) -> str:
+    """Return a glob for the names that `--exclude` surely leaves out."""
+    return exclude if trees.is_plain(exclude) else ""
 
 
 def filters(context: CommandContext, text: str) -> None:

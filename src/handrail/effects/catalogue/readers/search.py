@@ -1,18 +1,19 @@
 """Searches, which read only what their own hidden-file, ignore and exclude rules let through."""
 
+import math
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import partial
 
 from msgspec import structs
 
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.readers import find, trees
+from handrail.effects.catalogue.readers.skipping import Skipping
 from handrail.effects.files import Kind
-from handrail.effects.git.ignore import BOM, Assume, IgnorePatterns, IgnoreRules
-from handrail.effects.git.worktrees import find_worktree
+from handrail.effects.git.ignore import Assume, IgnorePatterns
 from handrail.effects.listing import Listed
 from handrail.effects.walk import TreeEntry, WalkFilter
 from handrail.model.effects import UNKNOWN
@@ -36,12 +37,24 @@ _FILE_TYPES = {
     "html": "*.html *.htm *.ejs",
     "css": "*.css *.scss",
     "sql": "*.sql *.psql",
+    "sh": "*.*sh *shrc *profile *log[io][nu]* *zshenv *.env",
+    "ruby": "*.rb *.rbw *.rake *.gemspec .irbrc Gemfile Rakefile config.ru",
+    "php": "*.php* *.pht*",
+    "kotlin": "*.kt *.kts",
+    "scala": "*.scala *.sbt",
+    "swift": "*.swift",
+    "cs": "*.cs",
+    "csharp": "*.cs",
+    "vue": "*.vue",
+    "svelte": "*.svelte *.svelte.ts",
+    "protobuf": "*.proto",
+    "graphql": "*.graphql *.graphqls",
+    "docker": "*Dockerfile*",
+    "rst": "*.rst",
+    "txt": "*.txt",
 }
 """Any other type is taken to select every file."""
 
-_READ_DIFFERENTLY = re.compile(r"[{}]|\[(?![!^]?(0-9|a-z|A-Z|[\w.~#])+\])|\*\*\*")
-_MAY_SPAN_FOLDERS = re.compile(r"^/*$|\[[!^]")
-"""To ripgrep an empty glob matches everything, and a negated class matches a slash."""
 _PLAIN_PATTERN = re.compile(r"\^?(\\\.|[\w.-])*\$?")
 
 
@@ -71,93 +84,63 @@ def ripgrep_places(context: CommandContext) -> Iterator[trees.Place]:
 
 
 def _ripgrep_filter(context: CommandContext, root: str, types: list[str]) -> WalkFilter:
-    ignored, hidden = _skipping(context, root, ".rgignore")
-    override = _overrides(context, root)
+    skipping, override = Skipping(context, root, ".rgignore"), _overrides(context, root)
+    depth = context.parsed.value("--max-depth", "--maxdepth") or ""
+    most = int(depth) if re.fullmatch("[0-9]{1,8}", depth) else math.inf
 
     def passes(entry: TreeEntry) -> bool:
+        if entry.relative.count("/") >= most:
+            return False
         if (verdict := override(entry)) is not None:
             return verdict
-        if ignored(entry):
+        if skipping.is_ignored(entry):
             return False
         if types and entry.kind is Kind.FILE:  # a chosen type is searched even when hidden
             return any(fnmatchcase(entry.name, glob) for glob in types)
-        return not hidden(entry)
+        return not skipping.is_hidden(entry)
 
     return WalkFilter(
         passes,
         lambda entry: entry.kind is Kind.FILE and passes(entry),
         follows_links=context.parsed.has("--follow"),
+        by_path=True,
     )
 
 
 def _overrides(context: CommandContext, root: str) -> Callable[[TreeEntry], bool | None]:
     """Make the test of `--glob`, which outranks the ignore files. None is no verdict."""
     parsed = context.parsed
-    fold = str.lower if parsed.has("--iglob", "--glob-case-insensitive") else str
-    lines = [
-        fold(line)
-        for glob in parsed.values("--glob") + parsed.values("--iglob")
-        for line in trees.alternatives(glob)
-        if not (glob.startswith("!") and UNKNOWN in glob)
-    ]
-    if not lines:
+    lines, caseless = (list(_glob_lines(parsed.values(name))) for name in ("--glob", "--iglob"))
+    if not (lines or caseless):
         return lambda _: None
-    patterns = IgnorePatterns(lines, Assume.ALL_IGNORED)  # here a line selects what it matches
-    only = any(not line.startswith("!") for line in lines)
-    start = f"{posixpath.normpath(root)}/".removeprefix("./").lstrip("/")
+    # Here a line selects what it matches.
+    patterns = partial(IgnorePatterns, assume=Assume.ALL_IGNORED)
+    ranked = (
+        patterns(caseless, ignores_case=True),
+        patterns(lines, ignores_case=parsed.has("--glob-case-insensitive")),
+    )
+    only = any(not line.startswith("!") for line in (*lines, *caseless))
+    # A glob sees a path as it is spelled, less the current folder.
+    here = posixpath.join(context.locate(".") or UNKNOWN, "")
+    start = posixpath.join(root, "").removeprefix("./")
 
     def verdict(entry: TreeEntry) -> bool | None:
-        directory = entry.kind is Kind.DIRECTORY
-        chosen = patterns.ignores(fold(start + entry.relative), directory=directory)
-        return False if chosen is None and only and not directory else chosen
+        path, directory = (start + entry.relative).removeprefix(here), entry.kind is Kind.DIRECTORY
+        for globs in ranked:
+            if (chosen := globs.ignores(path, directory=directory)) is not None:
+                return chosen
+        return False if only and not directory else None
 
     return verdict
 
 
-def _skipping(
-    context: CommandContext, root: str, own: str
-) -> tuple[Callable[[TreeEntry], bool], ...]:
-    """Make the tests for what is left out as ignored, and as hidden."""
-    parsed, place = context.parsed, context.locate(root) or "/"
-    unrestricted = len(parsed.occurrences("--unrestricted"))
-    ignores = not (unrestricted or parsed.has("--no-ignore"))
-    hides = not (unrestricted > 1 or parsed.has("--hidden"))
-    ranked = _ignore_files(context, place, own) if ignores else []
-
-    def verdict(entry: TreeEntry) -> bool | None:
-        for rules in ranked:
-            ignored = rules.verdict(entry.path, directory=entry.kind is Kind.DIRECTORY)
-            if ignored is not None:
-                return ignored
-        return None
-
-    # A `!` line brings back a hidden file too.
-    return (
-        lambda entry: bool(verdict(entry)),
-        lambda entry: hides and entry.name.startswith(".") and verdict(entry) is None,
-    )
-
-
-def _ignore_files(context: CommandContext, place: str, own: str) -> list[IgnoreRules]:
-    """List the kinds of ignore file by rank, which counts for more than their depth."""
-    files, rewrote = context.collector.files, context.collector.rewrote
-    rules = IgnoreRules(files, "/", own, rewritten=rewrote, dialect=_as_git_lines)
-    ranked = [rules, replace(rules, name=".ignore")]
-    if worktree := find_worktree(files, place):
-        outer = [f"{worktree.common_dir}/info/exclude"]
-        ranked.append(replace(rules, top=worktree.top, name=".gitignore", outer=outer))
-    return ranked
-
-
-def _as_git_lines(lines: list[str]) -> Iterator[str]:
-    """Respell ripgrep's lines as git's. Where the two could differ, less is ignored."""
-    for line in lines:
-        text = line if line.endswith("\\ ") else line.rstrip()
-        if text.removeprefix(BOM).startswith("!"):
-            globs = trees.alternatives(text.partition("!")[2])
-            yield from ("!*" if _MAY_SPAN_FOLDERS.search(glob) else f"!{glob}" for glob in globs)
-        elif not _READ_DIFFERENTLY.search(text):
-            yield text
+def _glob_lines(globs: list[str]) -> Iterator[str]:
+    """Spell globs as lines. One that is in doubt chooses more, or excludes nothing."""
+    for glob in globs:
+        if not glob.startswith("!"):
+            yield from map(trees.widest, trees.alternatives(glob))
+        elif UNKNOWN not in glob:
+            yield from filter(trees.is_plain, trees.alternatives(glob))
 
 
 def fd(context: CommandContext) -> None:
@@ -187,13 +170,13 @@ def fd_places(context: CommandContext) -> list[tuple[str, WalkFilter]]:
 
 def _fd_filter(context: CommandContext, root: str) -> WalkFilter:
     parsed = context.parsed
-    ignored, hidden = _skipping(context, root, ".fdignore")
+    skipping = Skipping(context, root, ".fdignore")
     kept = trees.excluding(parsed.values("--exclude"), root).enters
     endings = tuple("." + ending.lstrip(".").lower() for ending in parsed.values("--extension"))
     files_only = {*parsed.values("--type")} in ({"f"}, {"file"})
     pattern = "" if parsed.has("--full-path") else "".join(parsed.arguments[:1]).lower()
     if parsed.has("--glob"):
-        globs = trees.alternatives(pattern or "*")
+        globs = list(map(trees.widest, trees.alternatives(pattern or "*")))
     elif _PLAIN_PATTERN.fullmatch(pattern):
         core = pattern.strip("^$").replace(".", "?").replace("\\?", ".")
         start = "" if pattern.startswith("^") else "*"
@@ -203,7 +186,7 @@ def _fd_filter(context: CommandContext, root: str) -> WalkFilter:
         globs = ["*"]
 
     def enters(entry: TreeEntry) -> bool:
-        return kept(entry) and not hidden(entry) and not ignored(entry)
+        return kept(entry) and not skipping.is_hidden(entry) and not skipping.is_ignored(entry)
 
     def touches(entry: TreeEntry) -> bool:
         name = entry.name.lower()
@@ -214,13 +197,13 @@ def _fd_filter(context: CommandContext, root: str) -> WalkFilter:
             and enters(entry)
         )
 
-    return WalkFilter(enters, touches, follows_links=parsed.has("--follow"))
+    return WalkFilter(enters, touches, follows_links=parsed.has("--follow"), by_path=True)
 
 
 def diff(context: CommandContext) -> None:
     """Note the files that are compared: those in a directory too, and with `-r` those below."""
     names = context.parsed.arguments
-    walk_filter = trees.excluding(context.parsed.values("--exclude"), "", follows_links=True)
+    walk_filter = trees.excluding(context.parsed.values("--exclude"), None, follows_links=True)
     if "recursive" not in context.traits:
         walk_filter = structs.replace(walk_filter, enters=lambda _: False)
     files = [name for name in names if context.kind(name) is Kind.FILE]

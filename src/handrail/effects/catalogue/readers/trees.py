@@ -23,6 +23,8 @@ MAX_ALTERNATIVES = 64
 Place = tuple[str, WalkFilter | None]
 """A path that a command is given, and what it touches under it."""
 
+_READ_VARIOUSLY = re.compile(r"\\|\[(?!(0-9|a-z|A-Z|[a-zA-Z0-9_.])+\])")
+"""An escape, or a set that is more than a list of letters and digits."""
 _BRACES = re.compile(r"\{([^{}]*)\}")
 
 
@@ -40,22 +42,33 @@ def select(context: CommandContext, root: str, walk_filter: WalkFilter) -> Itera
 
 
 def excluding(
-    patterns: Iterable[str], root: str, *, follows_links: bool = False, by_name: bool = True
+    patterns: Iterable[str], root: str | None, *, follows_links: bool = False, by_name: bool = True
 ) -> WalkFilter:
-    """Make a filter for all but what `--exclude` names, by an entry's name or by its path."""
-    globs = [pattern for pattern in patterns if UNKNOWN not in pattern]
+    """Make a filter for all but what `--exclude` names, by an entry's name or by its path.
+
+    With no root, only the name counts.
+    """
+    globs = list(filter(is_plain, patterns))
 
     def kept(entry: TreeEntry) -> bool:
-        path = posixpath.join(root, entry.relative)
-        spellings = (entry.name if by_name else path, path, path.removeprefix("./"))
-        slash = "/" if entry.kind is Kind.DIRECTORY else ""
-        return not any(
-            fnmatchcase(text, glob) or fnmatchcase(text + slash, glob)
-            for glob in globs
-            for text in spellings
-        )
+        spellings = [entry.name] if by_name else []
+        if root is not None:
+            path = posixpath.join(root, entry.relative)
+            spellings += (path, path.removeprefix("./"))
+            spellings += [f"{text}/" for text in spellings if entry.kind is Kind.DIRECTORY]
+        return not any(fnmatchcase(text, glob) for glob in globs for text in spellings)
 
-    return WalkFilter(kept, kept, follows_links)
+    return WalkFilter(kept, kept, follows_links, by_path=bool(globs) and root is not None)
+
+
+def is_plain(glob: str) -> bool:
+    """Tell whether every program reads a glob as `fnmatchcase` does."""
+    return UNKNOWN not in glob and not _READ_VARIOUSLY.search(glob)
+
+
+def widest(glob: str) -> str:
+    """Return a plain glob for each name that a program could take this one to match."""
+    return re.sub(rf"{UNKNOWN}|(?:{_READ_VARIOUSLY.pattern}).*", "*", glob, flags=re.DOTALL)
 
 
 def alternatives(glob: str) -> list[str]:
