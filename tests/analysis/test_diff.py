@@ -204,6 +204,13 @@ def test_a_pack_of_overlapping_wildcards_is_well_within_the_budget(diff, monkeyp
     assert not diff(own, f"{own}; use secrets").undecided
 
 
+def test_a_lock_is_searched_only_against_other_files_and_scopes(diff):
+    own = "read path **/*.{pem,key} deny; read path **/cacert.pem allow"
+    assert diff(f"locked {own}", own).result == "unchanged"
+    lifted = "agent a {; read path ./a.key allow; }"
+    assert diff(f"locked {own}; {lifted}", f"{own}; {lifted}").widened
+
+
 def test_a_packs_asks_need_no_search_among_their_neighbours(diff, monkeypatch):
     monkeypatch.setattr(regions, "BUDGET", 0)
     assert not diff("command ls allow", "command ls allow; use publishing").undecided

@@ -1,6 +1,5 @@
 """The contexts in which two policies judge a cell differently, and the edits that do it."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
@@ -141,14 +140,20 @@ class Comparison:
 
     def _contexts(self, matched: set[Scope], modes: Sequence[str]) -> Iterator[Context]:
         """Yield those with each scope that has a say, and one of each set of like scopes."""
-        others = (next((s for s in alike if s not in matched), WORKSPACE) for alike in self._alike)
-        scopes = sorted({*matched, *others})
-        agents, spaces = (
-            [None, *(scope.name for scope in scopes if scope.kind is kind)]
-            for kind in (ScopeKind.AGENT, ScopeKind.SPACE)
-        )
-        pairs = sorted(itertools.product(spaces, agents), key=lambda pair: -pair.count(None))
+        pairs = [
+            (space, agent)
+            for space in self._names(ScopeKind.SPACE, matched)
+            for agent in self._names(ScopeKind.AGENT, matched.union(self._dialled.get(space, ())))
+        ]
+        pairs.sort(key=lambda pair: -pair.count(None))
         return (Context(agent=a, space=s, mode=mode) for s, a in pairs for mode in modes)
+
+    def _names(self, kind: ScopeKind, singled_out: set[Scope]) -> list[str | None]:
+        """List no scope of a kind, those that are singled out, and one of each set of like ones."""
+        others = (
+            next((s for s in alike if s not in singled_out), WORKSPACE) for alike in self._alike
+        )
+        return [None, *(s.name for s in sorted({*singled_out, *others}) if s.kind is kind)]
 
     @cached_property
     def _alike(self) -> list[list[Scope]]:
@@ -157,12 +162,19 @@ class Comparison:
         for book in self._books:
             for setting in book.settings:
                 settings[setting.scope].add((book, setting.content))
-                if isinstance(setting, AgentDial):
-                    settings[Scope(ScopeKind.AGENT, setting.agent)].add((book, setting.content))
         groups = defaultdict(list)
         for scope in sorted(settings):
             groups[scope.kind, frozenset(settings[scope])].append(scope)
         return list(groups.values())
+
+    @cached_property
+    def _dialled(self) -> dict[str | None, set[Scope]]:
+        """For each space, the agents whose dial it sets."""
+        agents: dict[str | None, set[Scope]] = defaultdict(set)
+        for setting in (setting for book in self._books for setting in book.settings):
+            if isinstance(setting, AgentDial):
+                agents[setting.scope.name].add(Scope(ScopeKind.AGENT, setting.agent))
+        return agents
 
     def _resolve(self, context: Context, settings: Circumstances) -> list[ResolvedContext]:
         key = context, settings

@@ -30,6 +30,13 @@ def unify(ours: Sequence[str], theirs: Sequence[str], gap: str, meet: Meet) -> l
     return _Unification(ours, theirs, gap, meet).of_tails(0, 0)
 
 
+def overlap(ours: Sequence[str], theirs: Sequence[str], gap: str, meet: Meet) -> bool:
+    """Tell whether two sequences have a unifier. If each has a gap, only their ends can clash."""
+    if gap in ours and gap in theirs:
+        return not _ends_clash(ours, theirs, gap, meet)
+    return bool(unify(ours, theirs, gap, meet))
+
+
 def _ends_clash(ours: Sequence[str], theirs: Sequence[str], gap: str, meet: Meet) -> bool:
     """Tell whether two sequences differ before the first gap or after the last, as most do."""
     for step in (1, -1):

@@ -3,13 +3,15 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from handrail.analysis.cells import Cell, site_at
 from handrail.analysis.clauses import Clause, ClauseKind
 from handrail.analysis.regions.domain import Region
 from handrail.analysis.rulebook import Rulebook
-from handrail.model.vocabulary import Decision, Subject
+from handrail.model.vocabulary import WRITING_SUBJECTS, Decision, Subject
+from handrail.semantics.match import spares_ignored
 from handrail.semantics.precedence import overrides
 from handrail.semantics.traits import Traits
 
@@ -66,7 +68,33 @@ class Neighbours:
         # One of the two must be the loose one, which a deny cannot be.
         both_deny = clause.decision is self._seed.decision is Decision.DENY
         is_new = clause is not self._seed and clause not in self._containers
-        return is_new and not both_deny and not self._is_deny_of_same_edit(clause)
+        is_idle = self._is_deny_of_same_edit(clause) or self._ignores_lock(clause)
+        return is_new and not both_deny and not is_idle
+
+    def _ignores_lock(self, clause: Clause) -> bool:
+        """Tell whether only the seed's lock is edited, and a rule fares alike with and without it.
+
+        A rule of the seed's own file that overrides it is also an exception to its lock.
+        """
+        if not (self._relocked and clause.is_beside(self._seed)):
+            return False
+        return all(clause in book and book.files(clause) == files for book, files in self._relocked)
+
+    @cached_property
+    def _relocked(self) -> list[tuple[Rulebook, set[str]]]:
+        """The seed's files in each policy, if it is a deny that only one of them locks."""
+        seed = self._seed
+        twin = replace(seed, locked=not seed.locked)
+        if seed.decision is not Decision.DENY or seed.subject is Subject.COMMAND:
+            return []
+        if seed.subject in WRITING_SUBJECTS and (spares_ignored(seed) or spares_ignored(twin)):
+            return []  # the lock also reaches into ignored folders
+        beside = (c for c in self._near if c.is_beside(seed) and c.pattern == seed.pattern)
+        versions = [seed, *(clause for clause in beside if clause.content == twin.content)]
+        held = [[version for version in versions if version in book] for book in self._books]
+        if len(versions) != 2 or sorted(held) != sorted([version] for version in versions):
+            return []
+        return [(book, book.files(own)) for book, [own] in zip(self._books, held, strict=True)]
 
     def _is_deny_of_same_edit(self, clause: Clause) -> bool:
         """Tell whether a deny is in just the policies that have the seed.

@@ -16,7 +16,7 @@ from handrail.model.vocabulary import Subject
 from handrail.patterns import glob, wellknown
 from handrail.patterns.glob import WILD
 from handrail.patterns.paths import DEEP, PathPattern
-from handrail.patterns.unify import BudgetExceeded, unify, unify_globs
+from handrail.patterns.unify import BudgetExceeded, overlap, unify, unify_globs
 from handrail.semantics.match import spares_ignored
 from handrail.semantics.traits import Traits, traits_of
 from handrail.subjects.path.samples import access
@@ -108,13 +108,24 @@ class PathRegion(Region):
             if self.domain.roots.holds(path) == self.inside:
                 yield from self.domain.cells_at(path)
 
-    def _intersect(self, pattern: PathPattern) -> list[Region]:
+    def neighbours(self) -> Iterator[Clause]:
+        return (clause for clause in self.domain.index.clauses if self._overlaps(clause.pattern))
+
+    def _segments_of(self, pattern: PathPattern) -> Segments | None:
+        """Return all that a pattern covers, unless it is on the workspace's other side."""
         segments = pattern.from_root(self.domain.roots, inside=self.inside)
-        if segments is None:
+        if segments is None or (not self.inside and self.domain.roots.holds(segments)):
+            return None
+        return (*segments, DEEP) if pattern.covers and segments[-1:] != (DEEP,) else segments
+
+    def _overlaps(self, pattern: PathPattern) -> bool:
+        segments = self._segments_of(pattern)
+        return segments is not None and overlap(self.segments, segments, DEEP, _unify_names)
+
+    def _intersect(self, pattern: PathPattern) -> list[Region]:
+        if (segments := self._segments_of(pattern)) is None:
             return []
         is_folder = pattern.segments[-1:] == (DEEP,)
-        if pattern.covers and not is_folder:
-            segments += (DEEP,)
         return [
             PathRegion(self.domain, shared, self.inside, self.is_folder and is_folder)
             for shared in unify(self.segments, segments, DEEP, _unify_names)
@@ -123,7 +134,7 @@ class PathRegion(Region):
 
     def _instances(self) -> Iterator[Segments]:
         """Spell each `**` as a run of unknown names, of each length that rules can tell apart."""
-        counting = filter(self._intersect, self.domain.counting)
+        counting = filter(self._overlaps, self.domain.counting)
         longest = 1 + max((pattern.segments.count(WILD) for pattern in counting), default=0)
         gaps = [(WILD,) * length for length in range(longest + 1)]
         *inner, last = (gaps if name == DEEP else [(name,)] for name in self.segments or [""])
