@@ -2,11 +2,15 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from handrail.effects.files import RealFiles, resolve
 from handrail.language.diagnostics import shown_path
+from handrail.language.imports import Locate
 from handrail.language.loader import load_policy
 from handrail.language.policy import Policy
 from handrail.model.errors import InputError
@@ -24,19 +28,28 @@ def load_policy_at(
     policy_file: Path, ref: str, *, to_enforce: bool = False, name: str = ""
 ) -> Policy:
     """Load a policy as of a ref. An import from outside the repository is read as it is now."""
-    missing = NoPolicyAtRef(f"{shown_path(policy_file)} does not exist at `{ref}`")
     root = _repository_of(policy_file)
     commit = commit_named(root, ref)
     if commit is None:
         if ref == "HEAD" and run_git(root, "branch", "--show-current").strip():
-            raise missing  # the branch has no commit yet
+            raise _missing(policy_file, ref)  # the branch has no commit yet
         raise unknown_commit(ref, root)
-    with tempfile.TemporaryDirectory(prefix="handrail-") as scratch:
-        revision = _Revision(root, commit, Path(scratch))
-        if not revision.locate(policy_file).is_file():
-            raise missing
+    with locating_at(root, commit) as locate:
+        if not locate(policy_file).is_file():
+            raise _missing(policy_file, ref)
         load = load_for_enforcement if to_enforce else load_policy
-        return load(policy_file, locate=revision.locate, name=name)
+        return load(policy_file, locate=locate, name=name)
+
+
+@contextmanager
+def locating_at(root: Path, commit: str) -> Iterator[Locate]:
+    """Give a way to find this machine's files, with one repository's as they were at a commit."""
+    with tempfile.TemporaryDirectory(prefix="handrail-") as scratch:
+        yield _Revision(root, commit, Path(scratch)).locate
+
+
+def _missing(policy_file: Path, ref: str) -> NoPolicyAtRef:
+    return NoPolicyAtRef(f"{shown_path(policy_file)} does not exist at `{ref}`")
 
 
 class _GitObject(NamedTuple):
@@ -53,7 +66,7 @@ class _Revision(RealFiles):
 
     def __init__(self, root: Path, commit: str, scratch: Path) -> None:
         super().__init__(str(root))
-        self._root, self._scratch = root, scratch
+        self._root, self._scratch, self._listing = root, scratch, cache(_listing)
         self._entries: dict[Path, _GitObject | None] = {root: _GitObject(root, _FOLDER, commit)}
 
     def link_target(self, path: str) -> str | None:
@@ -86,14 +99,16 @@ class _Revision(RealFiles):
         if parent is None or parent.mode not in (_FOLDER, _SUBMODULE):
             return None
         repository = path.parent if parent.mode == _SUBMODULE else parent.repository
-        for line in run_git(repository, "ls-tree", "-z", "--full-tree", parent.object_name).split(
-            b"\0"
-        ):
-            about, _, name = os.fsdecode(line).partition("\t")
-            if name == path.name:
-                mode, _, object_name = about.split()
-                return _GitObject(repository, mode, object_name)
-        return None
+        return self._listing(repository, parent.object_name).get(path.name)
+
+
+def _listing(repository: Path, tree: str) -> dict[str, _GitObject]:
+    lines = os.fsdecode(run_git(repository, "ls-tree", "-z", "--full-tree", tree)).split("\0")[:-1]
+    entries = {}
+    for about, _, name in (line.partition("\t") for line in lines):
+        mode, _, object_name = about.split()
+        entries[name] = _GitObject(repository, mode, object_name)
+    return entries
 
 
 def _repository_of(file: Path) -> Path:

@@ -10,7 +10,7 @@ from handrail.compiler.index import ANY_KEY, Index, key_forms
 from handrail.compiler.narrowness import implied_conditions, wider_rules
 from handrail.compiler.profile import profile_data
 from handrail.compiler.suggestions import Suggestions
-from handrail.compiler.viewpoints import viewpoint_data
+from handrail.compiler.viewpoints import viewpoints_data
 from handrail.language.layers import whole_folder
 from handrail.language.policy import Declaration, Policy, Rule
 from handrail.language.viewpoints import viewpoints
@@ -63,7 +63,7 @@ def policy_data(policy: Policy) -> Json:
         "profile": profile_data(policy),
     }
     if others := viewpoints(policy):
-        data["viewpoints"] = {name: viewpoint_data(own, data) for name, own in others.items()}
+        data["viewpoints"] = viewpoints_data(others, data)
     return data
 
 
@@ -101,7 +101,7 @@ class _Compiler:
         self._add_to_index(
             subject, scope, _grouped(names) if subject in SETTING_SUBJECTS else index.buckets
         )
-        wider, implied = wider_rules(rules, index), implied_conditions(rules.values())
+        wider, implied = wider_rules(rules, index), implied_conditions(rules)
         if subject is Subject.COMMAND:
             self._add_to_index(_PROGRAMS, scope, _grouped(_by_program(rules)))
         summaries = self.summaries[subject][scope.kind].setdefault(scope.name, [])
@@ -113,7 +113,7 @@ class _Compiler:
             self.rules[number] = {
                 **rule_finding(number, rule, exceptions.get(number, allowed)),
                 **rule.targets.lower(),
-                **self._relations(rule, wider[number], implied[rule.conditions]),
+                **self._relations(rule, wider[number], implied.get(number, [])),
             }
 
     def _add_to_index(self, table: str, scope: Scope, buckets: Buckets) -> None:

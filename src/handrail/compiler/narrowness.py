@@ -1,7 +1,7 @@
 """The "narrower" relation, worked out once so that no decision has to."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+from functools import cache
 
 from handrail.compiler.index import Index
 from handrail.language.policy import Rule
@@ -28,19 +28,23 @@ def wider_rules(rules: Mapping[int, Rule], index: Index) -> dict[int, list[int]]
 
 def _contains(wide: Rule, narrow: Rule) -> bool:
     """Tell whether one rule matches all that another spells out, whenever that one is present."""
-    return wide.targets.contains(narrow.pattern) and all(
-        follows_from(condition, narrow.conditions) for condition in wide.conditions
-    )
+    for condition in wide.conditions:
+        if not follows_from(condition, narrow.conditions):
+            return False
+    return wide.targets.contains(narrow.pattern)
 
 
-def implied_conditions(rules: Collection[Rule]) -> Mapping[_Conditions, list[str]]:
-    """Map path rules' conditions to the text of each of the group's that follows from them.
+def implied_conditions(rules: Mapping[int, Rule]) -> dict[int, list[str]]:
+    """Map path rules to the text of each condition, under another anchor, that follows from theirs.
 
     The Rego needs this where two patterns have different anchors, and the roots say which is wider.
     """
-    groups = {rule.conditions for rule in rules if isinstance(rule.pattern, PathPattern)}
-    written = {condition.text: condition for rule in rules for condition in rule.conditions}
-    implied: dict[_Conditions, list[str]] = defaultdict(list)
-    for group in filter(None, groups):
-        implied[group] = sorted(text for text in written if follows_from(written[text], group))
-    return implied
+    anchors = {n: r.pattern.anchor for n, r in rules.items() if isinstance(r.pattern, PathPattern)}
+    written = {(anchors[n], given.text): given for n in anchors for given in rules[n].conditions}
+
+    @cache
+    def implied(anchor: str, conditions: _Conditions) -> list[str]:
+        foreign = (given for (other, _), given in written.items() if other != anchor)
+        return sorted({given.text for given in foreign if follows_from(given, conditions)})
+
+    return {n: implied(anchors[n], rules[n].conditions) for n in anchors if rules[n].conditions}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from handrail.analysis.revisions import NoPolicyAtRef, load_policy_at
+from handrail.analysis.revisions import NoPolicyAtRef, load_policy_at, locating_at
 from handrail.compiler.bundle import compile_policy
 from handrail.effects.environment import Environment
 from handrail.guard.changes import Checkout, FileChange
@@ -107,12 +107,14 @@ class PolicyFinder(Struct, frozen=True):
         if own:
             policies[PROJECT_LAYER] = own
         imported = {file for policy in policies.values() for file in policy.files}
-        listing = self.checkout.files_at(self.checkout.commit(ref))
+        commit = self.checkout.commit(ref)
+        listing = self.checkout.files_at(commit)
         names = (name for name in listing if name.endswith(f"/{POLICY_FILE}"))
         files = (self.checkout.top / name for name in names)
-        for layer, file in folder_layers(workspace, files).items():
-            if file not in imported:
-                policies[layer] = self._layer_at(ref, layer, file)
+        with locating_at(self.checkout.top, commit) as locate:
+            for layer, file in folder_layers(workspace, files).items():
+                if file not in imported:
+                    policies[layer] = load_layer(layer, file, locate)
         return self._judge(join_layers(policies), workspace) if policies else None
 
     def _layer_at(self, ref: str, layer: Layer, file: Path) -> Policy:

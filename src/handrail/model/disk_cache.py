@@ -11,7 +11,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import accumulate
+from itertools import accumulate, count
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -20,7 +20,11 @@ from msgspec import Struct
 from handrail.model.folders import cache_folder
 
 _SUFFIX = ".cached"
-_MAX_ENTRIES = 256
+_MAX_ENTRIES = 4096
+"""Each of a repository's folder policies takes two."""
+_SMALL_SHARE, _SMALL_WRITES = 1024, 64
+"""Making room looks at every entry, so entries that take under 1/1024 of it share the cost."""
+_writes = count()
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _T = TypeVar("_T")
 
@@ -86,7 +90,9 @@ class DiskCache(Struct, frozen=True):
                 draft.replace(folder / (name + _SUFFIX))
             finally:
                 draft.unlink(missing_ok=True)
-            self._make_room(folder)
+            is_large = (_CHECKSUM_BYTES + len(content)) * _SMALL_SHARE > self.max_bytes
+            if next(_writes) % _SMALL_WRITES == 0 or is_large:
+                self._make_room(folder)
 
     def _make_room(self, folder: Path) -> None:
         entries = [entry for entry in os.scandir(folder) if entry.name.endswith(_SUFFIX)]

@@ -51,10 +51,10 @@ def follows_from(conclusion: Condition[Pattern], premise: Condition[Pattern]) ->
 
 def _affirmed(condition: Condition[Pattern]) -> Condition[Pattern]:
     """Turn `unless` into `when` of the other values, where those can be listed."""
-    match condition:
-        case Condition(InMode(modes), negated=True):
+    match condition.test if condition.negated else None:
+        case InMode(modes):
             return Condition(InMode(frozenset(MODES) - modes))
-        case Condition(AtStage(stages), negated=True):
+        case AtStage(stages):
             return Condition(AtStage(frozenset(Stage) - stages))
     return condition
 

@@ -92,10 +92,10 @@ def _any_glob(globs: Sequence[str]) -> str:
 
 def _without_unless(condition: Condition[Pattern]) -> Condition[Pattern]:
     """Restate an `unless` over a closed set as a `when` over the rest of it."""
-    match condition:
-        case Condition(InMode(modes), negated=True):
+    match condition.test if condition.negated else None:
+        case InMode(modes):
             return Condition(InMode(frozenset(MODES) - modes))
-        case Condition(AtStage(stages), negated=True):
+        case AtStage(stages):
             return Condition(AtStage(frozenset(Stage) - stages))
     return condition
 

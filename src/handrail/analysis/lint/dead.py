@@ -4,6 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache, partial
 from typing import NamedTuple
 
 from handrail.analysis.cells import Cell, context_in, site_at
@@ -18,6 +19,7 @@ from handrail.model.scope import WORKSPACE, scopes_in_play
 from handrail.model.vocabulary import CLASSES, Subject
 from handrail.patterns.unify import BudgetExceeded
 from handrail.semantics.match import is_narrower, subjects_of
+from handrail.semantics.precedence import overrides
 from handrail.semantics.traits import Traits
 from handrail.subjects import targets_of
 
@@ -120,8 +122,9 @@ def _baseline_rules_over(context: LintContext, clause: Clause) -> Iterator[Claus
 
 
 def _diagnoses(context: LintContext, rule: RuleOccurrence) -> Iterator[Diagnostic]:
+    stands_somewhere = cache(partial(_stands_somewhere, context, rule.clause))
     for code, other in _causes(context, rule):
-        if code == "overridden" and _stands_somewhere(context, rule.clause):
+        if code == "overridden" and stands_somewhere():
             continue
         is_plain = not (other.clause.pack or other.clause.conditions or rule.clause.conditions)
         is_idle = is_plain and _is_plainly_idle(context, rule, code)
@@ -202,8 +205,21 @@ def _stands_somewhere(context: LintContext, clause: Clause) -> bool:
         cells = [Cell(Traits(Subject.ACTION), tuple(rivals), list)]
     else:
         cells = list(context.cells(clause))
+    # Then none of the many ways in which the conditions could come out need be tried.
+    if any(_is_unrivalled(clause, cell) for cell in cells):
+        return True
     parts = (part for cell in cells for part in context.splitter.split(cell, ())[0])
     return any(clause in book.deciding(part, scopes) for part in parts)
+
+
+def _is_unrivalled(clause: Clause, cell: Cell) -> bool:
+    """Tell whether each other rule of a cell is overridden by the clause, or is merely like it."""
+    site = site_at(cell.roots)
+    return clause in cell.matched and all(
+        overrides(clause, other, site)
+        or (other.decision is clause.decision and not overrides(other, clause, site))
+        for other in cell.matched
+    )
 
 
 def _is_under_lock(context: LintContext, rule: RuleOccurrence, lock: Clause) -> bool:
