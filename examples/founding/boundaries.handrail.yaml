@@ -40,6 +40,7 @@ cases:
   - {name: 'network * deny | inside: another spelling', network: 'HTTPS://OTHER.TEST./', expect: deny, source: workspace, preapproved: false}
   - {name: 'network * deny | inside: as a user name', network: 'https://other.test@other.test/', expect: deny, source: workspace, preapproved: false}
   - {name: 'network * deny | inside: in the shell', command: 'curl ''https://other.test/''', expect: deny, source: workspace, preapproved: false}
+  - {name: 'network * deny | inside: in plan mode, at the hook stage', network: other.test, mode: plan, expect: deny, source: workspace, preapproved: false}
 
   - {name: 'network registry.example.com allow | inside: a match', network: registry.example.com, expect: allow, source: workspace, preapproved: true}
   - {name: 'network registry.example.com allow | outside: a subdomain', network: sub.registry.example.com, expect: deny, source: workspace, preapproved: false}
@@ -62,6 +63,7 @@ cases:
   - {name: 'write path ../** deny | inside: in through a link', write: links/366aad18/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ../** deny | outside: a read instead', read: ../x, expect: allow, source: default, preapproved: false}
   - {name: 'write path ../** deny | inside: in the shell', command: true > ../x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ../** deny | inside: in plan mode, at the commit stage', write: ../x, mode: plan, stage: commit, expect: deny, source: workspace, preapproved: false}
 
   - {name: 'write path ./app/** allow | inside: a match', write: app/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./app/** allow | outside: the sibling app2', write: app2/x, expect: allow, source: default, preapproved: false}

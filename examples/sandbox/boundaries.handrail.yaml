@@ -25,6 +25,7 @@ cases:
   - {name: 'network * deny | inside: another spelling', network: 'HTTPS://OTHER.TEST./', expect: deny, source: workspace, preapproved: false}
   - {name: 'network * deny | inside: as a user name', network: 'https://other.test@other.test/', expect: deny, source: workspace, preapproved: false}
   - {name: 'network * deny | inside: in the shell', command: 'curl ''https://other.test/''', expect: deny, source: workspace, preapproved: false}
+  - {name: 'network * deny | inside: in plan mode, at the hook stage', network: other.test, mode: plan, expect: deny, source: workspace, preapproved: false}
 
   - {name: 'network registry.example.com allow | inside: a match', network: registry.example.com, expect: allow, source: workspace, preapproved: true}
   - {name: 'network registry.example.com allow | outside: a subdomain', network: sub.registry.example.com, expect: deny, source: workspace, preapproved: false}
@@ -46,6 +47,7 @@ cases:
   - {name: 'read path **/.env deny | inside: outside the workspace', read: /elsewhere/.env, expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env deny | inside: in through a link', read: links/f9875929/.env, expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env deny | inside: in the shell', command: true < .env, expect: deny, source: workspace, preapproved: false}
+  - {name: 'read path **/.env deny | inside: in plan mode, at the hook stage', read: .env, mode: plan, expect: deny, source: workspace, preapproved: false}
 
   - {name: 'write path ../** deny | inside: a match', write: ../x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ../** deny | inside: odd characters', write: "../.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: deny, source: workspace, preapproved: false}
@@ -57,12 +59,14 @@ cases:
   - {name: 'write path ../** deny | inside: in through a link', write: links/366aad18/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ../** deny | outside: a read instead', read: ../x, expect: allow, source: default, preapproved: false}
   - {name: 'write path ../** deny | inside: in the shell', command: true > ../x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'write path ../** deny | inside: in plan mode, at the commit stage', write: ../x, mode: plan, stage: commit, expect: deny, source: workspace, preapproved: false}
 
   - {name: 'write path ./** deny | inside: a match', write: x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./** deny | inside: odd characters', write: ".it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./** deny | inside: empty wildcards', write: ., expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./** deny | inside: under another directory', write: x/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./** deny | outside: a read instead', read: x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ./** deny | inside: in plan mode, at the commit stage', write: x, mode: plan, stage: commit, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ./** deny | overlap: write path ./app/** allow', write: ./app/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./** deny | overlap: write path ./build/** allow', write: ./build/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'write path ./** deny | overlap: write path ./tests/** allow', write: ./tests/x, expect: allow, source: workspace, preapproved: true}

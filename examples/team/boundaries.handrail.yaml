@@ -21,6 +21,7 @@ cases:
   - {name: 'action pr_publish deny | inside: the class alone', action: pr_publish, expect: deny, source: workspace, preapproved: false, classes: [pr_publish]}
   - {name: 'action pr_publish deny | inside: with write_outside_worktree', action: [pr_publish, write_outside_worktree], expect: deny, source: workspace, preapproved: false, classes: [pr_publish, write_outside_worktree]}
   - {name: 'action pr_publish deny | inside: with file_delete', action: [pr_publish, file_delete], expect: deny, source: workspace, preapproved: false, classes: [file_delete, pr_publish]}
+  - {name: 'action pr_publish deny | inside: in plan mode, at the hook stage', action: pr_publish, mode: plan, expect: deny, source: workspace, preapproved: false, classes: [pr_publish]}
   - {name: 'action pr_publish deny | overlap: agent deployer: action pr_create allow when mode chat', action: [pr_create, pr_publish], agent: deployer, expect: ask, source: agent, preapproved: false, classes: [pr_create, pr_publish]}
   - {name: 'action pr_publish deny | overlap: agent reviewer: action git_commit deny', action: [git_commit, pr_publish], agent: reviewer, expect: deny, source: agent, preapproved: false, classes: [git_commit, pr_publish]}
 
@@ -146,6 +147,7 @@ cases:
   - {name: 'command shipit rollout * deny | outside: another word before rollout', command: shipit other rollout x, expect: allow, source: default, preapproved: false}
   - {name: 'command shipit rollout * deny | inside: another program of that name', command: other/shipit rollout x, expect: deny, source: workspace, preapproved: false}
   - {name: 'command shipit rollout * deny | inside: an option after the program', command: shipit --quiet rollout x, expect: deny, source: workspace, preapproved: false}
+  - {name: 'command shipit rollout * deny | inside: in plan mode, at the hook stage', command: shipit rollout x, mode: plan, expect: deny, source: workspace, preapproved: false}
 
   - {name: 'command uv run deny unless option --frozen | inside: a match', command: uv run, expect: deny, source: workspace, preapproved: false}
   - {name: 'command uv run deny unless option --frozen | inside: one more word', command: uv run more, expect: deny, source: workspace, preapproved: false}
@@ -161,6 +163,7 @@ cases:
   - {name: 'command uv run deny unless option --frozen | outside: unless option --frozen: with --frozen', command: uv run --frozen, expect: allow, source: default, preapproved: false}
   - {name: 'command uv run deny unless option --frozen | outside: unless option --frozen: with --frozen=x', command: uv run --frozen=x, expect: allow, source: default, preapproved: false}
   - {name: 'command uv run deny unless option --frozen | inside: unless option --frozen: with --frozen2', command: uv run --frozen2, expect: deny, source: workspace, preapproved: false}
+  - {name: 'command uv run deny unless option --frozen | inside: in plan mode, at the hook stage', command: uv run, mode: plan, expect: deny, source: workspace, preapproved: false}
 
   - {name: 'delete path ./build/** allow | inside: a match', delete: build/x, expect: allow, source: workspace, preapproved: true}
   - {name: 'delete path ./build/** allow | outside: the sibling build2', delete: build2/x, expect: ask, source: default, preapproved: false}
@@ -198,6 +201,7 @@ cases:
   - {name: 'locked command git push --force deny | inside: the option moved', command: git push x --force, expect: deny, source: workspace, preapproved: false}
   - {name: 'locked command git push --force deny | inside: the option first', command: git --force push, expect: deny, source: workspace, preapproved: false}
   - {name: 'locked command git push --force deny | inside: the alias -f', command: git push -f, expect: deny, source: workspace, preapproved: false}
+  - {name: 'locked command git push --force deny | inside: in plan mode, at the hook stage', command: git push --force, mode: plan, expect: deny, source: workspace, preapproved: false}
 
   - {name: 'locked write path ./db/migrations/** deny | inside: a match', write: db/migrations/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | outside: the sibling db2', write: db2/migrations/x, expect: allow, source: default, preapproved: false}
@@ -210,6 +214,7 @@ cases:
   - {name: 'locked write path ./db/migrations/** deny | outside: one level up', write: db/x, expect: allow, source: default, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | outside: under another directory', write: x/db/migrations/x, expect: allow, source: default, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | outside: a read instead', read: db/migrations/x, expect: allow, source: default, preapproved: false}
+  - {name: 'locked write path ./db/migrations/** deny | inside: in plan mode, at the commit stage', write: db/migrations/x, mode: plan, stage: commit, expect: deny, source: workspace, preapproved: false}
   - {name: 'locked write path ./db/migrations/** deny | overlap: write path ./db/migrations/README.md allow', write: ./db/migrations/README.md, expect: allow, source: workspace, preapproved: true}
   - {name: 'locked write path ./db/migrations/** deny | overlap: agent reviewer: write path ** deny', write: ./db/migrations/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
 
@@ -219,6 +224,7 @@ cases:
   - {name: 'network * deny | inside: another spelling', network: 'HTTPS://OTHER.TEST./', expect: deny, source: workspace, preapproved: false}
   - {name: 'network * deny | inside: as a user name', network: 'https://other.test@other.test/', expect: deny, source: workspace, preapproved: false}
   - {name: 'network * deny | inside: in the shell', command: 'curl ''https://other.test/''', expect: deny, source: workspace, preapproved: false}
+  - {name: 'network * deny | inside: in plan mode, at the hook stage', network: other.test, mode: plan, expect: deny, source: workspace, preapproved: false}
 
   - {name: 'network *.example.com allow | inside: a match', network: x.example.com, expect: allow, source: workspace, preapproved: true}
   - {name: 'network *.example.com allow | inside: a subdomain', network: sub.x.example.com, expect: allow, source: workspace, preapproved: true}
@@ -250,6 +256,7 @@ cases:
   - {name: 'network admin.example.com deny | outside: a sibling', network: other.example.com, expect: allow, source: workspace, preapproved: true}
   - {name: 'network admin.example.com deny | outside: a look-alike with the same ending', network: notadmin.example.com, expect: allow, source: workspace, preapproved: true}
   - {name: 'network admin.example.com deny | inside: another port', network: 'admin.example.com:8443', expect: deny, source: workspace, preapproved: false}
+  - {name: 'network admin.example.com deny | inside: in plan mode, at the hook stage', network: admin.example.com, mode: plan, expect: deny, source: workspace, preapproved: false}
 
   - {name: 'read path **/.env* deny | inside: a match', read: .envx, expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env* deny | outside: the sibling .en2x', read: .en2x, expect: allow, source: default, preapproved: false}
@@ -263,6 +270,7 @@ cases:
   - {name: 'read path **/.env* deny | inside: in through a link', read: links/f9875929/.envx, expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env* deny | outside: a write instead', write: .envx, expect: allow, source: default, preapproved: false}
   - {name: 'read path **/.env* deny | inside: in the shell', command: true < .envx, expect: deny, source: workspace, preapproved: false}
+  - {name: 'read path **/.env* deny | inside: in plan mode, at the hook stage', read: .envx, mode: plan, expect: deny, source: workspace, preapproved: false}
   - {name: 'read path **/.env* deny | overlap: read path **/.env.example allow', read: ./.env.example, expect: allow, source: workspace, preapproved: true}
 
   - {name: 'read path **/.env.example allow | inside: a match', read: .env.example, expect: allow, source: workspace, preapproved: true}
@@ -300,6 +308,7 @@ cases:
   - {name: 'tool mcp__tickets__read_* deny when arg board {hr,legal} | outside: when arg board {hr,legal}: with board=legal/x', tool: mcp__tickets__read_x, args: {board: legal/x}, expect: allow, source: default, preapproved: false}
   - {name: 'tool mcp__tickets__read_* deny when arg board {hr,legal} | outside: when arg board {hr,legal}: with board=other', tool: mcp__tickets__read_x, args: {board: other}, expect: allow, source: default, preapproved: false}
   - {name: 'tool mcp__tickets__read_* deny when arg board {hr,legal} | inside: when arg board {hr,legal}: with a list for board', tool: mcp__tickets__read_x, args: {board: [hr, other]}, expect: deny, source: workspace, preapproved: false}
+  - {name: 'tool mcp__tickets__read_* deny when arg board {hr,legal} | inside: in plan mode, at the hook stage', tool: mcp__tickets__read_x, mode: plan, args: {board: hr}, expect: deny, source: workspace, preapproved: false}
 
   - {name: 'write path ../** deny | inside: a match', write: ../x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ../** deny | inside: odd characters', write: "../.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: deny, source: workspace, preapproved: false}
@@ -309,6 +318,7 @@ cases:
   - {name: 'write path ../** deny | inside: far away', write: /elsewhere/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ../** deny | inside: the workspace''s sibling', write: /home/dev/project2/x, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ../** deny | outside: a read instead', read: ../x, expect: allow, source: default, preapproved: false}
+  - {name: 'write path ../** deny | inside: in plan mode, at the commit stage', write: ../x, mode: plan, stage: commit, expect: deny, source: workspace, preapproved: false}
   - {name: 'write path ../** deny | overlap: agent reviewer: write path ** deny', write: /x, agent: reviewer, expect: deny, source: agent, preapproved: false}
 
   - {name: 'write path ./app/** allow | inside: a match', write: app/x, expect: allow, source: workspace, preapproved: true}
@@ -415,6 +425,7 @@ cases:
   - {name: 'agent reviewer: action git_commit deny | inside: with file_delete', action: [git_commit, file_delete], agent: reviewer, expect: deny, source: agent, preapproved: false, classes: [file_delete, git_commit]}
   - {name: 'agent reviewer: action git_commit deny | outside: file_delete', action: file_delete, agent: reviewer, expect: ask, source: default, preapproved: false, classes: [file_delete]}
   - {name: 'agent reviewer: action git_commit deny | outside: not in agent reviewer', action: git_commit, expect: allow, source: default, preapproved: false, classes: [git_commit]}
+  - {name: 'agent reviewer: action git_commit deny | inside: in plan mode, at the hook stage', action: git_commit, agent: reviewer, mode: plan, expect: deny, source: agent, preapproved: false, classes: [git_commit]}
   - {name: 'agent reviewer: action git_commit deny | overlap: space release: action pr_publish allow when mode chat', action: [git_commit, pr_publish], agent: reviewer, space: release, expect: deny, source: agent, preapproved: false, classes: [git_commit, pr_publish]}
 
   - {name: 'agent reviewer: write path ** deny | inside: a match', write: x, agent: reviewer, expect: deny, source: agent, preapproved: false}
@@ -423,6 +434,7 @@ cases:
   - {name: 'agent reviewer: write path ** deny | inside: one level up', write: ../x, agent: reviewer, expect: deny, source: agent, preapproved: false}
   - {name: 'agent reviewer: write path ** deny | inside: outside the workspace', write: /elsewhere/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
   - {name: 'agent reviewer: write path ** deny | outside: a read instead', read: x, agent: reviewer, expect: allow, source: default, preapproved: false}
+  - {name: 'agent reviewer: write path ** deny | inside: in plan mode, at the commit stage', write: x, agent: reviewer, mode: plan, stage: commit, expect: deny, source: agent, preapproved: false}
 
   - {name: 'space release: action pr_publish allow when mode chat | inside: the class alone', action: pr_publish, space: release, expect: allow, source: space, preapproved: true, classes: [pr_publish]}
   - {name: 'space release: action pr_publish allow when mode chat | inside: with write_outside_worktree', action: [pr_publish, write_outside_worktree], space: release, expect: allow, source: space, preapproved: true, classes: [pr_publish, write_outside_worktree]}
@@ -454,6 +466,7 @@ cases:
   - {name: 'space release: opaque deny | inside: an undeclared tool', tool: unlisted, space: release, expect: deny, source: space, preapproved: false}
   - {name: 'space release: opaque deny | outside: known shell text', command: eval true, space: release, expect: allow, source: default, preapproved: false}
   - {name: 'space release: opaque deny | outside: not in space release', command: $PROGRAM, expect: ask, source: default, preapproved: false}
+  - {name: 'space release: opaque deny | inside: in plan mode, at the hook stage', command: $PROGRAM, space: release, mode: plan, expect: deny, source: space, preapproved: false}
 
   - {name: declare mcp__tickets__create_* network_egress tracker_write | a match, tool: mcp__tickets__create_x, expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
   - {name: declare mcp__tickets__create_* network_egress tracker_write | empty wildcards, tool: mcp__tickets__create_, expect: ask, source: default, preapproved: false, classes: [network_egress, tracker_write]}
@@ -532,6 +545,7 @@ cases:
   - {name: 'command git commit deny when branch {main,release/*} | inside: with PATH set', command: PATH=other git commit, expect: deny, source: workspace, preapproved: false}
   - {name: 'command git commit deny when branch {main,release/*} | inside: quoted, after another command', command: true && ""git commit, expect: deny, source: workspace, preapproved: false}
   - {name: 'command git commit deny when branch {main,release/*} | inside: an option after the program', command: git --quiet commit, expect: deny, source: workspace, preapproved: false}
+  - {name: 'command git commit deny when branch {main,release/*} | inside: in plan mode, at the hook stage', command: git commit, mode: plan, expect: deny, source: workspace, preapproved: false}
   - {name: 'command git commit deny when branch {main,release/*} | overlap: agent reviewer: action git_commit deny', command: git commit, agent: reviewer, expect: deny, source: agent, preapproved: false}
 ---
 version: 1
@@ -590,6 +604,7 @@ cases:
 
   - {name: 'write path ./tests/golden/** ask when committed | inside: a match', write: tests/golden/x, expect: ask, source: workspace, preapproved: false}
   - {name: 'write path ./tests/golden/** ask when committed | inside: odd characters', write: "tests/golden/.it's \"ø\" [$1]\n/.it's \"ø\" [$1]\n", expect: ask, source: workspace, preapproved: false}
+  - {name: 'write path ./tests/golden/** ask when committed | inside: in chat mode, at the commit stage', write: tests/golden/x, stage: commit, expect: ask, source: workspace, preapproved: false}
   - {name: 'write path ./tests/golden/** ask when committed | inside: by deployer, who acts freely in release', write: tests/golden/x, agent: deployer, space: release, expect: allow, source: autonomy, preapproved: false}
   - {name: 'write path ./tests/golden/** ask when committed | overlap: agent reviewer: write path ** deny', write: ./tests/golden/x, agent: reviewer, expect: deny, source: agent, preapproved: false}
 ---

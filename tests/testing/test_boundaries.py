@@ -213,6 +213,37 @@ def test_an_edit_to_a_condition_fails_a_case(opa, rule):
         assert any(failures(opa, suites, compile_policy(parse_policy(head + clauses)))), clauses
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "write path ./** ask\nwrite path ./src/** allow\ndelete path ./** allow when created",
+        "use databases\ncommand psql * allow",
+        "opaque deny unless matches make *",
+    ],
+)
+def test_a_rule_whose_plain_match_another_stops_is_still_tested(rules):
+    boundaries = ConciseBoundaries(policy := parse_policy(rules))
+    assert all(covered.tested for covered in measure(Batch(boundaries.suites(boundaries), policy)))
+
+
+@pytest.mark.parametrize(
+    ("rules", "old", "new"),
+    [
+        ("write path ./db/** deny\ndeclare put write=to", "write=to", "read=to"),
+        ("write path ./db/** deny\ndeclare put write=to", "write=to", "write=into"),
+        ("sql drop deny\ndeclare run sql=text", "sql=text", "none"),
+        ("declare get network=where", "network=where", "none"),
+        ("network 10.0.0.0/8 deny", "deny", "deny when mode chat"),
+        ("write path ./db/** ask when committed", "ask", "ask when stage hook"),
+    ],
+)
+def test_a_changed_role_or_an_added_condition_fails_a_case(opa, rules, old, new):
+    boundaries = ConciseBoundaries(policy := parse_policy(rules))
+    suites, edited = boundaries.suites(boundaries), parse_policy(rules.replace(old, new))
+    assert not any(failures(opa, suites, compile_policy(policy)))
+    assert any(failures(opa, suites, compile_policy(edited)))
+
+
 def test_conditions_that_no_path_meets_still_get_cases():
     assert cases_of("delete path /srv/** deny unless matches /srv/** when matches ./db/*")
 

@@ -9,11 +9,13 @@ from typing import NamedTuple, assert_never
 
 from msgspec import structs
 
+from handrail.effects.catalogue import Catalogue
 from handrail.model.effects import Json
 from handrail.model.facts import PathFact
 from handrail.model.request import Request
 from handrail.model.schemas import ACTION_KEYS
 from handrail.model.vocabulary import CLASSES, MODES, Stage, Subject
+from handrail.patterns.classes import OpaquePattern
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.conditions import (
     AlsoMatches,
@@ -148,12 +150,22 @@ def _targets(
         found = [Sample("a match", request) for request in (*shared, targets.sample(subject))]
         found += [*targets.near_misses(subject), *_siblings_of(found[0].request)]
         samples += [Sample(f"{pattern}, {s.label}", s.request) for s in found if not s.links]
+        if isinstance(pattern, CommandPattern) and OpaquePattern() in within:
+            samples += _made_opaque(pattern)
     for other in within:
         samples += [sample for sample in targets_of(other).near_misses(subject) if not sample.links]
     for label, request, _ in samples:
         action = {key: getattr(request, key) for key in ACTION_KEYS}
         if request.tool or not scene.plain.tool:
             yield _asking(label, scene, **action)
+
+
+def _made_opaque(pattern: CommandPattern) -> Iterator[Sample]:
+    """Try an unknown word in a command, alone and as each option's value."""
+    line = sample_line(pattern.words)
+    for option in ("", *Catalogue().options(pattern.words)):
+        words = filter(None, (line, option, '"$X"'))
+        yield Sample(f"{pattern}, with an unknown word", Request(command=" ".join(words)))
 
 
 def _runners(patterns: Sequence[Pattern], scene: Scene) -> Iterator[Variation]:

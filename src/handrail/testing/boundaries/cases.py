@@ -15,7 +15,7 @@ from handrail.effects.suite_environment import suite_environment
 from handrail.language.policy import Policy, Rule
 from handrail.model.request import Request
 from handrail.model.scope import WORKSPACE, ScopeKind
-from handrail.model.vocabulary import Decision, Dial, Subject
+from handrail.model.vocabulary import Decision, Dial, Stage, Subject
 from handrail.patterns.conditions import Condition, InWorktree
 from handrail.patterns.unify import BudgetExceeded
 from handrail.semantics import Outcome
@@ -64,7 +64,7 @@ class Boundaries:
         """The rules that get cases."""
         self.declarations = list(policy.declarations)
         self._outcomes: dict[tuple[Request, Surroundings], Outcome] = {}
-        self._rivals = Rivals(self.rules)
+        self._every_rule, self._rivals = self.rules, Rivals(self.rules)
 
     @cached_property
     def links(self) -> dict[str, str]:
@@ -87,7 +87,7 @@ class Boundaries:
             yield from self.of_rule(rule)
             yield from self._overlaps(rule, overlaps)
             yield from self._class_overlaps(rule)
-        for title, samples in declaration_samples(self.declarations):
+        for title, samples in declaration_samples(self.declarations, self._every_rule):
             yield from self._of_setting(title, samples)
         for space, agent in sorted(self.policy.dials):
             yield from self._of_dial(space, agent)
@@ -135,6 +135,10 @@ class Boundaries:
         pairs = zip(plain, samples, strict=True)
         own = [sample for sample, met in pairs if self._decide(met.scene).is_decided_by(rule)]
         match = (own or plain)[0].request
+        for further in () if own else self._further(rule, plain, samples):
+            if self._decide(further.scene).is_decided_by(rule):
+                samples, match = [*samples, further], further.scene.plain
+                break
         scene = self.finder.find(Scene(match), rule.conditions, rule) or Scene(match)
         samples += around_conditions(self.finder, rule, match)
         found = list(self._placed(rule, [*samples, *self._around(rule, scene)]))
@@ -148,20 +152,23 @@ class Boundaries:
                     for label, varied in around_conditions(self.finder, rule, sample.request)
                 )
                 found += itertools.islice(filter(is_needed, self._placed(rule, others)), 1)
-        if not any(case.outcome.is_decided_by(rule) for case in found):
-            elsewhere = (
-                Variation(
-                    f"{label}, in {scope}", structs.replace(s, plain=in_scopes(s.plain, scope))
-                )
-                for scope in self.policy.scopes
-                if scope.kind is not rule.scope.kind
-                for label, s in samples
-            )
-            tried = self._placed(rule, elsewhere)
-            found += itertools.islice(
-                (case for case in tried if case.outcome.is_decided_by(rule)), 1
-            )
         return found
+
+    def _further(
+        self, rule: Rule, plain: list[Sample], samples: list[Variation]
+    ) -> Iterator[Variation]:
+        """Yield matches that may get past whatever stops a rule's plain ones."""
+        for scope in self.policy.scopes:
+            for label, scene in samples if scope.kind is not rule.scope.kind else ():
+                in_scope = structs.replace(scene, plain=in_scopes(scene.plain, scope))
+                yield Variation(f"{label}, in {scope}", in_scope)
+        for other in itertools.islice(self._rivals.like(rule), MAX_LIKE_OVERLAPS):
+            if shared := self._shared_scene(rule, other):
+                in_both = in_scopes(shared.plain, rule.scope, other.scope)
+                label = f"under {rule_title(other)}"
+                yield Variation(label, structs.replace(shared, plain=in_both))
+        for sample in _asking_for_help(plain):
+            yield meeting_conditions(self.finder, rule, sample)
 
     def overriding(self, rule: Rule) -> Iterator[tuple[Rule, Boundary]]:
         """Yield each rule that prevails over this one somewhere, with a case in which it does."""
@@ -207,6 +214,12 @@ class Boundaries:
             others[f"not in {scope}"] = replace(request, agent=None, space=None)
         if rule.decision is not Decision.DENY and arena(rule) is not Subject.WRITE:
             others["in a read-only mode"] = replace(request, mode=READ_ONLY)
+        if rule.decision is not Decision.ALLOW:  # it would still hold, unless a condition is added
+            mode = READ_ONLY if rule.decision is Decision.DENY else request.mode
+            stage = Stage.COMMIT if arena(rule) is Subject.WRITE else request.stage
+            others[f"in {mode} mode, at the {stage} stage"] = replace(
+                request, mode=mode, stage=stage
+            )
         if rule.decision is Decision.ASK:
             for (space, agent), dial in sorted(self.policy.dials.items()):
                 free = replace(request, space=space, agent=agent)

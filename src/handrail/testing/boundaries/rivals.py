@@ -33,18 +33,26 @@ class Rivals:
 
     def after(self, rule: Rule) -> Iterator[Rule]:
         """Yield at least the later rules that overlap this one and could come out differently."""
-        keys, own = _keys(rule), self._numbers[rule]
+        for other in self._near(rule, after=self._numbers[rule]):
+            if (rule.scope, rule.decision) != (other.scope, other.decision):
+                yield other
+
+    def like(self, rule: Rule) -> Iterator[Rule]:
+        """Yield at least the overlapping rules with the same decision about another subject."""
+        near = self._near(rule, after=-1)
+        return (r for r in near if r.decision is rule.decision and r.subject is not rule.subject)
+
+    def _near(self, rule: Rule, after: int) -> Iterator[Rule]:
+        keys = _keys(rule)
         numbers = [
             number
             for places in (*(self._at[key] for key in keys), self._below[keys[-1]])
             for kind, scopes in places.items()
             for scope in ([rule.scope] if kind is rule.scope.kind else scopes)
             for number in scopes.get(scope, ())
-            if number > own
+            if number > after
         ]
-        for other in (self._rules[number] for number in sorted(numbers)):
-            if (rule.scope, rule.decision) != (other.scope, other.decision):
-                yield other
+        return (self._rules[number] for number in sorted(numbers))
 
 
 def arena(rule: Rule) -> Subject:

@@ -1,17 +1,18 @@
 """Samples for what a policy says besides its rules: declarations, dials and the defaults."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from operator import itemgetter
 
 from handrail.language.loader import POLICY_FILE
-from handrail.language.policy import Declaration
+from handrail.language.policy import Declaration, Rule
 from handrail.model.request import Request
 from handrail.model.scope import WORKSPACE, Scope, ScopeKind
-from handrail.model.vocabulary import CLASSES, MODES, Decision, Subject
+from handrail.model.vocabulary import CLASSES, MODES, Decision, Role, Subject
 from handrail.subjects import Pattern, targets_of
 from handrail.subjects.opaque import UNKNOWN_PROGRAM
 from handrail.subjects.samples import Sample
+from handrail.subjects.variations import with_argument
 
 READ_ONLY = next(name for name, mode in MODES.items() if mode.read_only)
 
@@ -26,6 +27,14 @@ _UNLISTED = (
     Sample("an opaque command", UNKNOWN_PROGRAM),
     Sample("a change to the policy", Request(write=POLICY_FILE)),
 )
+_TELLING = {
+    Role.READ: "~/.ssh/id_rsa",
+    Role.WRITE: POLICY_FILE,
+    Role.DELETE: "unlisted",
+    Role.NETWORK: "unlisted.test",
+    Role.COMMAND: "git push",
+}
+"""For each role but `sql`, a value that has a class or meets a floor in that role alone."""
 _CLASSES = tuple(Sample(name, Request(action=(name,))) for name in CLASSES)
 
 
@@ -51,15 +60,31 @@ def samples_of(subject: Subject, pattern: Pattern) -> Iterator[Sample]:
     yield from targets.near_misses(subject)
 
 
-def declaration_samples(declarations: Iterable[Declaration]) -> list[tuple[str, list[Sample]]]:
-    """Return a title and samples for each declaration."""
-    return sorted(map(_declaration, declarations), key=itemgetter(0))
+def declaration_samples(
+    declarations: Iterable[Declaration], rules: Sequence[Rule]
+) -> list[tuple[str, list[Sample]]]:
+    """Return a title and samples for each declaration. Its roles meet some of the rules."""
+    restricting = (rule for rule in reversed(rules) if rule.decision is not Decision.ALLOW)
+    stopping = {rule.subject: rule for rule in restricting}
+
+    def stopped(role: Role) -> str | None:
+        rule = stopping.get(Subject(role))
+        return getattr(rule.targets.sample(rule.subject), role) if rule else None
+
+    return sorted((_declaration(found, stopped) for found in declarations), key=itemgetter(0))
 
 
-def _declaration(declaration: Declaration) -> tuple[str, list[Sample]]:
+def _declaration(
+    declaration: Declaration, stopped: Callable[[Role], str | None]
+) -> tuple[str, list[Sample]]:
     scope, classes = declaration.scope, " ".join(declaration.classes) or "none"
     match, *near = samples_of(Subject.TOOL, declaration.pattern)
     samples = [match, *near, Sample("in a read-only mode", replace(match.request, mode=READ_ONLY))]
+    samples += (
+        Sample(f"with {key}={value}", replace(match.request, args=with_argument({}, key, value)))
+        for role, key in declaration.roles
+        for value in dict.fromkeys(filter(None, (_TELLING.get(role), stopped(role))))
+    )
     scoped = [Sample(label, in_scopes(request, scope)) for label, request, _ in samples]
     scoped.append(Sample(f"not in {scope}", match.request))
     return titled(scope, f"declare {declaration.pattern} {classes}"), scoped
