@@ -58,6 +58,10 @@ runs:
         [[ -z $BASELINE ]] || layers+=(--baseline="$BASELINE")
 
         handrail check --strict --format github "${layers[@]}" || status=1
+        # A folder's policy that does not load would deny every action.
+        below=":(glob)$(dirname "$POLICY")/*/**/policy.handrail"
+        mapfile -d '' folders < <(git ls-files -z -- "$below")
+        ((${#folders[@]} == 0)) || handrail check --format github -- "${folders[@]}" || status=1
         handrail test ${FAIL_UNDER:+"--fail-under=$FAIL_UNDER"} "${layers[@]}" || status=1
 
         # The rest prints the pull request's text, which the runner must not take for commands.
@@ -74,6 +78,18 @@ runs:
           echo "Check out this pull request's latest commit first, with fetch-depth: 0."
           exit 1
         fi
+
+        mapfile -d '' folders < <(git diff -z --name-only --no-renames "$base...HEAD" -- "$below")
+        for folder in "${folders[@]}"; do
+          printf '### The policy of a folder\n\n    %q\n\n' "$folder"
+          if [[ -e $folder ]]; then
+            handrail diff --base="$base" --format markdown --policy="$folder" || status=1
+          else
+            echo "It is removed, with all of its rules."
+          fi
+          echo
+        done >> "$GITHUB_STEP_SUMMARY"
+        ((${#folders[@]} == 0)) || printf "### The project's own policy\n\n" >> "$GITHUB_STEP_SUMMARY"
 
         # An edit of the policy that is proven to widen nothing needs no reviewer.
         approval=()

@@ -101,6 +101,23 @@ def test_a_pull_request_without_and_with_the_label(pull_request, action, files, 
     assert shown in summary
 
 
+@pytest.mark.parametrize(
+    ("text", "code", "shown"),
+    [("write path gen dney\n", 1, "api/"), ("# None.\n", 0, "1 widened"), (None, 0, "is removed")],
+)
+def test_a_folders_policy_is_checked_and_shown(
+    pull_request, action, git, project, text, code, shown
+):
+    write(project, {"api/policy.handrail": "write path ./gen/** deny\n"})
+    git("add", ".")
+    git("commit", "-m", "Before")
+    git("update-ref", f"refs/remotes/origin/{BASE}", "HEAD")
+    pull_request({"api/policy.handrail": text})
+    labelled, log, summary = action(LABELLED)
+    assert (action()[0], labelled) == (1, code), log
+    assert shown in summary
+
+
 def test_only_a_reviewers_label_on_the_latest_commit_approves(pull_request, action):
     pull_request({"a.py": None})
     for other in (
