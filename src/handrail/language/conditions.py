@@ -209,6 +209,8 @@ def _without_connective(clause: ConditionClause, word: Span) -> list[Fix]:
         return [Fix.writing("unless", clause.span.through(word))]
     if word.text.lower() == "and" and word == (clause.name, *clause.values)[-1]:
         return [Fix.deleting("`and`", word)]
+    if clause.negated and word.text.lower() == "and":  # no two clauses say "unless both"
+        return []
     return [Fix.writing("when", word)] if word.text.lower() in ("and", "if") else []
 
 

@@ -5,6 +5,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+SHORT_WORD, LONG_WORD = 3, 7
+"""A word that is not long is often a word with another letter too, as `dist` and `list` are."""
+
 _CONTROLS = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 )
@@ -52,3 +55,19 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     choices = list(choices)
     guess = closest(word, choices)
     return f"did you mean `{guess}`?" if guess else f"the choices are {', '.join(choices)}"
+
+
+def is_slip(word: str, meant: str) -> bool:
+    """Tell whether two letters are swapped, or one is added, left out or changed."""
+    short, long = (word, meant) if len(word) <= len(meant) else (meant, word)
+    if len(short) < SHORT_WORD or len(long) > len(short) + 1:
+        return False
+    if short == long:
+        return True
+    at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
+    if not long[at].isalpha() and long[at] not in "-_":  # `v2` is no slip for `v1`
+        return False
+    if len(short) < len(long):
+        return short[at:] == long[at + 1 :]
+    is_swap = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
+    return is_swap or (len(short) >= LONG_WORD and short[at + 1 :] == long[at + 1 :])

@@ -174,7 +174,9 @@ def _explain(text: str) -> PatternError:
     shown = text.replace(WILD, "*")
     prefix = _SCHEME.match(text)
     authority = re.split("[/?#]", text[prefix.end() if prefix else 0 :])[0].rpartition("@")[2]
-    if authority != text and isinstance(_hosts(_split_port(authority)[0]), str):
+    host, port = _split_port(authority)
+    if authority != text and isinstance(_hosts(host), str):
+        authority = authority if port is None or port.isdecimal() else host  # as in `git@host:path`
         return PatternError(
             "url-as-host",
             "a network rule names a host, not a URL",

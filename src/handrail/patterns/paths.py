@@ -197,12 +197,14 @@ def _check_names(anchor: str, names: list[str]) -> None:
     for name in names:
         if DEEP in name and name != DEEP:
             single = glob.show(glob.collapse(name))
+            stem = name.removesuffix(DEEP)
+            deep = f"**/{single}" if WILD in stem else f"{glob.show(stem)}/**"
             raise PatternError(
                 "double-star",
                 "`**` must be a whole segment",
-                f"write `**/{single}` for any depth, `{single}` for one, or put `/` before `**`",
+                f"write `{deep}` for any depth, or `{single}` for one",
                 written=glob.show(name),
-                meant=[f"**/{single}", single],
+                meant=[deep, single],
             )
 
 

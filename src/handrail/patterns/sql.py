@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from msgspec import Struct
 
+from handrail.model.text import is_slip
 from handrail.patterns.glob import WILD, PatternError
 
 Keywords = tuple[str, ...]
@@ -179,12 +180,14 @@ def parse_sql(globs: Sequence[str]) -> SqlPattern:
         raise PatternError.misspelt("bad-sql", message, rest[0], FORMS)
     if rest:
         pattern, drops_inside = SqlPattern(keywords), keywords[0] == "alter" and "drop" in rest
-        wider = f"write `sql {pattern}`: a rule sees keywords, and no names, values or wildcards"
+        meant = (near for near in pattern.refinements() if is_slip(rest[0], near.keywords[-1]))
+        offered = next(meant, pattern)
+        wider = f"write `sql {offered}`: a rule sees keywords, and no names, values or wildcards"
         raise PatternError(
             "bad-sql",
             f"`{rest[0]}` is not among the leading keywords of `{pattern}` statements",
             _INSIDE_ALTER if drops_inside else wider,
             written=" ".join(globs).replace(WILD, "*"),
-            meant=[] if drops_inside else [str(pattern)],
+            meant=[] if drops_inside else [str(offered)],
         )
     return SqlPattern(keywords)

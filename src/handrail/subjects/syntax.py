@@ -37,6 +37,13 @@ CURLY_QUOTE = PatternTrap(
     "use straight quotes, \" or '",
     instead=('"', "'"),
 )
+HOME_VARIABLE = PatternTrap(
+    re.compile(r"\$HOME\b|\$\{HOME\}|%USERPROFILE%"),
+    "variable",
+    "a pattern does not expand `{}`",
+    "write `~` for home; if it is text, put it in quotes",
+    instead=("~",),
+)
 BACKSLASH = PatternTrap(
     re.compile(r"\\"),
     "backslash",

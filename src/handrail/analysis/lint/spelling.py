@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from handrail.analysis.lint.context import LintContext
 from handrail.language.diagnostics import Diagnostic
+from handrail.model.roots import HOME, WORKSPACE
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.glob import WILD, collapse
 from handrail.patterns.paths import PathPattern
@@ -28,6 +29,11 @@ def literal_wildcards(context: LintContext) -> Iterator[Diagnostic]:
             wild = replace(pattern, segments=meant)
             help, fixes = f"for a wildcard, write `{wild}`", context.rewriting(rule, wild)
             yield context.warning(rule, "literal-star", message, help, fixes=fixes)
+        if pattern.anchor == WORKSPACE and pattern.segments[:1] in (("$HOME",), ("${HOME}",)):
+            message = f"in quotes, `{pattern.segments[0]}` matches only a folder of that name"
+            at_home = replace(pattern, anchor=HOME, segments=pattern.segments[1:])
+            help, fixes = f"for home, write `{at_home}`", context.rewriting(rule, at_home)
+            yield context.warning(rule, "literal-variable", message, help, fixes=fixes)
         for found in filter(None, map(_SHELL_WILDCARD.search, pattern.segments)):
             message = f"`{found[0]}` is not a wildcard, and matches only itself"
             help = "write `*`, or list the choices, as in `{a,b}`"

@@ -19,6 +19,7 @@ from handrail.effects.project import ProjectFolder
 from handrail.effects.walk import TreeEntry
 from handrail.language.diagnostics import Diagnostic, Fix, Severity
 from handrail.model.roots import ANYWHERE, WORKSPACE
+from handrail.model.text import LONG_WORD, SHORT_WORD, is_slip
 from handrail.model.vocabulary import Decision
 from handrail.patterns import glob
 from handrail.patterns.commands import CommandPattern
@@ -28,10 +29,7 @@ from handrail.patterns.paths import DEEP, PathPattern
 MAX_ENTRIES = 50_000
 """How many names are looked at for all of a policy's wildcards together."""
 
-_SHORTEST = 3
-_LONG = 7
-"""A shorter word with another letter is often a word too, as `dist` and `list` are."""
-_PLAIN_WORD = re.compile(r"[A-Za-z][\w-]*")
+_PLAIN_WORD = re.compile(r"[A-Za-z][\w-]*:?")
 _Folders = tuple[str, ...]
 
 
@@ -76,7 +74,7 @@ def mistyped_commands(context: LintContext) -> Iterator[Diagnostic]:
         near = None if entry else _near(words[0], choices)
         while entry and (at := at + 1) < len(words) and words[0] not in RUNS_TASKS:
             parent, entry = entry, entry.command(words[at])
-            near = None if entry else _near(words[at], parent.commands)
+            near = None if entry else _near(words[at].removesuffix(":"), parent.commands)
         if near is None or not _PLAIN_WORD.fullmatch(words[at]):
             continue
         if (*words[:at], near, *words[at + 1 :]) not in spelt:
@@ -151,33 +149,21 @@ def _names_in(folders: _Folders) -> dict[str, list[os.DirEntry[str]]]:
 
 def _near(word: str, choices: Iterable[str]) -> str | None:
     alike = (choice for choice in choices if abs(len(choice) - len(word)) <= 1)
-    return next((choice for choice in alike if _is_slip(word.lower(), choice.lower())), None)
-
-
-def _is_slip(word: str, meant: str) -> bool:
-    """Tell whether two letters are swapped, or one is added, left out or changed."""
-    short, long = (word, meant) if len(word) <= len(meant) else (meant, word)
-    if len(short) < _SHORTEST or len(long) > len(short) + 1:
-        return False
-    if short == long:
-        return True
-    at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
-    if not long[at].isalpha() and long[at] not in "-_":  # `v2` is no slip for `v1`
-        return False
-    if len(short) < len(long):
-        return short[at:] == long[at + 1 :]
-    is_swap = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
-    return is_swap or (len(short) >= _LONG and short[at + 1 :] == long[at + 1 :])
+    return next((choice for choice in alike if is_slip(word.lower(), choice.lower())), None)
 
 
 def _is_variant(program: str, known: str) -> bool:
     """Tell whether a name may well be another program's, as `gmake` and `mvnw` are."""
     is_affixed = known in (program[1:], program[:-1]) or program in (known[1:], known[:-1])
-    is_short = len(program) != len(known) and min(len(program), len(known)) <= _SHORTEST
-    return is_short or (is_affixed and min(len(program), len(known)) < _LONG)
+    is_short = len(program) != len(known) and min(len(program), len(known)) <= SHORT_WORD
+    return is_short or (is_affixed and min(len(program), len(known)) < LONG_WORD)
 
 
 def _respelling(context: LintContext, rule: RuleOccurrence, word: str, meant: str) -> list[Fix]:
-    """Return the fix that replaces a name, if it is written just once and needs no quotes."""
-    place = context.statements[rule.span].pattern_span.sole_occurrence(word)
-    return [Fix.writing(meant, place)] if place and re.fullmatch(r"[\w.-]+", meant) else []
+    """Return the fix that replaces a name, if that is for this rule alone and needs no quotes."""
+    span = context.statements[rule.span].pattern_span
+    place = span.sole_occurrence(word)
+    if not (place and re.fullmatch(r"[\w.-]+", meant)):
+        return []
+    follows_alternatives = "}" in span.source_line[span.start : place.start]
+    return [] if follows_alternatives else [Fix.writing(meant, place)]

@@ -13,7 +13,7 @@ from handrail.patterns import glob
 from handrail.patterns.commands import CommandPattern
 from handrail.patterns.glob import ONE_WORD, WILD, PatternError
 from handrail.subjects.command.calls import pattern_call
-from handrail.subjects.syntax import BACKSLASH, PatternTrap
+from handrail.subjects.syntax import BACKSLASH, HOME_VARIABLE, PatternTrap
 
 TRAPS = (
     PatternTrap(
@@ -42,12 +42,13 @@ TRAPS = (
         "`{}` belongs to the shell, and is gone before a pattern is matched",
         "judge a redirect with a `write path` or `read path` rule; if it is text, quote it",
     ),
+    HOME_VARIABLE,
     PatternTrap(
         re.compile(r"\$\{?[A-Za-z_]\w*\}?"),
         "variable",
         "`{}` is replaced by its value before a pattern is matched",
-        "write `~` for home and `*` for any text; if it is text, put it in quotes",
-        instead=("~", "*"),
+        "write `*` for any text; if it is text, put it in quotes",
+        instead=("*",),
     ),
 )
 

@@ -21,16 +21,17 @@ from handrail.subjects.path.samples import (
 )
 from handrail.subjects.protocol import DeclaredTools, Naming, TargetSet
 from handrail.subjects.samples import Sample
-from handrail.subjects.syntax import BACKSLASH, PatternTrap, Syntax
+from handrail.subjects.syntax import BACKSLASH, HOME_VARIABLE, PatternTrap, Syntax
 
 _TRAPS = (
     BACKSLASH,
+    HOME_VARIABLE,
     PatternTrap(
         re.compile(r"^\$\w+|\$\{\w+\}|\$[A-Z_]{2,}\b|%[A-Z_]{2,}%"),
         "variable",
         "a pattern does not expand `{}`",
         "write `~/` for home and `./` for the workspace; if it is text, put it in quotes",
-        instead=("~", "."),
+        instead=(".",),
     ),
     PatternTrap(
         re.compile(r"^!"),
