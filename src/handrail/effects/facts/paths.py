@@ -24,7 +24,7 @@ _MAKE = frozenset({Alteration.WRITTEN, Alteration.COPIED_TO})
 _DIRTY = frozenset({Alteration.WRITTEN, Alteration.REMOVED, Alteration.OLDER})
 _UNFORESEEN = frozenset({Alteration.REPLACED, Alteration.CHECKED_OUT})
 
-FactKey = Callable[[str], tuple[bool, ...] | None]
+FactKey = Callable[[str], tuple[bool | None, ...] | None]
 """Gives equal values for two names only if their facts are equal. None says nothing."""
 
 
@@ -122,13 +122,12 @@ class PathFacts:
         asks_ignored, asks_clean = PathFact.IGNORED in asked, PathFact.CLEAN in asked
         asks_committed = asks_clean or PathFact.COMMITTED in asked
 
-        def of(name: str) -> tuple[bool, ...] | None:
+        def of(name: str) -> tuple[bool | None, ...] | None:
             path = f"{folder}/{name}"
             try:
-                if asks_ignored and path not in repository.tracked:
-                    return None
+                ignored = asks_ignored and repository.is_ignored(path)
                 committed = asks_committed and repository.committed.reaches(path)
-                return committed, committed and asks_clean and repository.is_clean(path)
+                return ignored, committed, committed and asks_clean and repository.is_clean(path)
             except UnreadableRepository:
                 return None
 

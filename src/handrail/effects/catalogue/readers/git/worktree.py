@@ -3,6 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import filterfalse
 
 from msgspec.structs import replace
 
@@ -180,7 +182,10 @@ def clean(context: CommandContext) -> None:
             paths += trees.select(context, root, walk_filter)
         else:
             paths.append(root)
-    for path in paths:
+    is_file = {path: context.kind(path) is Kind.FILE for path in paths}
+    files = [path for path in paths if is_file[path]]
+    context.later(partial(context.collector.paths, Subject.DELETE, files, context.cwd))
+    for path in filterfalse(is_file.get, paths):
         context.delete(path, EVERYTHING)
     if paths and parsed.arguments:  # the paths then carry the class, as those of `rm` do
         context.found.classes.discard("file_delete")
