@@ -17,6 +17,8 @@ OFFERED = [
     ("declare x ", "declare x write=", "declare x allow"),
     ("autonomy a ", "autonomy a act_freely", "autonomy a ask"),
     ("command gi", "command git", "command allow"),
+    ("command sudo -E git pu", "command sudo -E git push", "command sudo -E git pytest"),
+    ("command uv run pyt", "command uv run pytest", "command uv run push"),
     ("command git pu", "command git push", "command git kubectl"),
     ("command git -C a push --fo", "command git -C a push --force", "command git -C a push pull"),
     ("command gh pr ", "command gh pr merge", "command gh pr repo"),

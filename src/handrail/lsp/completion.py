@@ -155,9 +155,10 @@ class Completer:
     def _command(self, words: list[str]) -> list[Completion]:
         if "/" in self._word:
             return self._paths()
-        names = self._catalogue.subcommands(words) if words else self._catalogue.programs()
+        inner = self._catalogue.innermost(words)
+        names = self._catalogue.subcommands(inner) if inner else self._catalogue.programs()
         commands = [self._offer(name, CompletionItemKind.Function) for name in names]
-        return [*commands, *self._options(words)]
+        return [*commands, *self._options(inner or words)]
 
     def _options(self, words: Sequence[str]) -> list[Completion]:
         options = self._catalogue.options(words) if words else []

@@ -41,7 +41,7 @@ HOME_VARIABLE = PatternTrap(
     re.compile(r"\$HOME\b|\$\{HOME\}|%USERPROFILE%"),
     "variable",
     "a pattern does not expand `{}`",
-    "write `~` for home; if it is text, put it in quotes",
+    "write `~` for home, as in `~/.ssh`; if it is text, put it in quotes",
     instead=("~",),
 )
 BACKSLASH = PatternTrap(

@@ -25,6 +25,7 @@ from handrail.effects.catalogue.tentative import (
     trailing_commands,
 )
 from handrail.effects.catalogue.variables import loads_code
+from handrail.effects.catalogue.wrapped import COMMAND_ROLES
 from handrail.effects.collector import EffectCollector
 from handrail.effects.files import resolve
 from handrail.effects.presuming import PresumingCollector
@@ -74,6 +75,15 @@ class Catalogue:
     def programs(self) -> list[str]:
         """List the programs that it knows."""
         return self._library.names()
+
+    def innermost(self, words: Sequence[str]) -> Sequence[str]:
+        """Return what is written so far of the command after any wrappers, such as `uv run`."""
+        while words:
+            parsed = self._parse([*words, "next"])
+            if not (parsed.rest and parsed.shape.between in COMMAND_ROLES):
+                break
+            words = words[parsed.rest.place :]
+        return words
 
     def subcommands(self, words: Sequence[str]) -> list[str]:
         """List the subcommands that can follow a command's words."""

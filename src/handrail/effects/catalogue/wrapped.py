@@ -13,7 +13,7 @@ from handrail.model.effects import UNKNOWN, Operand, Option
 
 MAX_LAYERS = 3
 
-_COMMAND_ROLES = frozenset({"command", "launch", "package-command"})
+COMMAND_ROLES = frozenset({"command", "launch", "package-command"})
 _ASSIGNMENT = re.compile(rf"([\w{UNKNOWN}]+)=(.*)", re.DOTALL)
 _PACKAGE_VERSION = re.compile(r"(?<=.)(@|==).*")
 
@@ -26,7 +26,7 @@ def views(parsed: Parsed, library: Library, layers: int = MAX_LAYERS) -> list[Vi
 
 def _look_inside(parsed: Parsed, library: Library, layers: int) -> list[Parsed]:
     """Read the wrapped words by their own entry, so that `sudo /bin/rm -R` is `sudo rm -r`."""
-    wraps = parsed.shape.between in _COMMAND_ROLES or parsed.entry.reader == "xargs"
+    wraps = parsed.shape.between in COMMAND_ROLES or parsed.entry.reader == "xargs"
     if not (wraps and layers and parsed.rest):
         return [_set_apart(parsed, parsed.own, layers) if parsed.own else parsed]
     at, operand_count, option_count = parsed.rest
