@@ -156,6 +156,27 @@ def test_a_policy_is_loosened_only_by_an_edit_that_is_staged(guard, git, project
     assert guard("--staged") == (1, [("ask", "write", name)])
 
 
+def test_a_staged_policy_file_does_not_bring_in_an_unstaged_one(guard, git, project):
+    edits = {"rules/base.handrail": "# no rules", "policy.handrail": POLICY + "# a note"}
+    write(project, {**edits, "db/1.sql": "changed"})
+    git("add", "db", "policy.handrail")
+    code, objections = guard("--staged", "--approved")
+    assert code == 1 and ("deny", "write", "db/1.sql") in objections
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"), [("b/.keep", [("ask", "delete", "a/__init__.py")]), ("b/__init__.py", [])]
+)
+def test_an_empty_file_has_moved_only_if_it_kept_its_name(guard, git, project, new, expected):
+    write(project, {"a/__init__.py": ""})
+    git("add", ".")
+    git("commit", "-m", "Add a package")
+    git("rm", "a/__init__.py")
+    write(project, {new: ""})
+    git("add", ".")
+    assert guard("--staged")[1] == expected
+
+
 def test_a_person_can_commit_the_policys_removal(guard, git):
     git("rm", "policy.handrail")
     assert guard("--staged", "--approved") == (0, [("ask", "delete", "policy.handrail")])

@@ -1,6 +1,8 @@
 """What git says has changed."""
 
+import hashlib
 import os
+import posixpath
 import re
 import shutil
 import tempfile
@@ -18,7 +20,10 @@ from handrail.model.git import commit_named, run_git, top_of, unknown_commit
 
 OBJECT_NAME = "[0-9a-f]{40,64}"
 
-_LISTING = ("-z", "--name-status", "--find-renames", "--ignore-submodules=dirty")
+_LISTING = ("-z", "--raw", "--no-abbrev", "--find-renames", "--ignore-submodules=dirty")
+_EMPTY_BLOBS = {hashlib.new(name, b"blob 0\0").hexdigest() for name in ("sha1", "sha256")}
+_WORKTREE_DIFF = ("-c", "diff.autoRefreshIndex=true", "diff", "--no-relative")
+"""Unlike `diff-index`, this looks into a file whose time alone has changed."""
 _PATHS_PER_CALL = 1000
 _MERGED_HEAD = re.compile(f"GITHEAD_({OBJECT_NAME})")
 """`git merge` names each side in such a variable. It writes MERGE_HEAD only after its hook."""
@@ -93,6 +98,10 @@ class Checkout(Struct, frozen=True):
         """List what the next commit would change."""
         return self._since_head("diff-index", "--cached", "--ita-invisible-in-index")
 
+    def unstaged(self) -> list[str]:
+        """List the tracked files that differ from the index."""
+        return self.git(*_WORKTREE_DIFF, "-z", "--name-only", "--").split("\0")[:-1]
+
     def uncommitted(self) -> list[FileChange]:
         """List the changes, staged or not, and the new files that are not ignored."""
         tracked = self._in_worktree()
@@ -130,8 +139,7 @@ class Checkout(Struct, frozen=True):
         return self.git("hash-object", "-t", "tree", os.devnull).strip()
 
     def _in_worktree(self) -> list[FileChange]:
-        # Unlike `diff-index`, this looks into a file whose time alone has changed.
-        return self._since_head("-c", "diff.autoRefreshIndex=true", "diff", "--no-relative")
+        return self._since_head(*_WORKTREE_DIFF)
 
     @contextmanager
     def _tracking(self, paths: list[str]) -> Iterator["Checkout"]:
@@ -170,10 +178,18 @@ def _common(listing: str, *others: str) -> list[FileChange]:
 
 def _parse(listing: str) -> Iterator[FileChange]:
     fields = iter(listing.split("\0")[:-1])
-    for status in fields:
+    for header in fields:
+        *_, old_blob, _, status = header.split()
         if status.startswith("R"):
-            yield FileChange("move", (next(fields), next(fields)), adds_path=True)
+            yield from _rename(next(fields), next(fields), is_empty=old_blob in _EMPTY_BLOBS)
         elif status == "D":
             yield FileChange("delete", (next(fields),))
         else:
             yield FileChange("write", (next(fields),), adds_path=status == "A")
+
+
+def _rename(old: str, new: str, *, is_empty: bool) -> list[FileChange]:
+    """Git pairs any two empty files, so such a file has moved only if it kept its name."""
+    if is_empty and posixpath.basename(old) != posixpath.basename(new):
+        return [FileChange("delete", (old,)), FileChange("write", (new,), adds_path=True)]
+    return [FileChange("move", (old, new), adds_path=True)]

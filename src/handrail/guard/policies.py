@@ -78,10 +78,15 @@ class PolicyFinder(Struct, frozen=True):
         on_disk = self._judge(LayeredPolicy(project).policy(), project.workspace.resolve())
         guarded = {*map(Path, on_disk.environment.guardrails), *guardrails_by_folder(on_disk)}
         staged = {self.checkout.top / path for change in changes for path in change.paths}
-        if not committed or staged & guarded:
+        if not committed or (staged & guarded and not self._has_unstaged_edits(on_disk, committed)):
             return [on_disk]
         is_same = on_disk.profile.revision == committed.profile.revision
         return [on_disk] if is_same else [on_disk, committed]
+
+    def _has_unstaged_edits(self, *judges: Judge) -> bool:
+        """Tell whether a protected file differs from what a person is asked to approve."""
+        guarded = {Path(path) for judge in judges for path in judge.environment.guardrails}
+        return any(self.checkout.top / path in guarded for path in self.checkout.unstaged())
 
     def judge_of_server(self) -> Judge:
         """Use only files on the server's disk, since a pusher can write to any branch."""
