@@ -30,6 +30,7 @@ echo 'SECRET
 yarn SECRET; npx SECRET; echo SECRET | sh; T='SECRET x'; "$T"
 mysql -ppass;SECRET; mysql -ppass&SECRET; TOKEN= SECRET make; ./SECRET
 curl https://SECRET#x@api.example.com https://dev:a@SECRET/b@api.example.com
+curl https://dev:a@SECRET.io/b@api.example.com
 curl --made-up dev:a@SECRET https://api.example.com
 wget api.example.com/SECRET; git clone git@git.example.com:SECRET
 """

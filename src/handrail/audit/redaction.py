@@ -153,6 +153,9 @@ def _is_host(host: str, line: str | None, use: ToolUse) -> bool:
         # Where a password has `/`, `#` or `@` in it, a part of it is taken for the host.
         address = rf"{_BEFORE_A_HOST}{re.escape(host)}(?![^\s@]{{0,500}}@)"
         return bool(re.search(address, line or str(use.arguments), re.IGNORECASE))
+    inside_password = rf":[^\s/@]{{0,500}}@{re.escape(host)}[^\s@]{{0,500}}@"
+    if re.search(inside_password, line or str(use.arguments), re.IGNORECASE):
+        return False
     if line is None or any(mark + host in line.lower() for mark in ("://", "@")):
         return True
     return host in line and not _VARIABLE.search(line)
