@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 import pytest
@@ -33,6 +34,14 @@ def test_an_import_in_a_submodule_comes_from_the_recorded_commit(project, commit
     commit({"policy.handrail": 'import "team/base.handrail"\n'})
     commit({"base.handrail": "command rm allow\n"}, project / "team")
     assert texts(load_policy_at(project / "policy.handrail", "HEAD")) == ["command rm deny"]
+
+
+def test_a_submodule_that_is_not_checked_out_is_named(project, commit):
+    commit({"base.handrail": "command rm deny\n"}, project / "team")
+    commit({"policy.handrail": 'import "team/base.handrail"\n'})
+    shutil.rmtree(project / "team")
+    with pytest.raises(PolicyError, match="git submodule update --init"):
+        load_policy_at(project / "policy.handrail", "HEAD")
 
 
 def test_an_import_from_outside_the_repository_is_read_as_it_is(project, commit):

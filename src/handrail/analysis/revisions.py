@@ -98,6 +98,11 @@ class _Revision(RealFiles):
         parent = self._entry(path.parent)
         if parent is None or parent.mode not in (_FOLDER, _SUBMODULE):
             return None
+        if parent.mode == _SUBMODULE and not (path.parent / ".git").exists():
+            raise InputError(
+                f"the submodule {shown_path(path.parent)} is not checked out; "
+                "run `git submodule update --init`"
+            )
         repository = path.parent if parent.mode == _SUBMODULE else parent.repository
         return self._listing(repository, parent.object_name).get(path.name)
 
