@@ -22,6 +22,7 @@ allow Bash(echo 'a  b' \\* {x,y})     => command echo "a  b" "*" "{x,y}" allow
 allow Bash(python -c "print\\(1\\)")  => command python -c "print(1)" allow
 allow Bash(git commit -m 'fix:*)      => command git commit -m fix* * allow
 allow Bash(npm test 2>&1)             => command npm test allow
+deny Bash(dd if=:*)                   => command dd if=* * deny
 allow Bash(ufw allow:*)               => command ufw "allow" * allow
 allow Bash                            => command * allow
 ask   Bash(rm -rf $HOME)              => command rm -rf ~ ask

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from calls import write
 
 from handrail.analysis.lint.reports import check_file
 from handrail.compiler.bundle import compile_policy
@@ -102,6 +103,17 @@ def test_the_starter_fits_and_passes_its_own_checks(kind, project, opa, judge_fo
     for name in files:
         decision = "ask" if "/migrat" in name else "allow"
         assert judge.decide(Request(write=f"./{name}")).decision == decision, name
+
+
+def test_the_package_manager_is_that_of_the_top_folder(project):
+    scripts = '{"scripts": {"verify": "x"}}'
+    files = {"package.json": scripts, "package-lock.json": "{}", "docs/yarn.lock": ""}
+    assert "command npm run verify" in start(project, files)[0].read_text()
+
+
+def test_init_below_a_policy_says_that_it_only_tightens(cli, project):
+    write(project, {".git/HEAD": "", "policy.handrail": "", "api/go.mod": ""})
+    assert "this is a folder layer" in cli("init", "--root", "api")[1]
 
 
 def test_other_peoples_migrations_are_not_the_projects(project):

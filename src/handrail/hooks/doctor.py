@@ -63,7 +63,7 @@ def examine(project: Project, opa_url: str | None) -> Iterator[Check]:
     else:
         yield from _policy(project, opa_url)
     yield from hooks or [Check("note", "hooks", "none is installed: `handrail install AGENT`")]
-    if hooks:
+    if any(check.status != "note" for check in hooks):
         yield from _state()
     yield from _commit_guard(workspace)
     missing = missing_backend()

@@ -73,7 +73,13 @@ _TOOLS = (
     BuildTool("Package.swift", "swift test", commands=("swift test *",), builds=("swift build *",)),
 )
 
-_LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+_LOCK_FILES = {
+    "pnpm-lock.yaml": "pnpm",
+    "yarn.lock": "yarn",
+    "bun.lock": "bun",
+    "bun.lockb": "bun",
+    "package-lock.json": "npm",
+}
 _SPELLINGS = {f"{name} run": f"{name} {{,run}}" for name in ("pnpm", "yarn", "mise")}
 _CHECKS = ("test", "tests", "check", "lint", "typecheck", "vet", "fmt-check", "format-check")
 _READ_ONLY = ("make", "just")
@@ -108,7 +114,9 @@ def detect_project(root: Path) -> ProjectFacts:
         return (files.text(f"{top}/{name}", _MAX_MANIFEST_BYTES) or "").removeprefix("\ufeff")
 
     tools = [tool for tool in _TOOLS if any(fnmatch.filter(names, m) for m in tool.markers.split())]
-    manager = next((_LOCK_FILES[name] for name in _LOCK_FILES if name in names), "npm")
+    locks = [name for name in _LOCK_FILES if name in names]
+    at_top = [name for name in locks if files.kind(f"{top}/{name}")]
+    manager = next((_LOCK_FILES[name] for name in at_top or locks), "npm")
     defined = tasks.defined(text, (entry.relative for entry in entries), manager)
     for runner, found in defined.items():
         if routine := tasks.routine(found):

@@ -11,6 +11,7 @@ from handrail.model.text import printable
 from handrail.onboarding.files import write_new
 from handrail.onboarding.starter import write_starter
 from handrail.onboarding.workflow import PLACEHOLDER, workflow_files
+from handrail.opa.project import Project
 
 _NEXT_STEPS = [
     ("handrail test", "run the suite"),
@@ -46,6 +47,13 @@ def command(
     if keeps_policy:
         return
     if above:
-        print(printable(f"in this folder, commands now use it in place of {above}"))
+        print(printable(_under(above, policy)))
     print("\nRead the policy, then:")
     print_table(_NEXT_STEPS, indent="  ")
+
+
+def _under(above: Path, policy: Path) -> str:
+    """Say how a new policy stands to the one in a folder above it."""
+    if (own := Project.locate(start=policy.parent).policy_file) and not own.samefile(policy):
+        return f"this is a folder layer: it can tighten {own}, and its allows pre-approve nothing"
+    return f"in this folder, commands now use it in place of {above}"

@@ -58,6 +58,8 @@ def convert_bash(text: str, decision: Decision) -> Converted:
             raise Unportable("in Claude Code, a closing `:*` makes the wildcard before it text")
         note = "Claude Code never matches this; it now holds for a word that starts with `:`"
         return Converted(_convert(text, decision).drafts, note)
+    if decision is not Decision.ALLOW:
+        text = re.sub(r"=:\*$", "=*", text)  # `dd if=:*` is meant for any value
     converted = _convert(re.sub(r":\*$", " *", text), decision)
     if decision is not Decision.ALLOW and not converted.note and re.search(r"\s:\*$", text):
         return Converted(converted.drafts, "this now holds for any further words, and for none")
