@@ -107,3 +107,24 @@ cases:
   - {command: "go build -o app . && ./app", expect: allow}
   - {command: sh build.sh, expect: allow}
   - {command: ./build.sh, session: {created: [build.sh]}, expect: deny}
+
+
+  - {command: "python -c \"from pathlib import Path; next(Path('db').glob('*.sql')).rename('x')\"", expect: deny}
+  - {command: "python -c \"from pathlib import Path; max(Path('db').glob('*.sql')).chmod(0)\"", expect: deny}
+  - {command: "python -c \"from pathlib import Path; (Path('src/a.py').resolve().parents[1] / '.env').read_text()\"", expect: deny}
+  - {command: "python -c \"from pathlib import Path; (Path('src/a.py').resolve().parents[0] / 'c.py').write_text('')\"", expect: allow}
+  - {command: "python -c \"from pathlib import Path; [a.rename(b) for a, b in zip(Path('db').glob('*.sql'), ['x'])]\"", expect: deny}
+  - {command: "python -c \"import m; m.find().replace('db/a')\"", expect: deny}
+  - {command: "python -c \"import m; m.find().replace('db/a', 'b')\"", expect: allow}
+  - {command: "python -c \"import os, glob; [os.remove('db/' + f) for f in glob.glob('*.sql', root_dir='db')]\"", expect: deny}
+  - {command: "python -c \"import zipfile; zipfile.ZipFile(file='db/x.zip', mode='w')\"", expect: deny}
+  - {command: "python -c \"import gzip; gzip.open(filename='db/x.gz', mode='wt')\"", expect: deny}
+  - {command: "python -c \"import numpy; numpy.savetxt(fname='db/x', X=[1])\"", expect: deny}
+  - {command: "python -c \"import shutil; shutil.make_archive('db/x', 'zip', 'src')\"", expect: deny}
+  - {command: "python -c \"import tempfile; tempfile.NamedTemporaryFile(dir='db')\"", expect: deny}
+  - {command: "python -c \"import logging; logging.basicConfig(filename='db/x.log')\"", expect: deny}
+  - {command: "python -c \"import xml.etree.ElementTree as E; E.parse('a.xml').write('db/a.xml')\"", expect: deny}
+  - {command: "python -c \"import configparser; configparser.ConfigParser().read('.env')\"", expect: deny}
+  - {command: "python -c \"import sqlite3; sqlite3.connect('db/a.db').execute('insert into t values (1)')\"", expect: deny}
+  - {command: "python -c \"import sqlite3; sqlite3.connect('db/a.db').execute('select 1')\"", expect: allow}
+  - {command: "node -e \"process.loadEnvFile()\"", expect: deny}

@@ -348,3 +348,15 @@ cases:
   - {command: 'cd db && ruff format', expect: deny}
   - {command: conda env export -f db/e.yml, expect: deny}
   - {command: ruff format, expect: allow}
+
+
+  - {command: "tar -xf a.tgz -C u && cp -a u/. .", expect: ask}
+  - {command: "unzip a.zip -d app && mv app/* .", expect: ask}
+  - {command: "unzip a.zip -d u && mv u/top v && rsync -a v/ ./", expect: ask}
+  - {command: "git clone https://example.com/a.git u && cp -r u/* .", expect: ask}
+  - {command: "unzip a.zip -d u && cp -r u/* app && mv u/* new && cp u/a.md .", expect: allow}
+  - {command: "ln -s db l && cp -a l m && touch m/2.sql", expect: deny}
+  - {command: "go fmt ./db/...", expect: deny}
+  - {command: "prettier --write '{app,db}/*.sql'", expect: deny}
+  - {command: "cargo fmt -- db/1.sql", expect: deny}
+  - {command: "mdformat db/1.sql", expect: deny}

@@ -42,6 +42,7 @@ class PlannedFiles:
         self._kinds: dict[str, Kind] = {}
         self._links: dict[str, str] = {}
         self._copies: dict[str, list[_Copy]] = {}
+        self._filled: set[str] = set()
         self._moves_to: dict[str, list[_PlannedMove]] = {}
         self._moves_under: dict[str, list[_PlannedMove]] = {}
         self._moved = 0
@@ -75,6 +76,16 @@ class PlannedFiles:
             self._copies.setdefault(folded(self, path), []).append(
                 _Copy(origin, whole, self._copied)
             )
+
+    def fill(self, directory: str) -> None:
+        """Record that a directory gains entries whose names cannot be seen, as from an archive."""
+        self._filled.add(folded(self, directory))
+
+    def is_filled(self, path: str) -> bool:
+        """Tell whether a path is, or lies in, a directory with entries that cannot be seen."""
+        if not (self._filled and (place := self.resolve(path))):
+            return False
+        return not self._filled.isdisjoint(self_and_parents(folded(self, place)))
 
     def move(self, origin: str, destination: str) -> None:
         """Remember that what is now at `destination` was taken away from `origin`."""

@@ -155,6 +155,11 @@ class CommandContext:
         if kind is Kind.LINK:
             self.alter(Alteration.OLDER, text)
 
+    def fill(self, directory: str) -> None:
+        """Let the later commands of the line know that a directory has entries they cannot see."""
+        if place := self.locate(directory):
+            self.later(lambda _: self.collector.files.fill(place))
+
     def alter(self, alteration: Alteration, text: str) -> None:
         """Let the facts of later commands show what becomes of a path, without following it."""
         if facts := self.collector.facts:

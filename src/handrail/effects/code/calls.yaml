@@ -42,20 +42,32 @@ python:
     os.O_RDONLY: r
     sys.executable: python3
   effects:
-    open io.open|FileIO codecs.open gzip.open bz2.open lzma.open aiofiles.open: file:open mode:mode
-    tarfile.open zipfile.ZipFile Path.open ?.open: name:open mode:mode
+    open io.open|FileIO aiofiles.open zipfile.ZipFile: file:open mode:mode
+    codecs.open gzip.open|GzipFile bz2.open|BZ2File lzma.open|LZMAFile: filename:open mode:mode
+    tarfile.open Path.open ?.open: name:open mode:mode
     os.open: path:open flags:mode
     ?.read_text|read_bytes: read
     fileinput.input|FileInput: files:source inplace:in-place
     dotenv.dotenv_values|load_dotenv: dotenv_path:read
-    sqlite3.connect linecache.getline|getlines numpy.load|loadtxt runpy.run_path: database:read
+    sqlite3.connect: database:database
+    linecache.getline|getlines: filename:read
+    numpy.load|fromfile: file:read
+    numpy.loadtxt|genfromtxt: fname:read
+    runpy.run_path: path_name:read
     pandas.read_csv|read_table|read_json|read_excel|read_parquet|read_pickle: filepath_or_buffer:fetch
     ?.write_text|write_bytes: write
-    ?.touch Path.chmod|symlink_to|hardlink_to: write
+    ?.touch|chmod|symlink_to|hardlink_to: write
+    ?.rename|replace str.replace: text target:new-name
     os.truncate|chmod|chown|utime|mkfifo shutil.chown: path:write
-    numpy.save|savez|savetxt logging.FileHandler shelve.open: filename:write
-    ?.to_csv|to_json|to_excel|to_parquet|to_pickle|savefig|save: text path_or_buf:named-output
-    os.symlink|link: src:text dst:write
+    numpy.save|savez|savez_compressed: file:write
+    numpy.savetxt: fname:write
+    logging.FileHandler|basicConfig shelve.open: filename:write
+    xml.tree.write: file_or_filename:named-output
+    shutil.make_archive: base_name:write format:text root_dir:read-tree
+    tempfile.NamedTemporaryFile: text text text text text text dir:write
+    tempfile.mkstemp|mkdtemp: text text dir:write
+    ?.to_csv|to_json|to_excel|to_parquet|to_pickle|savefig|save|tofile: text path_or_buf:named-output
+    os.symlink|link shutil.copymode|copystat: src:text dst:write
     os.mkdir|makedirs ?.mkdir: name:new-directory
     os.remove|unlink|rmdir|removedirs ?.unlink|rmdir: path:delete
     shutil.rmtree: path:delete-tree
@@ -64,6 +76,7 @@ python:
     shutil.move os.rename|renames|replace Path.rename|replace|move: src:move dst:destination
     shutil.unpack_archive: filename:read extract_dir:unpack
     ?.extractall: text path:unpack
+    configparser.parser.read: filenames:source
     os.chdir contextlib.chdir: path:chdir
     os.system|popen subprocess.getoutput|getstatusoutput: cmd:command
     subprocess.run|call|check_call|check_output|Popen: args:command
@@ -99,6 +112,8 @@ python:
     Path.resolve|absolute: absolute
     Path.expanduser: expanded
     Path.parent: parent
+    Path.parents: parents
+    next min max random.choice: chosen
     Path.as_posix: text
     Path.with_name: renamed
     Path.with_suffix: resuffixed
@@ -119,9 +134,12 @@ python:
     dict.get: attribute
     dict.update|setdefault: shuffled
     enumerate: numbered
+    zip: zipped
     range: counted
     requests.Session|session|Client|AsyncClient aiohttp.ClientSession urllib3.PoolManager: requests
     socket.socket: socket
+    configparser.ConfigParser|RawConfigParser: configparser.parser
+    xml.etree.ElementTree.parse|ElementTree lxml.etree.parse|ElementTree: xml.tree
     urllib.request.build_opener: urllib.opener
 javascript:
   aliases:
@@ -142,7 +160,7 @@ javascript:
   effects:
     fs.open Deno.open: open mode
     fs.readFile|createReadStream|readJson ?.text|json Deno.readFile|readTextFile: read
-    process.loadEnvFile: read
+    process.loadEnvFile: dotenv
     fs.writeFile|appendFile|createWriteStream|truncate|chmod|chown|utimes: write
     fs.outputFile|writeJson|outputJson Bun.write Deno.writeFile|writeTextFile|create|truncate: write
     ?.writeFile|appendFile: text write

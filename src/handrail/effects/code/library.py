@@ -25,6 +25,11 @@ from handrail.model.effects import UNKNOWN
 _MODE = re.compile(r"[rwaxbtsU+]{1,4}([:|]\w*)?")
 _QUALIFIERS = frozenset({"text", "mode", "destination", "arguments", "port", "method", "in-place"})
 """These roles say more about another parameter, and do nothing by themselves."""
+_DEFAULTS: dict[str, tuple[str, Values]] = {
+    "unpack": ("unpack", (".",)),
+    "dotenv": ("read", (".env",)),
+}
+"""For a parameter that may be left out: what is done, and to which path."""
 
 
 class Operation(NamedTuple):
@@ -60,9 +65,11 @@ def _uses(
                 yield from ((access, (path,)) for access in _accesses(path, given["mode"]))
         case "source":
             paths = texts(any_of(_items_or_self(values)))
-            accesses = ("read", "write") if any(given["in-place"]) else ("read",)
+            accesses = ("read", "write") if any(given.get("in-place", ())) else ("read",)
             yield from ((access, (path,)) for path in paths for access in accesses)
-        case "named-output":  # many objects have such a method, and it may take a stream
+        case "new-name" if call.positional[position + 1 :]:
+            pass  # a text's `replace` takes one argument more than a path's
+        case "named-output" | "new-name":  # many objects have such a method, for other values too
             yield from (("write", (path,)) for path in texts(values) if path != UNKNOWN)
         case "copy" | "copy-tree" | "move":
             target = given["destination"] or call.keywords.get("target", ())
@@ -78,8 +85,8 @@ def _uses(
                 if "DELETE" in map(str.upper, (call.name.rpartition(".")[2], *methods)):
                     yield "presumed", (shlex.join(["http", "DELETE", url]),)
         case _:
-            assumed = (".",) if role == "unpack" else ()
-            yield from ((role, (text,)) for text in texts(values or assumed))
+            done, assumed = _DEFAULTS.get(role, (role, ()))
+            yield from ((done, (text,)) for text in texts(values or assumed))
 
 
 def _items_or_self(values: Values) -> list[Values]:

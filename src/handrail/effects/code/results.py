@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from handrail.effects.code.values import (
     ANYTHING,
@@ -158,6 +159,10 @@ def _numbered(call: LibraryCall) -> Values:
     return (ListValue([(ListValue([ANYTHING, item]),) for item in elements(call.argument(0))]),)
 
 
+def _zipped(call: LibraryCall) -> Values:
+    return (ListValue([(ListValue([any_of(elements(given)) for given in call.positional]),)]),)
+
+
 def _counted(call: LibraryCall) -> Values:
     bounds = [given[0] for given in call.positional if len(given) == 1]
     numbers = [bound for bound in bounds if isinstance(bound, int)]
@@ -202,6 +207,8 @@ def _as_list(paths: Values) -> Values:
 
 def _matching(call: LibraryCall) -> Values:
     segments = call.positional[: 2 if call.name.startswith("Path") else 1] or [ANYTHING]
+    if root := call.keywords.get("root_dir"):
+        call = replace(call, cwd=_absolute(replace(call, positional=[root])))
     return _as_list(call.paths(_listed(call, *segments)))
 
 
@@ -214,6 +221,21 @@ def _parent(call: LibraryCall) -> Values:
     return _of_texts(_known(lambda path: posixpath.dirname(path) or empty), 1)(call)
 
 
+def _parents(call: LibraryCall) -> Values:
+    return tuple(
+        UNKNOWN
+        if UNKNOWN in text
+        else ListValue([call.paths([str(parent)]) for parent in PurePosixPath(text).parents])
+        for text in texts(call.argument(0))
+    )
+
+
+def _chosen(call: LibraryCall) -> Values:
+    """Return any item of a collection, or any of the other arguments."""
+    others = [*call.positional[1:], call.keywords.get("default", ())]
+    return any_of([*elements(call.argument(0)), *others])
+
+
 def _part(compute: Callable[[str], str]) -> Result:
     return lambda call: tuple(map(_known(compute), texts(call.argument(0))))
 
@@ -224,6 +246,7 @@ RESULTS: dict[str, Result] = {
     "appended_path": _of_texts(lambda *parts: "/".join(filter(None, parts))),
     "basename": _part(posixpath.basename),
     "children": _children,
+    "chosen": _chosen,
     "counted": _counted,
     "cwd": lambda call: call.paths(texts(call.cwd)),
     "environment": lambda call: (ENVIRONMENT,),
@@ -240,6 +263,7 @@ RESULTS: dict[str, Result] = {
     "numbered": _numbered,
     "pairs": _of_maps(lambda key, value: (ListValue([(key,), value]),)),
     "parent": _parent,
+    "parents": _parents,
     "path": _of_texts(lambda *parts: str(PurePosixPath(*parts))),
     "renamed": _of_texts(_known(lambda path, name: str(PurePosixPath(path).parent / name)), 2),
     "replaced": _of_texts(_known(_replaced), 3),
@@ -258,4 +282,5 @@ RESULTS: dict[str, Result] = {
     "temporary_folder": lambda call: ("/tmp",),
     "text": lambda call: tuple(texts(call.argument(0))),
     "values": _of_maps(lambda key, value: value),
+    "zipped": _zipped,
 }

@@ -36,7 +36,7 @@ _TYPE_NAMES = {
     ListValue: "list",
     MapValue: "dict",
 }
-_PROPERTIES = frozenset({"Path.parent", "Path.name", "Path.stem"})
+_PROPERTIES = frozenset({"Path.parent", "Path.parents", "Path.name", "Path.stem"})
 _PRINTERS = frozenset({"print", "pprint.pprint", "sys.stdout.write", "console.log"})
 _MAX_NAME = 200
 

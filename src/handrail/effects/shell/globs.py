@@ -108,11 +108,16 @@ class _GlobSearch:
             return self._everything(prefixes, final=False, follows_links=segment == "***")
         if not (regex := matcher(segment, ignore_case="nocaseglob" in self._options)):
             return None
-        return [
+        found = [
             prefix + name + slash
             for prefix in prefixes
             for name, kind in self._entries(prefix, hidden=segment.startswith((".", "\\.")))
             if regex.fullmatch(name) and (final or kind is not Kind.FILE)
+        ]
+        # The pattern itself stands for the names that an archive or a clone will have brought.
+        is_filled = self._walk.collector.files.is_filled
+        return found + [
+            prefix + segment + slash for prefix in prefixes if is_filled(self._absolute(prefix))
         ]
 
     def _everything(

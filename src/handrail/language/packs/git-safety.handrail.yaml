@@ -13,6 +13,7 @@ cases:
   - {command: git reset HEAD~1 --hard, expect: ask, source: workspace}
   - {command: git checkout -f main, expect: ask, source: workspace}
   - {command: git stash drop, expect: ask, source: workspace}
+  - {command: git mv -f a.py b.py, expect: ask, source: workspace}
   - {command: git worktree remove -f ../topic, expect: ask, source: workspace}
   - {command: git checkout -- src, expect: ask, asks: [file_delete]}
   - {command: git restore ., expect: ask, asks: [file_delete]}

@@ -78,6 +78,11 @@ programs:
     options: -l -d -s
     with: {-w: in-place workspace_mutation}
     operands: reformat...
+  mdformat:
+    does: in-place workspace_mutation
+    options: --number --wrap= --end-of-line= --exclude=
+    with: {--check: dry-run}
+    operands: reformat...
   rustfmt:
     does: in-place workspace_mutation
     options: --edition=

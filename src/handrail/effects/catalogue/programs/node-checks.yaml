@@ -79,7 +79,7 @@ programs:
       -f|--format= --parser= --plugin= --rulesdir=: project-code
       --init --inspect-config --mcp: package_install network_egress
     operands: reformat...
-  stylelint markdownlint:
+  stylelint markdownlint markdownlint-cli2:
     options: -f|--formatter= --max-warnings= -q|--quiet --cache
     with: {--fix: in-place workspace_mutation, -c|--config=: settings, -o|--output-file=: write}
     operands: reformat...

@@ -125,7 +125,8 @@ programs:
       -m|--merge -s|--stable -S|--buffer-size= -t|--field-separator= --parallel= -u|--unique
       -z|--zero-terminated -c|--check -C --radixsort --mergesort --qsort --heapsort --mmap
     with:
-      -o|--output= -T|--temporary-directory=: write
+      -o|--output=: new-file
+      -T|--temporary-directory=: write
       --compress-program=: program
       --files0-from=: file-list
       --random-source=: read

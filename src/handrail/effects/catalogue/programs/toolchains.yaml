@@ -37,7 +37,11 @@ programs:
         syntax: endless
         options: --no-deps --allow-dirty --allow-staged -A|--allow= -W|--warn= -D|--deny= --forbid=
         with: {--fix: workspace_mutation}
-      fmt: {does: workspace_mutation, syntax: endless, with: {--check: dry-run}}
+      fmt:
+        does: in-place workspace_mutation
+        syntax: endless
+        with: {--check: dry-run}
+        operands: reformat...
       fix: workspace_mutation
       install binstall:
         does: package_install network_egress

@@ -5,6 +5,7 @@ import re
 
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.context import CommandContext
+from handrail.effects.catalogue.readers import trees
 from handrail.effects.files import Kind
 from handrail.model.effects import UNKNOWN
 
@@ -40,7 +41,13 @@ def removed_package(context: CommandContext, text: str) -> None:
 
 def reformatted(context: CommandContext, text: str) -> None:
     """Note a formatter's operand, but not the files that it picks from a directory."""
-    if (wild := re.search("[*?{]", text)) and not context.kind(text):  # it expands this itself
+    expands = UNKNOWN not in text and not context.kind(text)
+    for alternative in trees.alternatives(text) if expands else [text]:
+        _reformatted(context, alternative)
+
+
+def _reformatted(context: CommandContext, text: str) -> None:
+    if (wild := re.search(r"[*?{]|\.\.\.$", text)) and not context.kind(text):  # it expands this
         text = posixpath.dirname(text[: wild.start()]) or "."
     if UNKNOWN in text or context.kind(text) is Kind.FILE:
         context.read(text)

@@ -28,16 +28,19 @@ def copy(context: CommandContext) -> None:
         if "recursive" in context.traits
         else None
     )
+    keeps_links = parsed.has("--no-dereference") or (walk_filter and not walk_filter.follows_links)
     for source, target in _pairs(context):
-        _transfer(context, source, target, walk_filter)
+        transfer(context, source, target, walk_filter)
         if parsed.has("--symbolic-link", "--link"):
             context.create(target, Kind.LINK, context.locate(source) or UNKNOWN)
+        elif keeps_links and (leads_to := _link_target(context, source)):
+            context.create(target, Kind.LINK, leads_to)
 
 
 def move(context: CommandContext) -> None:
     """Note each move."""
     for source, target in _pairs(context) if "dry-run" not in context.traits else ():
-        _transfer(context, source, target, EVERYTHING, move=True)
+        transfer(context, source, target, EVERYTHING, move=True)
 
 
 def install(context: CommandContext) -> None:
@@ -121,12 +124,12 @@ def _carry(
     walk_filter: WalkFilter | None,
 ) -> str:
     """Note the local half of one transfer, and return where it lands."""
-    wild = source.remote and any(mark in name for mark in "*?[")
+    wild = source.remote and _is_wild(name)
     target = posixpath.join(destination.path, name) if name and not wild else destination.path
     if destination.remote:
         context.read("" if source.remote else source.path, walk_filter)
     elif not source.remote:
-        _transfer(context, source.path, target, walk_filter)
+        transfer(context, source.path, target, walk_filter)
     elif walk_filter or wild:
         trees.unpack(context, target)
     else:
@@ -164,9 +167,7 @@ def _pairs(context: CommandContext, default: str | None = None) -> Iterator[tupl
         directory = UNKNOWN if UNKNOWN in sources[0] and not default else default
     elif directory is None and sources:
         last = sources.pop()
-        is_link = context.collector.files.link_target(
-            context.collector.absolute(last, context.cwd) or ""
-        )
+        is_link = _link_target(context, last)
         replaces = parsed.has("--no-target-directory") or (is_link and parsed.has("--replace-link"))
         if len(sources) == 1 and (replaces or not _is_directory(context, last, sources[0])):
             yield sources[0], last
@@ -177,6 +178,10 @@ def _pairs(context: CommandContext, default: str | None = None) -> Iterator[tupl
         if UNKNOWN in name:  # the directory may be denied whatever the name is
             context.write(directory or "")
         yield source, posixpath.join(directory or "", name)
+
+
+def _link_target(context: CommandContext, text: str) -> str | None:
+    return context.collector.files.link_target(context.collector.absolute(text, context.cwd) or "")
 
 
 def _is_directory(context: CommandContext, text: str, source: str = "") -> bool:
@@ -190,7 +195,7 @@ def _name(path: str) -> str:
     return "" if name in (".", "..") else name
 
 
-def _transfer(
+def transfer(
     context: CommandContext,
     source: str,
     target: str,
@@ -198,6 +203,9 @@ def _transfer(
     *,
     move: bool = False,
 ) -> None:
+    """Note that `source` is copied or moved to exactly `target`."""
+    if (origin := context.locate(source)) and context.collector.files.is_filled(origin):
+        _bring_unseen(context, target)
     context.later(
         partial(
             context.collector.transfer,
@@ -208,3 +216,17 @@ def _transfer(
             move=move,
         )
     )
+
+
+def _bring_unseen(context: CommandContext, target: str) -> None:
+    """Note a transfer out of a folder that the line has unpacked or cloned."""
+    if _is_wild(_name(target)):
+        trees.unpack(context, posixpath.dirname(target) or ".")
+    elif context.kind(target) is Kind.DIRECTORY:
+        trees.unpack(context, target)
+    else:
+        context.fill(target)
+
+
+def _is_wild(name: str) -> bool:
+    return any(mark in name for mark in "*?[")

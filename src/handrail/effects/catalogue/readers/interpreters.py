@@ -13,7 +13,7 @@ from msgspec import structs
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.agent_scripts import script_texts
 from handrail.effects.catalogue.context import CommandContext
-from handrail.effects.catalogue.readers import sql, trees
+from handrail.effects.catalogue.readers import copies, sql, sqlite, trees
 from handrail.effects.catalogue.readers.unread_code import note_unread_code
 from handrail.effects.code.table import CodeLanguage
 from handrail.effects.files import Kind
@@ -118,9 +118,21 @@ def _follow(
         budget=context.collector.code_steps,
         prints_result=context.parsed.has("--print"),
     )
-    for operation in operations_of(text, run):
+    operations = list(operations_of(text, run))
+    for operation in operations:
         call = structs.replace(context.call, stdin=operation.stdin, stdin_file=None)
-        _note(replace(context, call=call, traits=set()).within(operation.cwd), operation)
+        inner = replace(context, call=call, traits=set()).within(operation.cwd)
+        if operation.role == "database":
+            _open_database(inner, operation.words[0], operations)
+        else:
+            _note(inner, operation)
+
+
+def _open_database(context: CommandContext, name: str, operations: Sequence["Operation"]) -> None:
+    """Note an SQLite file, which is written if any statement of the code changes data."""
+    statements = (operation.words[0] for operation in operations if operation.role == "statement")
+    if context.locate(name):
+        sqlite.use_database(context, name, changes=any(map(sqlite.may_change, statements)))
 
 
 def _note(context: CommandContext, operation: "Operation") -> None:
@@ -155,8 +167,7 @@ def _transfer(context: CommandContext, role: str, source: str, target: str) -> N
     if role != "copy-tree" and context.kind(target) is Kind.DIRECTORY:
         target = posixpath.join(target, posixpath.basename(source.rstrip("/")))
     walk_filter = None if role == "copy" else EVERYTHING
-    transfer = partial(context.collector.transfer, walk_filter=walk_filter, move=role == "move")
-    context.later(partial(transfer, source, target, context.cwd))
+    copies.transfer(context, source, target, walk_filter, move=role == "move")
 
 
 def _matching(context: CommandContext, pattern: str) -> list[str]:

@@ -52,7 +52,7 @@ def edit_in_place(context: CommandContext, files: list[str], suffix: str) -> Non
     for name in files:
         roles.source(context, name)
         if suffix and "in-place" in context.traits:
-            context.write(suffix.replace("*", name) if "*" in suffix else name + suffix)
+            roles.new_file(context, suffix.replace("*", name) if "*" in suffix else name + suffix)
 
 
 def _scan(context: CommandContext, script: str) -> None:

@@ -46,12 +46,12 @@ def sqlite(context: CommandContext) -> None:
     if _FILE_FUNCTION.search(text):
         context.opaque(_TOO_FREE)
     for path in _OTHER_FILE.findall(text):
-        _touch(context, path, changes=True)
+        use_database(context, path, changes=True)
     if parsed.entry.names[0] == "duckdb":  # any string may name a file to query
         roles.mention_all(context, [string.strip("'") for string in _STRING.findall(text)])
     loads = [_dot_command(context, name, rest) for name, rest in _DOT_COMMAND.findall(text)]
-    changes = any(loads) or any(map(_may_change, given))
-    _touch(context, database, changes=changes and not parsed.surely("-readonly"))
+    changes = any(loads) or any(map(may_change, given))
+    use_database(context, database, changes=changes and not parsed.surely("-readonly"))
 
 
 def _send_all(context: CommandContext, statements: list[str]) -> None:
@@ -89,11 +89,13 @@ def _for_database(scripts: ClientScripts, text: str) -> Iterator[str]:
     yield pending + text[start:]
 
 
-def _may_change(text: str) -> bool:
+def may_change(text: str) -> bool:
+    """Tell whether some statements could write the database's file."""
     return bool(_CHANGE.search(text if _HIDES_QUOTES.search(text) else _STRING.sub("", text)))
 
 
-def _touch(context: CommandContext, database: str, *, changes: bool) -> None:
+def use_database(context: CommandContext, database: str, *, changes: bool) -> None:
+    """Note a read of a database's file, and a write if it changes."""
     if database not in ("", ":memory:"):
         context.read(database)
         context.write(database if changes else "")

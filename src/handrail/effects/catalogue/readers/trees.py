@@ -96,6 +96,7 @@ def unpack(context: CommandContext, directory: str) -> None:
         return
     context.write(directory, EVERYTHING)
     context.create(directory, Kind.DIRECTORY)
+    context.fill(directory)
     context.later(
         lambda cause: context.collector.add(PathAccess(Subject.WRITE, place, cause, inexact=True))
     )

@@ -237,4 +237,5 @@ def clone(context: CommandContext) -> None:
         directory = words[1] if words[1:] else name
         context.write(directory)
         context.create(directory, Kind.DIRECTORY)
+        context.fill(directory)
         switches.fill(context, directory)
