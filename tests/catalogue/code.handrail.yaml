@@ -128,3 +128,13 @@ cases:
   - {command: "python -c \"import sqlite3; sqlite3.connect('db/a.db').execute('insert into t values (1)')\"", expect: deny}
   - {command: "python -c \"import sqlite3; sqlite3.connect('db/a.db').execute('select 1')\"", expect: allow}
   - {command: "node -e \"process.loadEnvFile()\"", expect: deny}
+
+
+  - {command: "python -c \"from pathlib import Path; [print(p.read_text()) for p in Path('.').iterdir()]\"", expect: deny}
+  - {command: "python -c \"from pathlib import Path; [print(p.read_text()) for p in Path().rglob('*') if p.is_file()]\"", expect: deny}
+  - {command: "python -c \"from pathlib import Path; [print(p.read_text()) for p in Path().rglob('*') if p.suffix == '.py']\"", expect: allow}
+  - {command: "python -c \"from pathlib import Path; [print(p.read_text()) for p in Path('src').iterdir()]\"", expect: allow}
+  - {command: "python -c \"import os; [print(open(f).read()) for f in os.listdir()]\"", expect: deny}
+  - {command: "python -c \"import glob; [print(open(f).read()) for f in glob.glob('*')]\"", expect: allow}
+  - {command: "python -c \"import glob; [print(open(f).read()) for f in glob.glob('.*')]\"", expect: deny}
+  - {command: "node -e \"fs.readdirSync('.').forEach(f => console.log(fs.readFileSync(f)))\"", expect: deny}

@@ -123,6 +123,7 @@ python:
     glob.glob|iglob Path.glob: matching
     Path.rglob: matching_below
     Path.iterdir: children
+    os.listdir: names
     tempfile.gettempdir: temporary_folder
     tempfile.mkdtemp|mktemp|TemporaryDirectory: temporary
     tempfile.NamedTemporaryFile: temporary_file
@@ -192,6 +193,7 @@ javascript:
     os.homedir: home
     os.tmpdir: temporary_folder
     fs.mkdtemp: temporary
+    fs.readdir: names
     fs.glob glob.sync|glob: matching
     Bun.file: path
     list.join: separated_items

@@ -31,6 +31,7 @@ _TEMPORARY = "/tmp/tmpXq3k9ZbT"
 """Stands for a name that is chosen at random."""
 _FIELD = re.compile(r"\{(\w*)([^{}]*)\}")
 _PATH_MAKERS = ("Path", "Bun.file")
+_SKIP_HIDDEN = ("glob.glob", "glob.iglob")
 
 
 class LibraryCall(Struct, frozen=True):
@@ -209,11 +210,20 @@ def _matching(call: LibraryCall) -> Values:
     segments = call.positional[: 2 if call.name.startswith("Path") else 1] or [ANYTHING]
     if root := call.keywords.get("root_dir"):
         call = replace(call, cwd=_absolute(replace(call, positional=[root])))
-    return _as_list(call.paths(_listed(call, *segments)))
+    found = _listed(call, *segments)
+    is_star = all(posixpath.basename(glob).startswith("*") for glob in texts(segments[0]))
+    if is_star and call.name in _SKIP_HIDDEN and "include_hidden" not in call.keywords:
+        found = [path for path in found if not posixpath.basename(path).startswith(".")]
+    return _as_list(call.paths(found))
 
 
 def _children(call: LibraryCall) -> Values:
-    return _as_list(call.paths(f"{folder}/{UNKNOWN}" for folder in texts(call.argument(0))))
+    return _as_list(call.paths(_listed(call, call.argument(0), ("*",))))
+
+
+def _names(call: LibraryCall) -> Values:
+    paths = _listed(call, call.argument(0, "path") or (".",), ("*",))
+    return _as_list(tuple(map(posixpath.basename, paths)))
 
 
 def _parent(call: LibraryCall) -> Values:
@@ -260,6 +270,7 @@ RESULTS: dict[str, Result] = {
     "matching_below": lambda call: _as_list(
         call.paths(_listed(call, call.argument(0), ("**",), call.argument(1)))
     ),
+    "names": _names,
     "numbered": _numbered,
     "pairs": _of_maps(lambda key, value: (ListValue([(key,), value]),)),
     "parent": _parent,

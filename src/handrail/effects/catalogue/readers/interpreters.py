@@ -30,6 +30,11 @@ _INTERPRETERS = {
 }
 _SHELL = re.compile("(ba|da|a|k|mk|z)?sh")
 _WILDCARD = re.compile(r"[*?\[]")
+_CHOICE = re.compile(
+    r"\bif\b(?!.{0,40}(is_?(file|dir)\w*\([^()]*\)|__main__.)\s*[:)\]])|filter|match|&&|\|\||\?\s",
+    re.IGNORECASE,
+)
+"""A sign that code may pass over some of the files that it lists."""
 
 
 def code(context: CommandContext, text: str) -> None:
@@ -114,7 +119,7 @@ def _follow(
         cwd=context.cwd or UNKNOWN,
         home=home,
         variables={"HOME": home, "PWD": context.cwd or UNKNOWN, **context.variables},
-        glob=partial(_matching, context),
+        glob=partial(_matching, context, chooses=bool(_CHOICE.search(text))),
         budget=context.collector.code_steps,
         prints_result=context.parsed.has("--print"),
     )
@@ -170,12 +175,13 @@ def _transfer(context: CommandContext, role: str, source: str, target: str) -> N
     copies.transfer(context, source, target, walk_filter, move=role == "move")
 
 
-def _matching(context: CommandContext, pattern: str) -> list[str]:
-    """List the paths that a glob finds. Code chooses among all files by tests that are not read."""
+def _matching(context: CommandContext, pattern: str, *, chooses: bool) -> list[str]:
+    """List the paths that a glob finds. Which of all files code `chooses` is not worked out."""
+    is_whole = re.search(r"/\**$", pattern)
     segments = pattern.split("/")
     fixed = next((at for at, part in enumerate(segments) if _WILDCARD.search(part)), None)
     top = context.locate("/".join(segments[:fixed]) or "/")
-    if fixed is None or not top or re.search(rf"[{UNKNOWN}{{(]|/\**$", pattern):
+    if fixed is None or not top or re.search(rf"[{UNKNOWN}{{(]", pattern) or (is_whole and chooses):
         return [UNKNOWN]
     wild = segments[fixed:]
     depth = wild.index("**") if "**" in wild else len(wild) - 1
@@ -192,6 +198,7 @@ def _matching(context: CommandContext, pattern: str) -> list[str]:
     )
     try:
         found = entries_under(context.collector.files, top, walk_filter, context.collector.found)
-        return ["/".join([*segments[:fixed], entry.relative]) for entry in found]
+        paths = ["/".join([*segments[:fixed], entry.relative]) for entry in found]
     except EntryBudgetExceeded:
         return [UNKNOWN]
+    return [UNKNOWN, *paths] if is_whole else paths
