@@ -138,3 +138,7 @@ cases:
   - {command: "python -c \"import glob; [print(open(f).read()) for f in glob.glob('*')]\"", expect: allow}
   - {command: "python -c \"import glob; [print(open(f).read()) for f in glob.glob('.*')]\"", expect: deny}
   - {command: "node -e \"fs.readdirSync('.').forEach(f => console.log(fs.readFileSync(f)))\"", expect: deny}
+
+
+  - {command: "python -c \"from pathlib import Path; [p.rename(f'{i}') for i, p in enumerate(Path('db').glob('*.sql'))]\"", expect: deny}
+  - {command: "python -c \"from pathlib import Path; Path('/a/db/1.sql').relative_to('/a').rename('x')\"", expect: deny}

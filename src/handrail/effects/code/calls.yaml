@@ -115,6 +115,7 @@ python:
     Path.parents: parents
     next min max random.choice: chosen
     Path.as_posix: text
+    Path.relative_to: relative
     Path.with_name: renamed
     Path.with_suffix: resuffixed
     Path.stem: stem

@@ -78,6 +78,11 @@ def _replaced(text: str, old: str, new: str) -> str:
     return text.replace(old, new) if is_plain else UNKNOWN  # JavaScript replaces only the first
 
 
+def _relative(path: str, start: str) -> str:
+    is_inside = PurePosixPath(path).is_relative_to(start)
+    return str(PurePosixPath(path).relative_to(start)) if is_inside else UNKNOWN
+
+
 def _absolute(call: LibraryCall) -> Values:
     ways = combinations([call.cwd, *call.positional])
     return call.paths(posixpath.join(*parts) for parts in ways)
@@ -156,12 +161,17 @@ def _of_maps(compute: Callable[[str, Values], Values]) -> Result:
     )
 
 
+def _row(columns: Iterable[Values]) -> Values:
+    """Make a tuple. A null is put beside an unknown item, which could else be several items."""
+    return (ListValue([(None, UNKNOWN) if column == ANYTHING else column for column in columns]),)
+
+
 def _numbered(call: LibraryCall) -> Values:
-    return (ListValue([(ListValue([ANYTHING, item]),) for item in elements(call.argument(0))]),)
+    return (ListValue([_row([ANYTHING, item]) for item in elements(call.argument(0))]),)
 
 
 def _zipped(call: LibraryCall) -> Values:
-    return (ListValue([(ListValue([any_of(elements(given)) for given in call.positional]),)]),)
+    return (ListValue([_row(any_of(elements(given)) for given in call.positional)]),)
 
 
 def _counted(call: LibraryCall) -> Values:
@@ -272,10 +282,11 @@ RESULTS: dict[str, Result] = {
     ),
     "names": _names,
     "numbered": _numbered,
-    "pairs": _of_maps(lambda key, value: (ListValue([(key,), value]),)),
+    "pairs": _of_maps(lambda key, value: _row([(key,), value])),
     "parent": _parent,
     "parents": _parents,
     "path": _of_texts(lambda *parts: str(PurePosixPath(*parts))),
+    "relative": _of_texts(_known(_relative), 2),
     "renamed": _of_texts(_known(lambda path, name: str(PurePosixPath(path).parent / name)), 2),
     "replaced": _of_texts(_known(_replaced), 3),
     "resuffixed": _of_texts(lambda path, suffix: posixpath.splitext(path)[0] + suffix, 2),
