@@ -15,7 +15,7 @@ demo: $(READY)  ## Compile the founding example and run its boundary cases on a 
 test: $(READY)
 	"$(OPA)" test rego
 	"$(OPA)" test --coverage --threshold 100 rego >/dev/null
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal --ignore tests/e2e
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -42,7 +42,7 @@ fuzz: $(READY)  ## Compare OPA with the semantics, at length
 
 e2e: $(READY)  ## Run the hooks in all five real clients
 	.ci/install-clients $(CLIENTS)
-	HANDRAIL_TEST_CLIENTS="$(CLIENTS)" $(BIN)/pytest tests/e2e
+	HANDRAIL_TEST_CLIENTS="$(CLIENTS)" $(BIN)/pytest -n auto --maxprocesses 4 tests/e2e
 
 bench: $(READY)
 	$(PIP_INSTALL) -e '.[bench]'

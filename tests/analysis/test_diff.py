@@ -213,8 +213,8 @@ def test_a_lock_is_searched_only_against_other_files_and_scopes(diff):
 
 def test_a_packs_asks_need_no_search_among_their_neighbours(diff, monkeypatch):
     monkeypatch.setattr(regions, "BUDGET", 0)
-    assert not diff("command ls allow", "command ls allow; use publishing").undecided
-    assert diff("opaque deny", "opaque deny; use publishing").undecided
+    assert not diff("command ls allow", "command ls allow; use machine").undecided
+    assert diff("opaque deny", "opaque deny; use machine").undecided
 
 
 def test_an_edit_that_shows_only_inside_an_exception_to_a_deny_is_found(diff):

@@ -85,10 +85,9 @@ def start(root, files):
     return write_starter(root / "policy.handrail")
 
 
-@pytest.mark.parametrize("kind", REPOSITORIES)
-def test_the_starter_fits_and_passes_its_own_checks(kind, project, opa, judge_for):
-    files, request, preapproved = REPOSITORIES[kind]
-    policy, suite = start(project, files)
+@pytest.mark.parametrize("kind", ["empty", "node", "make", "runners", "malformed", "everything"])
+def test_the_starter_passes_its_own_checks(kind, project, opa):
+    policy, suite = start(project, REPOSITORIES[kind][0])
     text = policy.read_text()
 
     assert format_policy(text, policy) == text
@@ -98,7 +97,12 @@ def test_the_starter_fits_and_passes_its_own_checks(kind, project, opa, judge_fo
         result for batch in prepare(load_suites([suite]), opa, None) for result in run(batch, opa)
     ]
     assert [result.case.name for result in results if not result.passed] == []
-    judge = judge_for(text)
+
+
+@pytest.mark.parametrize("kind", REPOSITORIES)
+def test_the_starter_fits_the_repository(kind, project, judge_for):
+    files, request, preapproved = REPOSITORIES[kind]
+    judge = judge_for(start(project, files)[0].read_text())
     assert judge.decide(Request(**request)).preapproved is preapproved
     for name in files:
         decision = "ask" if "/migrat" in name else "allow"
