@@ -30,10 +30,8 @@ _INTERPRETERS = {
 }
 _SHELL = re.compile("(ba|da|a|k|mk|z)?sh")
 _WILDCARD = re.compile(r"[*?\[]")
-_CHOICE = re.compile(
-    r"\bif\b(?!.{0,40}(is_?(file|dir)\w*\([^()]*\)|__main__.)\s*[:)\]])|filter|match|&&|\|\||\?\s",
-    re.IGNORECASE,
-)
+_KEEPS_EVERY_FILE = r"(is_?file|is_?dir\w*)\([^()]*\)|__main__."
+_CHOICE = rf"(?i)\bif\b(?!.{{0,40}}({_KEEPS_EVERY_FILE})\s*[:)\]])|filter|match|&&|\|\||\?\s"
 """A sign that code may pass over some of the files that it lists."""
 
 
@@ -119,7 +117,7 @@ def _follow(
         cwd=context.cwd or UNKNOWN,
         home=home,
         variables={"HOME": home, "PWD": context.cwd or UNKNOWN, **context.variables},
-        glob=partial(_matching, context, chooses=bool(_CHOICE.search(text))),
+        glob=partial(_matching, context, chooses=bool(re.search(_CHOICE, text))),
         budget=context.collector.code_steps,
         prints_result=context.parsed.has("--print"),
     )
