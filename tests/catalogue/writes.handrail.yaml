@@ -360,3 +360,18 @@ cases:
   - {command: "prettier --write '{app,db}/*.sql'", expect: deny}
   - {command: "cargo fmt -- db/1.sql", expect: deny}
   - {command: "mdformat db/1.sql", expect: deny}
+
+
+---
+# Later commands see the files that a program names by itself.
+rules: |
+  write path ./db/001.sql deny
+  delete path ./a.txt.bak deny
+  delete path ./sorted.out deny
+  action file_delete allow
+files: [a.txt, db/001.sql]
+cases:
+  - {command: 'sed -i.bak s/a/b/ a.txt && rm *.bak', expect: deny, line: 2}
+  - {command: 'sort -o sorted.out a.txt && rm *.out', expect: deny, line: 3}
+  - {command: split -a3 --numeric-suffixes=1 --additional-suffix=.sql a.txt db/, expect: deny, line: 1}
+  - {command: split a.txt db/, expect: allow}

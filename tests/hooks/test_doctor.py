@@ -209,3 +209,9 @@ def test_the_docs_have_the_table():
     assert [row[0] for row in table.rows] == list(CLASSES)
     for row in (table.header, *table.rows):
         assert f"| {' | '.join(row)} |" in page
+
+
+def test_unreadable_settings_are_not_taken_for_a_hook_that_lacks_its_state(cli, project):
+    write(project, {".codex/hooks.json": "{,}"})
+    subjects = {check["subject"] for check in json.loads(cli("doctor", "--json")[1])["checks"]}
+    assert "policy" in subjects and not subjects & {"gate", "audit"}
