@@ -1,4 +1,4 @@
-"""EditableSetting a class's decision or a dial, by the smallest change to the main policy file.
+"""Setting a class's decision or a dial, by the smallest change to the main policy file.
 
 Imported files, packs and locked lines are never rewritten. Where one of them would leave an edit
 without effect, the edit is refused with that reason.
