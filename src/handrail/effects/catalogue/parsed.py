@@ -1,10 +1,12 @@
 """A command's words, sorted into subcommand, options and operands."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from handrail.effects.catalogue.entries import SCRIPT_ROLES, OptionSpec, ProgramEntry, Shape
 from handrail.model.effects import UNKNOWN, Operand, Option
+
+_T = TypeVar("_T")
 
 
 class ParsedOption(NamedTuple):
@@ -133,3 +135,8 @@ class Parsed:
     def value(self, *names: str) -> str | None:
         """Return the last value of the options."""
         return next(reversed(self.values(*names)), None)
+
+    def number(self, *names: str, default: _T, digits: int = 8) -> int | _T:
+        """Return the last value of the options, if it is a number of at most so many digits."""
+        text = self.value(*names) or ""
+        return int(text) if text.isascii() and text.isdecimal() and len(text) <= digits else default

@@ -1,7 +1,6 @@
 """Archives and compressed files."""
 
 import posixpath
-import re
 
 from msgspec.structs import replace
 
@@ -110,7 +109,7 @@ def unzip(context: CommandContext) -> None:
         return
     directory = parsed.value("-d") or "."
     names = [] if parsed.has("-j", "-x") else parsed.arguments[1:]
-    plain = names and not any(re.search(r"[*?\[]", name) for name in names)
+    plain = names and not any(map(trees.has_wildcard, names))
     for name in names if plain else ["."]:
         trees.unpack(context, posixpath.join(directory, name.lstrip("/")))
     if parsed.has("-:"):

@@ -124,7 +124,7 @@ def _carry(
     walk_filter: WalkFilter | None,
 ) -> str:
     """Note the local half of one transfer, and return where it lands."""
-    wild = source.remote and _is_wild(name)
+    wild = source.remote and trees.has_wildcard(name)
     target = posixpath.join(destination.path, name) if name and not wild else destination.path
     if destination.remote:
         context.read("" if source.remote else source.path, walk_filter)
@@ -204,7 +204,8 @@ def transfer(
     move: bool = False,
 ) -> None:
     """Note that `source` is copied or moved to exactly `target`."""
-    if (origin := context.locate(source)) and context.collector.files.is_filled(origin):
+    origin = context.collector.absolute(source, context.cwd)
+    if origin and context.collector.files.is_filled(origin):
         _bring_unseen(context, target)
     context.later(
         partial(
@@ -220,13 +221,9 @@ def transfer(
 
 def _bring_unseen(context: CommandContext, target: str) -> None:
     """Note a transfer out of a folder that the line has unpacked or cloned."""
-    if _is_wild(_name(target)):
+    if trees.has_wildcard(_name(target)):
         trees.unpack(context, posixpath.dirname(target) or ".")
     elif context.kind(target) is Kind.DIRECTORY:
         trees.unpack(context, target)
     else:
         context.fill(target)
-
-
-def _is_wild(name: str) -> bool:
-    return any(mark in name for mark in "*?[")

@@ -74,7 +74,8 @@ class FindExpression:
     def walk(self, root: str) -> None:
         """Try the expression on a starting point and on what lies under it."""
         context, parsed = self._context, self._context.parsed
-        least, most = _depth(parsed.value("-mindepth"), 0), _depth(parsed.value("-maxdepth"), 4096)
+        least = parsed.number("-mindepth", default=0)
+        most = parsed.number("-maxdepth", default=4096)
         prunes = not parsed.has("-depth", "-d", "-delete")
 
         def visit(prefix: str, kinds: Mapping[str, Kind | None], depth: int) -> set[str]:
@@ -224,7 +225,3 @@ def _chain(tests: list[_Test], *, stops_at: bool) -> _Test:
         return None if uncertain else not stops_at
 
     return chained
-
-
-def _depth(text: str | None, default: int) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 9 else default

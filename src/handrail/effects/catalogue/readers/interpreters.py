@@ -29,7 +29,6 @@ _INTERPRETERS = {
     CodeLanguage.JAVASCRIPT: re.compile("node|nodejs|tsx|ts-node|bun|deno"),
 }
 _SHELL = re.compile("(ba|da|a|k|mk|z)?sh")
-_WILDCARD = re.compile(r"[*?\[]")
 _KEEPS_EVERY_FILE = r"(is_?file|is_?dir\w*)\([^()]*\)|__main__."
 _CHOICE = rf"(?i)\bif\b(?!.{{0,40}}({_KEEPS_EVERY_FILE})\s*[:)\]])|filter|match|&&|\|\||\?\s"
 """A sign that code may pass over some of the files that it lists."""
@@ -177,7 +176,7 @@ def _matching(context: CommandContext, pattern: str, *, chooses: bool) -> list[s
     """List the paths that a glob finds. Which of all files code `chooses` is not worked out."""
     is_whole = re.search(r"/\**$", pattern)
     segments = pattern.split("/")
-    fixed = next((at for at, part in enumerate(segments) if _WILDCARD.search(part)), None)
+    fixed = next((at for at, part in enumerate(segments) if trees.has_wildcard(part)), None)
     top = context.locate("/".join(segments[:fixed]) or "/")
     if fixed is None or not top or re.search(rf"[{UNKNOWN}{{(]", pattern) or (is_whole and chooses):
         return [UNKNOWN]

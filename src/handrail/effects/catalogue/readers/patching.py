@@ -1,7 +1,6 @@
 """Programs that apply patches."""
 
 import posixpath
-import re
 
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.readers.git import repository
@@ -24,7 +23,7 @@ def git_apply(context: CommandContext) -> None:
         text = _diff(context, name)
         base = repository.top(context) if "diff --git " in (text or "") else "."
         base = posixpath.join(base, parsed.value("--directory") or "")
-        _record_diff(context, text, _count(parsed.value("-p"), 1), base)
+        _record_diff(context, text, parsed.number("-p", default=1, digits=4), base)
 
 
 def patch(context: CommandContext) -> None:
@@ -38,7 +37,9 @@ def patch(context: CommandContext) -> None:
     elif original:
         context.write(original)
     else:
-        _record_diff(context, _diff(context, name), _count(parsed.value("--strip"), None), ".")
+        _record_diff(
+            context, _diff(context, name), parsed.number("--strip", default=None, digits=4), "."
+        )
         if not parsed.has("--strip"):  # then some versions keep the whole name
             _record_diff(context, _diff(context, name), 0, ".")
 
@@ -60,7 +61,3 @@ def _record_diff(context: CommandContext, text: str | None, strip: int | None, b
         context.write(UNKNOWN)
     for subject, path in diff_changes(text, strip, reverse=context.parsed.has("--reverse")):
         context.path(subject, posixpath.join(base, path))
-
-
-def _count(text: str | None, default: int | None) -> int | None:
-    return int(text) if text and re.fullmatch("[0-9]{1,4}", text) else default

@@ -85,8 +85,7 @@ def ripgrep_places(context: CommandContext) -> Iterator[trees.Place]:
 
 def _ripgrep_filter(context: CommandContext, root: str, types: list[str]) -> WalkFilter:
     skipping, override = Skipping(context, root, ".rgignore"), _overrides(context, root)
-    depth = context.parsed.value("--max-depth", "--maxdepth") or ""
-    most = int(depth) if re.fullmatch("[0-9]{1,8}", depth) else math.inf
+    most = context.parsed.number("--max-depth", "--maxdepth", default=math.inf)
 
     def passes(entry: TreeEntry) -> bool:
         if entry.relative.count("/") >= most:

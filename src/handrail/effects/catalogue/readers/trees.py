@@ -61,6 +61,11 @@ def excluding(
     return WalkFilter(kept, kept, follows_links, by_path=bool(globs) and root is not None)
 
 
+def has_wildcard(text: str) -> bool:
+    """Tell whether a program that expands globs could take a word for one."""
+    return any(mark in text for mark in "*?[")
+
+
 def is_plain(glob: str) -> bool:
     """Tell whether every program reads a glob as `fnmatchcase` does."""
     return UNKNOWN not in glob and not _READ_VARIOUSLY.search(glob)

@@ -48,8 +48,7 @@ def temporary(context: CommandContext) -> None:
 def prefix(context: CommandContext, text: str) -> None:
     """Note the first piece that `split` writes, whose name adds to a prefix."""
     parsed = context.parsed
-    length = parsed.value("--suffix-length") or ""
-    width = int(length) if re.fullmatch("[0-9]{1,2}", length) else 2
+    width = parsed.number("--suffix-length", default=2, digits=2)
     first = parsed.value("--numeric-suffixes", "--hex-suffixes") or ""
     is_numbered = parsed.has("-d", "-x", "--numeric-suffixes", "--hex-suffixes")
     counter = first.zfill(width) if is_numbered else "a" * width

@@ -127,7 +127,7 @@ def is_pathspec(context: CommandContext, word: str) -> bool:
     """Tell whether a word names a file that exists, or is spelled as no revision can be."""
     if word.startswith(":/"):  # else it searches commit messages
         word = posixpath.join(repository.top(context), word[2:])
-        return bool(re.search(r"[*?\[]", word) or context.kind(word))
+        return trees.has_wildcard(word) or bool(context.kind(word))
     if ":" in word and word[:2] not in (":(", ":!", ":^"):
         return bool(context.kind(word))
     if not (_NO_REVISION.search(word) or context.kind(word)):
