@@ -375,3 +375,15 @@ cases:
   - {command: 'sort -o sorted.out a.txt && rm *.out', expect: deny, line: 3}
   - {command: split -a3 --numeric-suffixes=1 --additional-suffix=.sql a.txt db/, expect: deny, line: 1}
   - {command: split a.txt db/, expect: allow}
+
+
+---
+# A new worktree's files cannot be seen, and an SQLite file may be named by a URI.
+rules: write path ./db/** deny
+files: [db/a.db, app/a.py]
+cases:
+  - {command: git worktree add w && cp -r w/. ., expect: ask}
+  - {command: git worktree add w && cp -r w/app/. app, expect: allow}
+  - {command: 'sqlite3 "file:db/a.db?mode=rw" "delete from t where a = 1"', expect: deny}
+  - {command: 'sqlite3 "file:db/a.db?mode=ro" "select 1"', expect: allow}
+  - {command: "python -c \"import sqlite3; sqlite3.connect('file:db/a.db', uri=True).execute('drop table t')\"", expect: deny}

@@ -8,6 +8,7 @@ from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.readers import sql
 from handrail.effects.catalogue.readers.scripts import ClientScripts
 from handrail.model.effects import UNKNOWN
+from handrail.patterns.hosts import local_path
 
 _TOO_FREE = "has a statement that may run a command or touch another file"
 
@@ -96,6 +97,7 @@ def may_change(text: str) -> bool:
 
 def use_database(context: CommandContext, database: str, *, changes: bool) -> None:
     """Note a read of a database's file, and a write if it changes."""
+    database = local_path(database) or database
     if database not in ("", ":memory:"):
         context.read(database)
         context.write(database if changes else "")

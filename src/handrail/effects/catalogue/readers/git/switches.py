@@ -127,12 +127,12 @@ def _add_worktree(context: CommandContext) -> None:
         branches = _meant_by(context, revision[0])
     else:
         branches = [_known(posixpath.basename(folder.rstrip("/")))]
-    fill(context, folder, branches)
+    note_worktree(context, folder, branches)
 
 
 def _move_worktree(context: CommandContext) -> None:
     origin, folder = [*context.parsed.arguments, UNKNOWN, UNKNOWN][:2]
-    fill(context, folder, _tracker(context).at(context.locate(origin)))
+    note_worktree(context, folder, _tracker(context).at(context.locate(origin)))
     context.alter(Alteration.OLDER, folder)
 
 
@@ -143,7 +143,7 @@ def _init(context: CommandContext) -> None:
         context.later(lambda _: _tracker(context).add_worktree(top, [branch], context.call.depth))
 
 
-def fill(context: CommandContext, folder: str, branches: Branches = (None,)) -> None:
+def note_worktree(context: CommandContext, folder: str, branches: Branches = (None,)) -> None:
     """Note that a folder becomes a new worktree, with files that cannot be seen yet."""
     if context.collector.facts and (top := context.locate(folder)):
         context.alter(Alteration.CHECKED_OUT, top)

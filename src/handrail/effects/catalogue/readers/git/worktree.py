@@ -78,6 +78,7 @@ def _searched(context: CommandContext) -> repository.EntryTest:
 def add_worktree(context: CommandContext, text: str) -> None:
     """Note a new worktree's folder. One beside the workspace counts as a worktree already."""
     collector, folder = context.collector, context.locate(text)
+    context.fill(text)
     if not (folder and _is_free_beside_workspace(context, folder)):
         roles.new_directory(context, text)
         return
@@ -238,4 +239,4 @@ def clone(context: CommandContext) -> None:
         context.write(directory)
         context.create(directory, Kind.DIRECTORY)
         context.fill(directory)
-        switches.fill(context, directory)
+        switches.note_worktree(context, directory)
