@@ -6,6 +6,10 @@ capabilities:
       - name: array.flatten # newer than the oldest OPA that Handrail supports
 rules:
   idiomatic:
+    equals-pattern-matching: # OPA indexes a function by `kind == "read"`, but not by a literal argument
+      level: error
+      ignore:
+        files: ["**/targets.rego"]
     prefer-set-or-object-rule: # OPA can take quadratic time to build an object rule
       level: ignore
   performance:

@@ -16,23 +16,37 @@ locate(path) := {"path": path, "inside": true, "below": {".": rest, "**": rest}}
 
 # METADATA
 # description: Whether a path pattern matches a path that has been located.
-matches(pattern, location) if like(pattern.regex, _below(pattern.anchor, location))
+matches(pattern, location) if like(pattern.regex, below(pattern.anchor, location))
 
 # METADATA
 # description: Whether text matches a regular expression, in any case if the file system ignores it.
-like(expression, text) := regex.match(concat("", ["(?i)", expression]), text) if {
-	input.ignore_case
-} else := regex.match(expression, text)
+like(expression, text) if regex.match(concat("", [flags, expression]), text)
+
+# METADATA
+# description: What goes before a regular expression that is matched with a path.
+# scope: document
+default flags := ""
+
+flags := "(?i)" if input.ignore_case
 
 # METADATA
 # description: Whether a path is a folder or lies in it.
-within(path, folder) if _relative(path, folder)
+within(path, folder) if {
+	path == folder
+} else if {
+	startswith(concat("", [path, "/"]), concat("", [trim_suffix(folder, "/"), "/"]))
+} else if {
+	input.ignore_case
+	startswith(lower(concat("", [path, "/"])), lower(concat("", [trim_suffix(folder, "/"), "/"])))
+}
 
 # METADATA
 # description: Whether a path starts with a slash, and has no empty, `.` or `..` segment.
 normalised(path) if regex.match(`^(/|(/(\.{0,2}[^/.\x00]|\.{3})[^/\x00]*)+)$`, path)
 
-_below(anchor, location) := rest if {
+# METADATA
+# description: The part of a located path that the patterns of an anchor are matched with.
+below(anchor, location) := rest if {
 	rest := location.below[anchor]
 } else := _relative(location.path, folder(anchor)) if {
 	anchor in {"~", "/"}
@@ -53,14 +67,8 @@ folder(anchor) := input.workspace if {
 	names := split(input.workspace, "/")
 }
 
-_relative(path, directory) := substring(trim_suffix(path, "/"), count(prefix), -1) if {
-	prefix := trim_suffix(directory, "/")
-	_starts(concat("", [path, "/"]), concat("", [prefix, "/"]))
-}
-
-_starts(text, start) if startswith(text, start)
-
-_starts(text, start) if {
-	input.ignore_case
-	startswith(lower(text), lower(start))
+_relative(path, directory) := trim_prefix(path, directory) if {
+	startswith(path, concat("", [directory, "/"]))
+} else := substring(trim_suffix(path, "/"), count(trim_suffix(directory, "/")), -1) if {
+	within(path, directory)
 }

@@ -7,7 +7,6 @@ package handrail.approval
 import data.handrail.anchors
 import data.handrail.effects
 import data.handrail.finalize
-import data.handrail.request
 import data.handrail.sql
 
 # METADATA
@@ -60,23 +59,14 @@ _needs_no_rule(effect, judgement) if {
 	judgement.by_class == {}
 }
 
-default _command_allowed(_, _) := false
-
-_command_allowed(effect, judgement) if {
-	not _shows_secret(judgement)
-	_covered(effect, judgement)
-}
-
-_shows_secret(judgement) if judgement.by_class.secret_access[_].rule == null
-
-_covered(effect, judgement) if {
-	anchors.within(effect.cwd, request.workspace_of(effect))
+_command_allowed(effect, judgement) := false if {
+	judgement.by_class.secret_access[_].rule == null
+} else if {
 	some rule in judgement.by_rules
 	rule.grants
-	every option in object.get(effect, "unknown_options", []) {
-		option in rule.unknown_options
-	}
+	[option | some option in effect.unknown_options; not option in object.get(rule, "unknown_options", [])] == []
+	anchors.within(effect.cwd, object.get(effect, "workspace", input.workspace))
 } else if {
 	effect.plumbing
 	not effect.unknown_options[0]
-}
+} else := false

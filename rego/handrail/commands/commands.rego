@@ -3,14 +3,15 @@
 package handrail.commands
 
 import data.handrail.index
+import data.handrail.policy
 
 # METADATA
 # description: The target of a command. No rule matches a tentative one, which may not run at all.
 target(effect) := {
 	"label": concat(" ", effect.spellings[0]),
 	"matches": matching(command),
-	"classes": _classes(effect),
-	"changes": _changes(effect),
+	"classes": {class | some class in effect.classes} | {"process_spawn" | not effect.plumbing},
+	"changes": {"guardrails" | effect.protected},
 	"unknown": _unknown(command),
 } if {
 	not effect.tentative
@@ -19,11 +20,10 @@ target(effect) := {
 	"label": concat(" ", effect.spellings[0]),
 	"matches": set(),
 	"classes": set(),
-	"unknown": {"part": "program", "classes": possible, "changes": _changes(effect)},
+	"unknown": {"part": "program", "classes": possible, "changes": {"guardrails" | effect.protected}},
 } if {
 	effect.tentative
 	view(effect)
-	refers_to_one(effect, "runner")
 	possible := array.concat(object.get(effect, "classes", []), object.get(effect, "possible_classes", []))
 }
 
@@ -34,7 +34,6 @@ target(effect) := {
 matching(command) := _own_rules(command) if {
 	not command.runner
 } else := _own_rules(command) | from_runners if {
-	refers_to_one(command, "runner")
 	from_runners := {_from_runner(rule, runner) |
 		some runner in runners_of(command)
 		some rule in _own_rules(view(input.effects[runner]))
@@ -76,21 +75,11 @@ _program_keys(programs) := {key |
 	some key in [program, concat("", [substring(program, 0, 1), "*"]), ""]
 }
 
-_classes(effect) := {class | some class in effect.classes} if {
-	effect.plumbing
-} else := {"process_spawn"} | {class | some class in effect.classes}
-
-default _changes(_) := set()
-
-_changes(effect) := {"guardrails"} if effect.protected
-
 # U+FFFD stands for unknown text. One in the program's name makes an opaque effect of its own.
-default _unknown(_) := false
-
 _unknown(command) := {"part": "word", "classes": object.get(command, "possible_classes", [])} if {
 	contains(command.words, "\ufffd")
 	contains(concat("", array.concat(command.operands, command.options)), "\ufffd")
-}
+} else := false
 
 _has_unknown_part(effect) if _unknown(view(effect))
 
@@ -100,7 +89,8 @@ _in_unknown_folder(effect) if contains(concat("", effect.programs), "\ufffd")
 
 # Most candidates are about other programs, which is told without a regular expression.
 _own_rules(command) := {rule |
-	some rule in index.candidates("command", command.words)
+	some id in index.candidates("command", command.words)
+	rule := policy.rules[id]
 	contains(command.words, rule.program)
 	matches(rule, command)
 }

@@ -4,9 +4,17 @@ package handrail.commands
 
 # METADATA
 # description: Whether a rule matches the view of a command.
-matches(rule, command) if {
-	not _passed_over(rule, command)
-	_fits(rule, command)
+matches(rule, command) := false if {
+	_passed_over(rule, command)
+} else if {
+	_any_like(rule.regex, command.texts)
+	not _defeated(rule, command)
+} else if {
+	some form in rule.normal_forms
+	_any_like(form.regex, command.calls)
+	every option in form.options {
+		_any_like(option.regex, command.options)
+	}
 }
 
 # METADATA
@@ -32,17 +40,6 @@ has_option(option, command) if {
 _passed_over(rule, command) if {
 	command.plumbing
 	rule.any_name
-}
-
-_fits(rule, command) if {
-	_any_like(rule.regex, command.texts)
-	not _defeated(rule, command)
-} else if {
-	some form in rule.normal_forms
-	_any_like(form.regex, command.calls)
-	every option in form.options {
-		_any_like(option.regex, command.options)
-	}
 }
 
 _defeated(rule, command) if {
@@ -78,13 +75,15 @@ _open_ended(form, _, command) if {
 _could_become(pattern, text) if _any_like(pattern.start, [split(text, "\ufffd")[0]])
 
 _any_like(expression, texts) if {
-	expanded := _with_home(expression)
+	contains(expression, "(?:~)")
 	some text in texts
-	regex.match(expanded, text)
+	regex.match(_with_home(expression), text)
+} else if {
+	some text in texts
+	regex.match(expression, text)
 }
 
 # The shell has expanded `~` in the command, and the compiler has marked it in the pattern.
 _with_home(expression) := replace(expression, "(?:~)", concat("", [`(?:~|\Q`, home, `\E)`])) if {
-	contains(expression, "(?:~)")
 	home := replace(input.home, `\E`, `\E\\E\Q`)
-} else := expression
+}

@@ -24,26 +24,10 @@ view(effect) := object.union(effect, {
 	operands := concat("\u0000", array.concat([""], effect.operands))
 	regex.match(`^(\x00[=?][^\x00]*)*$`, operands)
 	anchors.normalised(object.get(effect, "cwd", "/"))
+	[class | some key in ["classes", "possible_classes"]; some class in effect[key]; not vocabulary.classes[class]] == []
 	[item |
-		some key
-		some item in object.filter(effect, _lists)[key]
-		not _belongs_in(key, item)
+		some key in ["dressing", "unknown_options", "switched_off"]
+		some item in effect[key]
+		not is_string(item)
 	] == []
-}
-
-# METADATA
-# description: Whether a key that gives the position of a command does so, or is absent.
-refers_to_one(effect, key) if {
-	not effect[key]
-} else if {
-	input.effects[effect[key]].kind == "command"
-}
-
-_lists := {"classes", "possible_classes", "dressing", "unknown_options", "switched_off"}
-
-_belongs_in(key, item) if {
-	key in {"dressing", "unknown_options", "switched_off"}
-	is_string(item)
-} else if {
-	vocabulary.classes[item]
 }

@@ -22,7 +22,7 @@ judged := _with_imported if {
 	data.handrail.policy.modules
 } else := judgements if {
 	request.valid
-	judgements := [judgement(position, effect) | some position, effect in input.effects]
+	judgements := [judgement(position, effect) | some position, effect in input.effects; request.fits(effect)]
 	count(judgements) == count(input.effects)
 }
 
@@ -35,6 +35,7 @@ _with_imported := judgements if {
 	request.valid
 	judgements := [object.union(alone, {"findings": findings}) |
 		some position, effect in input.effects
+		request.fits(effect)
 		alone := judgement(position, effect)
 		findings := alone.findings | imported.findings
 	]
@@ -42,21 +43,16 @@ _with_imported := judgements if {
 }
 
 # METADATA
-# description: One effect's target and findings. In a linked worktree, that worktree is the workspace.
-judgement(position, effect) := _judge(position, effect, _target(effect)) if {
+# description: The target and findings of an effect that `fits`. In a linked worktree, that is the workspace.
+judgement(position, effect) := _judge(position, effect, targets.of(effect.kind, effect)) if {
 	object.filter(effect, {"workspace", "presumed"}) == {}
-} else := presumed.tightening(_judge(position, effect, _target(effect))) if {
+} else := presumed.tightening(_judge(position, effect, targets.of(effect.kind, effect))) if {
 	not effect.workspace
 } else := presumed.tightening(in_worktree) if {
 	[worktree, main] := [effect.workspace, input.workspace]
 	anchors.normalised(worktree)
-	in_worktree := _judge(position, effect, _target(effect)) with input.workspace as worktree
+	in_worktree := _judge(position, effect, targets.of(effect.kind, effect)) with input.workspace as worktree
 		with input.main_workspace as main
-}
-
-_target(effect) := targets.of(kind, effect) if {
-	kind := effect.kind
-	request.fits(effect, vocabulary.shapes.effects[kind])
 }
 
 _judge(position, effect, target) := unknowns.weigh(_by_what_is_known(placed, target, present)) if {

@@ -2,8 +2,8 @@
 # description: The subject `network`.
 package handrail.hosts
 
-import data.handrail.commands
 import data.handrail.index
+import data.handrail.policy
 import data.handrail.vocabulary
 
 # METADATA
@@ -12,13 +12,13 @@ target(effect) := _target(effect, port) if {
 	_canonical(effect.host)
 	port := object.get(effect, "port", false)
 	_in_range(port)
-	commands.refers_to_one(effect, "cause")
 }
 
 # METADATA
 # description: The rules that would match a known host, for each port that a rule names.
 possible_matches(effect) := {_matching(effect.host, candidate.port) |
-	some candidate in index.candidates("network", effect.host)
+	some id in index.candidates("network", effect.host)
+	candidate := policy.rules[id]
 }
 
 # METADATA
@@ -53,7 +53,8 @@ _target(effect, port) := {
 _target_at(host, port) := {"label": host, "matches": _matching(host, port), "classes": {"network_egress"}}
 
 _matching(host, port) := {rule |
-	some rule in index.candidates("network", host)
+	some id in index.candidates("network", host)
+	rule := policy.rules[id]
 	object.get(rule, "port", port) == port
 	_covers(rule, host)
 }

@@ -3,14 +3,16 @@ package handrail.paths
 
 import data.handrail.anchors
 import data.handrail.index
+import data.handrail.policy
 
-_matching(subjects, effect, location) := _rules_at(subjects, effect, location) if {
+_matching(subjects, effect, location) := _rules_at(subjects, location) if {
 	not effect.aliases
-} else := _rules_at(subjects, effect, location) | by_alias if {
+	not effect.ignored
+} else := {rule | some rule in (_rules_at(subjects, location) | by_alias); not _kept_out(rule, effect)} if {
 	_has_valid_aliases(effect)
 	by_alias := {rule |
 		some alias in effect.aliases
-		some rule in _rules_at(subjects, effect, anchors.locate(alias.path))
+		some rule in _rules_at(subjects, anchors.locate(alias.path))
 		anchors.within(anchors.stem(rule), alias.link)
 		_follows(rule, alias)
 	}
@@ -25,11 +27,11 @@ _has_valid_aliases(effect) if {
 	}
 }
 
-_rules_at(subjects, effect, location) := {rule |
+_rules_at(subjects, location) := {rule |
 	some subject in subjects
-	some rule in index.candidates(subject, location.path)
-	anchors.matches(rule, location)
-	not _kept_out(rule, effect)
+	some id in index.candidates(subject, location.path)
+	rule := policy.rules[id]
+	regex.match(concat("", [anchors.flags, rule.regex]), anchors.below(rule.anchor, location))
 }
 
 # Whoever can replace a link could turn an allow that followed it on any folder.

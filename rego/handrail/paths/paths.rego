@@ -3,19 +3,23 @@
 package handrail.paths
 
 import data.handrail.anchors
-import data.handrail.commands
 import data.handrail.policy
 import data.handrail.vocabulary
 
 # METADATA
 # description: The target of a read.
 read_target(effect) := {
-	"label": location.path,
+	"label": path,
 	"matches": _matching(["read"], effect, location),
-	"classes": _read_classes(location.path),
+	"classes": {"secret_access" |
+		anchors.like(vocabulary.credentials, path)
+		not anchors.like(vocabulary.not_credentials, path)
+	},
 	"inside": location.inside,
 } if {
-	location := _locate(effect)
+	path := effect.path
+	anchors.normalised(path)
+	location := anchors.locate(path)
 } else := {"label": null, "matches": set(), "classes": set(), "unknown": unknown} if {
 	_is_unknown(effect)
 	unknown := {"part": "path", "classes": ["secret_access"], "subjects": ["read"]}
@@ -26,10 +30,11 @@ read_target(effect) := {
 change_target(effect, subjects, classes) := {
 	"label": location.path,
 	"matches": _matching(subjects, effect, location),
-	"classes": classes | _place_classes(location),
-	"changes": _changes(effect, location),
+	"classes": classes | {"write_outside_worktree" | location.inside == false},
+	"changes": {"files"} | {"guardrails" | _protected(effect, location)},
 } if {
-	location := _locate(effect)
+	anchors.normalised(effect.path)
+	location := anchors.locate(effect.path)
 } else := {"label": null, "matches": set(), "classes": classes, "changes": {"files"}, "unknown": unknown} if {
 	_is_unknown(effect)
 	unknown := {"part": "path", "classes": ["write_outside_worktree"], "changes": ["guardrails"], "subjects": subjects}
@@ -43,32 +48,10 @@ covers(pattern, effect) := null if {
 	anchors.matches(pattern, anchors.locate(effect.path))
 } else := false
 
-_locate(effect) := anchors.locate(path) if {
-	path := effect.path
-	anchors.normalised(path)
-	commands.refers_to_one(effect, "cause")
-}
-
 _is_unknown(effect) if {
 	effect.path == null
 	_has_valid_aliases(effect)
-	commands.refers_to_one(effect, "cause")
 }
-
-default _place_classes(_) := set()
-
-_place_classes(location) := {"write_outside_worktree"} if location.inside == false
-
-default _read_classes(_) := set()
-
-_read_classes(path) := {"secret_access"} if {
-	anchors.like(vocabulary.credentials, path)
-	not anchors.like(vocabulary.not_credentials, path)
-}
-
-default _changes(_, _) := {"files"}
-
-_changes(effect, location) := {"files", "guardrails"} if _protected(effect, location)
 
 _protected(effect, location) if {
 	anchors.like(vocabulary.guardrails, location.path)

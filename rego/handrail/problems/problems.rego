@@ -22,12 +22,19 @@ problem := "no compiled policy is loaded" if {
 } else := "`workspace`, `home` and `guardrails` must be absolute, normalised paths" if {
 	not request.valid
 } else := concat("", ["effect ", format_int(first, 10), " is malformed or not normalised"]) if {
-	first := min([i | some i, effect in input.effects; not effects.judgement(i, effect)])
+	first := min([i | some i, effect in input.effects; not _judged(i, effect)])
 } else := concat("", [min(imported.malformed), " gave a malformed finding"])
+
+_judged(position, effect) if {
+	request.fits(effect)
+	effects.judgement(position, effect)
+}
 
 _same_format if input.format == data.handrail.policy.format
 
 _shaped if {
-	request.fits(input, data.handrail.vocabulary.shapes.input)
-	object.remove({"workspace": true, "home": true, "effects": true}, input) == {}
+	request.has_shape(input, "input")
+	is_string(input.workspace)
+	is_string(input.home)
+	input.effects
 }

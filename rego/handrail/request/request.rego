@@ -22,13 +22,13 @@ valid := false if {
 	input.format == data.handrail.policy.format
 	anchors.normalised(input.workspace)
 	anchors.normalised(input.home)
-	fits(object.remove(input, {"format", "workspace", "home"}), vocabulary.shapes.input)
+	has_shape(object.remove(input, {"format", "workspace", "home"}), "input")
 	mode
 }
 
 # METADATA
-# description: The name of each kind of scope that is in play.
-scopes := object.union({"workspace": ""}, object.filter(input, {"space", "agent"}))
+# description: The name of each kind of scope that is in play, or "", which only the workspace has.
+scopes := {"workspace": "", "space": object.get(input, "space", ""), "agent": object.get(input, "agent", "")}
 
 # METADATA
 # description: The mode's standings for the classes, its floors and its pinned tool; false if there is no such mode.
@@ -43,5 +43,18 @@ mode := object.get(vocabulary.modes, input.mode, false) if {
 workspace_of(effect) := object.get(effect, "workspace", object.get(input, "main_workspace", input.workspace))
 
 # METADATA
-# description: Whether an object's keys are known, and have the types that one of the shapes gives them.
-fits(value, shapes) if object.union(shapes[0], {key: type_name(field) | some key, field in value}) in shapes
+# description: Whether an effect has the shape of its kind, and the positions that it gives are those of commands.
+fits(effect) if {
+	has_shape(effect, effect.kind)
+	[position |
+		some position in object.filter(effect, {"cause", "runner"})
+		not input.effects[position].kind == "command"
+	] == []
+}
+
+# METADATA
+# description: Whether the shape of this name has each of an object's keys, and lists the type of its value.
+has_shape(value, name) if {
+	shape := vocabulary.shapes[name]
+	count([key | some key, field in value; contains(shape[key], type_name(field))]) == count(value)
+}

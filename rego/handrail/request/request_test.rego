@@ -4,7 +4,7 @@ import data.handrail.request
 import data.testdata.fixtures
 
 test_the_workspace_scope_is_always_in_play if {
-	request.scopes == {"workspace": ""} with input as {}
+	request.scopes == {"workspace": "", "agent": "", "space": ""} with input as {}
 }
 
 test_a_named_agent_and_space_are_in_play if {
@@ -16,10 +16,9 @@ test_the_default_mode_is_chat if {
 }
 
 test_a_shape_admits_only_its_own_keys_and_types if {
-	shapes := [{"a": "string", "b": "number"}, {"a": "null", "b": "number"}]
-	request.fits({"a": null}, shapes)
-	not request.fits({"b": false}, shapes)
-	not request.fits({"c": 1}, shapes)
+	request.has_shape({"kind": "read", "path": null}, "read")
+	not request.has_shape({"kind": "read", "path": false}, "read")
+	not request.has_shape({"kind": "read", "host": "example.com"}, "read")
 }
 
 test_a_guardrail_must_be_a_normalised_path if {

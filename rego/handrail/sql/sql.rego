@@ -2,14 +2,27 @@
 # description: The subject `sql`.
 package handrail.sql
 
-import data.handrail.commands
 import data.handrail.index
 import data.handrail.policy
 import data.handrail.request
 
 # METADATA
 # description: The target of one statement. Its keywords are null if it cannot be read.
-target(effect) := _target(effect) if commands.refers_to_one(effect, "cause")
+target(effect) := {
+	"label": null,
+	"matches": set(),
+	"classes": set(),
+	"unknown": {"part": "statement", "subjects": ["sql"]},
+} if {
+	effect.keywords == null
+} else := {"label": label, "matches": rules, "classes": set()} if {
+	label := concat(" ", effect.keywords)
+	count(effect.keywords) > 0
+	every keyword in effect.keywords {
+		regex.match(`^[a-z]+( [a-z]+)*$`, keyword)
+	}
+	rules := {rule | some id in index.candidates("sql", label); rule := policy.rules[id]; covers(rule, effect)}
+}
 
 # METADATA
 # description: Whether a statement has the pattern's verb and other keywords; null if it cannot be read.
@@ -32,20 +45,4 @@ needs_no_rule(_) if not _some_rule_in_play
 _some_rule_in_play if {
 	some kind, name in request.scopes
 	policy.summaries.sql[kind][name]
-}
-
-_target(effect) := {
-	"label": null,
-	"matches": set(),
-	"classes": set(),
-	"unknown": {"part": "statement", "subjects": ["sql"]},
-} if {
-	effect.keywords == null
-} else := {"label": label, "matches": rules, "classes": set()} if {
-	label := concat(" ", effect.keywords)
-	count(effect.keywords) > 0
-	every keyword in effect.keywords {
-		regex.match(`^[a-z]+( [a-z]+)*$`, keyword)
-	}
-	rules := {rule | some rule in index.candidates("sql", label); covers(rule, effect)}
 }

@@ -22,29 +22,30 @@ import data.handrail.vocabulary
 #     A tool instead has the rules and declarations that it is `described_by`.
 #   - `inside`, for a read: whether it is in the workspace
 # scope: document
-of("command", effect) := commands.target(effect)
+of(kind, effect) := commands.target(effect) if kind == "command"
 
-of("read", effect) := paths.read_target(effect)
+of(kind, effect) := paths.read_target(effect) if kind == "read"
 
-of("write", effect) := paths.change_target(effect, ["write"], set())
+of(kind, effect) := paths.change_target(effect, ["write"], set()) if kind == "write"
 
-of("delete", effect) := paths.change_target(effect, ["delete", "write"], {"file_delete"})
+of(kind, effect) := paths.change_target(effect, ["delete", "write"], {"file_delete"}) if kind == "delete"
 
-of("network", effect) := hosts.target(effect)
+of(kind, effect) := hosts.target(effect) if kind == "network"
 
-of("tool", effect) := tools.target(effect)
+of(kind, effect) := tools.target(effect) if kind == "tool"
 
-of("sql", effect) := sql.target(effect)
+of(kind, effect) := sql.target(effect) if kind == "sql"
 
-of("action", effect) := {"label": null, "matches": set(), "classes": {class | some class in effect.classes}} if {
+of(kind, effect) := {"label": null, "matches": set(), "classes": {class | some class in effect.classes}} if {
+	kind == "action"
 	every class in effect.classes {
 		vocabulary.classes[class]
 	}
 }
 
-of("opaque", effect) := {"label": null, "matches": set(), "classes": set(), "unknown": {"reason": effect.reason}} if {
+of(kind, effect) := {"label": null, "matches": set(), "classes": set(), "unknown": {"reason": effect.reason}} if {
+	kind == "opaque"
 	effect.reason != ""
-	commands.refers_to_one(effect, "cause")
 }
 
 # METADATA

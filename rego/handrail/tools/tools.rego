@@ -3,6 +3,7 @@
 package handrail.tools
 
 import data.handrail.index
+import data.handrail.policy
 
 # METADATA
 # description: The target of a tool call, with the classes of all its declarations.
@@ -25,9 +26,9 @@ _undescribed(effect, rules, declarations) := {} if {
 
 _needs_weighing(statements) if statements == set()
 
-_needs_weighing(_) if data.handrail.policy.layered
+_needs_weighing(_) if policy.layered
 
-_needs_weighing(_) if data.handrail.policy.conditional
+_needs_weighing(_) if policy.conditional
 
 _changes(declarations) := {} if {
 	some declaration in declarations
@@ -35,7 +36,8 @@ _changes(declarations) := {} if {
 } else := {"changes": {"undeclared"}}
 
 _matching(table, effect) := {rule |
-	some rule in index.candidates(table, effect.tool)
+	some id in index.candidates(table, effect.tool)
+	rule := policy.rules[id]
 	regex.match(rule.regex, effect.tool)
 	not _passed_over(rule, effect)
 }

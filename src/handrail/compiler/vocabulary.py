@@ -1,6 +1,5 @@
 """The tables that the Rego library reads as `data.handrail.vocabulary`."""
 
-import itertools
 from collections.abc import Iterable
 
 from handrail.compiler import findings
@@ -37,8 +36,8 @@ def vocabulary() -> Json:
         "not_credentials": _any_of(wellknown.NOT_CREDENTIALS),
         "guardrails": _any_of(wellknown.GUARDRAILS),
         "shapes": {
-            "input": _shapes(schemas.INPUT),
-            "effects": {kind: _shapes(schema) for kind, schema in schemas.EFFECTS.items()},
+            "input": _shape(schemas.INPUT),
+            **{kind: _shape(schema) for kind, schema in schemas.EFFECTS.items()},
         },
     }
 
@@ -54,18 +53,20 @@ def _mode(name: str) -> Json:
 
 
 def _any_of(patterns: Iterable[PathPattern]) -> str:
-    """Join patterns that start with `**`, which is the same as not being anchored."""
+    """Join patterns that start with `**`, which is the same as not being anchored.
+
+    They are sorted, since OPA's regex compiler only merges the common starts of neighbours.
+    """
     tails = (PathPattern("/", known.segments[1:], known.covers).regex() for known in patterns)
-    return "|".join(tail.removeprefix("^") for tail in tails)
+    return "|".join(sorted({tail.removeprefix("^") for tail in tails}))
 
 
-def _shapes(schema: Json) -> list[dict[str, str]]:
-    """List each way to give all of a schema's keys a type, in Rego's names."""
-    choices = [
-        [(key, "number" if name == "integer" else name) for name in _listed(field["type"])]
+def _shape(schema: Json) -> dict[str, str]:
+    """Name the types that each of a schema's keys may have, as Rego names them."""
+    return {
+        key: " ".join(_listed(field["type"])).replace("integer", "number")
         for key, field in schema["properties"].items()
-    ]
-    return list(map(dict, itertools.product(*choices)))
+    }
 
 
 def _listed(types: str | list[str]) -> list[str]:
