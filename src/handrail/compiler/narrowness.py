@@ -15,23 +15,22 @@ _Conditions = tuple[Condition[Pattern], ...]
 
 def wider_rules(rules: Mapping[int, Rule], index: Index) -> dict[int, list[int]]:
     """Map each rule of one scope and subject to those that it is narrower than."""
+    follows = cache(follows_from)  # a statement's alternatives all have its conditions
+
+    def contains(wide: Rule, narrow: Rule) -> bool:
+        """Tell whether one matches all that the other spells out, whenever that one is present."""
+        is_present = all(follows(given, narrow.conditions) for given in wide.conditions)
+        return is_present and wide.targets.contains(narrow.pattern)
+
     return {
         number: [
             other
             for other in index.possible_containers(rule.pattern)
-            if other != number and _contains(rules[other], rule)
-            if not _contains(rule, rules[other])
+            if other != number and contains(rules[other], rule)
+            if not contains(rule, rules[other])
         ]
         for number, rule in rules.items()
     }
-
-
-def _contains(wide: Rule, narrow: Rule) -> bool:
-    """Tell whether one rule matches all that another spells out, whenever that one is present."""
-    for condition in wide.conditions:
-        if not follows_from(condition, narrow.conditions):
-            return False
-    return wide.targets.contains(narrow.pattern)
 
 
 def implied_conditions(rules: Mapping[int, Rule]) -> dict[int, list[str]]:

@@ -20,7 +20,11 @@ _TYPE_NAMES = {
     "integer": "a whole number",
     "null": "empty",
 }
-_JSON_TYPES = {str: "string", list: "array", dict: "object", bool: "boolean"}
+_JSON_TYPES = {str: "string", list: "array", dict: "object", bool: "boolean", int: "integer"}
+_APPLIES_TO = {
+    "items": list,
+    **dict.fromkeys(("properties", "propertyNames", "additionalProperties"), dict),
+}
 _NO_DEMAND = {"$schema", "title", "description", "errorMessage", "then", "else"}
 """The keywords that ask nothing of a value by themselves."""
 
@@ -67,9 +71,14 @@ def _plainly_fits(value: object, schema: Json | bool) -> bool:
 
 def _plainly_meets(value: object, keyword: str, schema: Json) -> bool:
     wanted = schema[keyword]
+    if not isinstance(value, _APPLIES_TO.get(keyword, object)):
+        return True
     match keyword, value:
         case "type", _:
-            return bool(_JSON_TYPES.get(type(value), "") == wanted)
+            types = [wanted] if isinstance(wanted, str) else wanted
+            return _JSON_TYPES.get(type(value)) in types
+        case "const", _:
+            return type(value) is type(wanted) is int and value == wanted
         case "enum", str():
             return value in wanted
         case ("minLength", str() as sized) | ("minItems", list() as sized):
@@ -81,7 +90,12 @@ def _plainly_meets(value: object, keyword: str, schema: Json) -> bool:
         case "properties", dict(mapping):
             return all(_plainly_fits(mapping[key], wanted[key]) for key in mapping if key in wanted)
         case "additionalProperties", dict(mapping):
-            return all(key in schema.get("properties", ()) for key in mapping)
+            others = mapping.keys() - schema.get("properties", ())
+            return all(_plainly_fits(mapping[key], wanted) for key in others)
+        case "propertyNames", dict(mapping):
+            return all(_plainly_fits(key, wanted) for key in mapping)
+        case "not", dict(mapping):
+            return any(key not in mapping for key in wanted.get("required", ()))
         case "anyOf", _:
             return any(_plainly_fits(value, choice) for choice in wanted)
         case "if", str() | list() if wanted == {"type": "string"}:

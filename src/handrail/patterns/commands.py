@@ -166,6 +166,11 @@ def _ends(globs: Sequence[str], words: Sequence[Operand]) -> set[int]:
 def _spells(literal: tuple[str, ...], words: tuple[str, ...]) -> bool:
     if is_bare_program(literal[0]) and ("/" in words[0] or not glob.matches(literal[0], words[0])):
         return False
+    for spelled, word in zip(literal, words, strict=False):
+        if WILD in spelled:
+            break
+        if spelled != word:  # as most do, and it is told without following every way to match
+            return False
     return len(words) in _ends(literal, [Operand(word) for word in words])
 
 
