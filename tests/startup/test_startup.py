@@ -23,6 +23,7 @@ from handrail.model import schemas
 from handrail.model.disk_cache import DiskCache
 from handrail.model.layers import PROJECT_LAYER, Layer, LayerKind
 from handrail.model.schema import Schema
+from handrail.testing.suites import SUITE_SCHEMA
 
 EXAMPLES = sorted(Path(__file__).parents[2].glob("examples/*/policy.handrail"))
 HEAVY = {"asyncio", "flask", "jsonschema", "lark", "opa_client", "requests", "sqlglot", "yaml"}
@@ -126,6 +127,19 @@ def test_a_request_passes_its_schema_exactly_when_the_validator_says_so():
         for value in values:
             request = {chance.choice(["command", "command", "agent"]): "x", key: value}
             assert any(schema.violations(request)) != validator.is_valid(request), request
+
+
+def test_a_suite_passes_its_schema_exactly_when_the_validator_says_so():
+    schema, validator = Schema(SUITE_SCHEMA), Draft202012Validator(SUITE_SCHEMA)
+    values = ["", "x", "allow", 0, 1, 1.0, True, None]
+    values += [*([value] for value in values), *({key: v} for key in ("", "x", 1) for v in values)]
+    case_keys = SUITE_SCHEMA["properties"]["cases"]["items"]["properties"]
+    plain = {"policy": "x", "cases": [{"expect": "allow", "command": "x"}]}
+    for value in values:
+        suites = [plain | {key: value} for key in (*SUITE_SCHEMA["properties"], "x")]
+        suites += [plain | {"cases": [plain["cases"][0] | {key: value}]} for key in case_keys]
+        for suite in suites:
+            assert any(schema.violations(suite)) != validator.is_valid(suite), suite
 
 
 def loaded(path):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from handrail.compiler import findings
 from handrail.model import schemas
 from handrail.model.effects import Json
+from handrail.model.schema import listed_types
 from handrail.model.vocabulary import CLASSES, HOST_SPELLINGS, MODES, Decision
 from handrail.patterns import wellknown
 from handrail.patterns.paths import PathPattern
@@ -64,10 +65,6 @@ def _any_of(patterns: Iterable[PathPattern]) -> str:
 def _shape(schema: Json) -> dict[str, str]:
     """Name the types that each of a schema's keys may have, as Rego names them."""
     return {
-        key: " ".join(_listed(field["type"])).replace("integer", "number")
+        key: " ".join(listed_types(field["type"])).replace("integer", "number")
         for key, field in schema["properties"].items()
     }
-
-
-def _listed(types: str | list[str]) -> list[str]:
-    return [types] if isinstance(types, str) else types

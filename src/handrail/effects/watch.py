@@ -5,7 +5,7 @@ This decides nothing. It only follows the policy's path patterns down a tree, a 
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from handrail.effects.files import within
@@ -19,6 +19,7 @@ from handrail.patterns.glob import WILD
 from handrail.patterns.paths import DEEP, PathPattern
 
 _KEPT_STEPS = 1024
+_KEPT_TRIES = 8
 
 
 class Relevance(IntEnum):
@@ -38,6 +39,15 @@ class Watched(NamedTuple):
     relevance: Relevance
 
 
+class _Entry(NamedTuple):
+    """A pattern for a trie."""
+
+    pattern: PathPattern
+    relevance: Relevance
+    asks: bool = False
+    """A condition asks about the facts of what it matches."""
+
+
 class _Node:
     """A position in some patterns that began alike."""
 
@@ -52,8 +62,8 @@ class _Node:
         self.ends = self.asks = False
         self.relevance = Relevance.NONE
 
-    def add(self, segments: Iterable[str], relevance: Relevance, *, covers: bool) -> "_Node":
-        node = self
+    def add(self, segments: Iterable[str], entry: _Entry) -> None:
+        node, relevance = self, entry.relevance
         for segment in segments:
             if segment == DEEP:
                 node.deep = node.deep or _Node(floats=self.floats, loops=True)
@@ -65,9 +75,9 @@ class _Node:
                 table = node.wild.setdefault(max(segment.split(WILD), key=len), {})
             node = table.get(segment) or table.setdefault(segment, _Node(floats=self.floats))
         node.ends = True
-        if not covers:  # then the contents differ from the directory
+        node.asks |= entry.asks
+        if not entry.pattern.covers:  # then the contents differ from the directory
             node.relevance = max(node.relevance, relevance)
-        return node
 
     def after(self, name: str) -> list["_Node"]:
         nodes = [self] if self.loops else []
@@ -154,6 +164,7 @@ class Watchlist:
         ignores_case: bool,
     ) -> None:
         self._ignores_case, self._links = ignores_case, placement.links
+        self._fold = partial(_fold, ignores_case=ignores_case)
         workspaces = [roots.workspace, *(copy.workspace for copy in placement.worktrees)]
         self._workspace = self._fold(roots.workspace)
         self._workspaces = frozenset(map(self._fold, workspaces))
@@ -166,23 +177,23 @@ class Watchlist:
         self._tries = cache(self._make_tries)  # few actions need those of every subject
 
     def _make_tries(self, subject: Subject) -> _Tries:
-        tries = _Tries(_Node(floats=False), _Node(floats=True))
         subjects = (subject, Subject.WRITE) if subject is Subject.DELETE else (subject,)
-        for about, pattern, relevance in self._watched:
-            if about in subjects:
-                self._add(tries, pattern, relevance)
-        for about, anchor, segments, covers in self._asked:
-            if about in subjects:
-                for end in self._add(tries, PathPattern(anchor, segments, covers), Relevance.NONE):
-                    end.asks = True
-        return tries
-
-    def _add(self, tries: _Tries, pattern: PathPattern, relevance: Relevance) -> list[_Node]:
-        """Add a pattern, and return the nodes at which it ends."""
-        root = tries.floating if pattern.floats else tries.anchored
-        return [
-            root.add(place, relevance, covers=pattern.covers) for place in self._places(pattern)
+        entries = [
+            _Entry(pattern, relevance)
+            for about, pattern, relevance in self._watched
+            if about in subjects
         ]
+        entries += [
+            _Entry(PathPattern(anchor, segments, covers), Relevance.NONE, asks=True)
+            for about, anchor, segments, covers in self._asked
+            if about in subjects
+        ]
+        anchored = _Node(floats=False)
+        for entry in entries:
+            for place in () if entry.pattern.floats else self._places(entry.pattern):
+                anchored.add(place, entry)
+        floating = tuple(entry for entry in entries if entry.pattern.floats)
+        return _Tries(anchored, _floating_trie(floating, ignores_case=self._ignores_case))
 
     def at(self, subject: Subject, path: str) -> Cursor:
         """Follow the patterns from the root to a path."""
@@ -241,13 +252,24 @@ class Watchlist:
         for folder in {roots.folder(pattern.anchor) for roots in self._every_roots}:
             spelled = "/".join((folder.rstrip("/"), *pattern.segments))
             yield split_path(self._fold(spelled))
-            for link in () if pattern.floats else self._links:
+            for link in self._links:
                 if within(spelled, link.path):
                     yield split_path(self._fold(link.target + spelled.removeprefix(link.path)))
 
-    def _fold(self, name: str) -> str:
-        name = composed(name)
-        return glob.fold_case(name) if self._ignores_case else name
+
+@lru_cache(_KEPT_TRIES)
+def _floating_trie(entries: tuple[_Entry, ...], *, ignores_case: bool) -> _Node:
+    """Make the trie of the patterns that start anywhere, which is the same in every workspace."""
+    root = _Node(floats=True)
+    for entry in entries:
+        spelled = "/".join(("", *entry.pattern.segments))
+        root.add(split_path(_fold(spelled, ignores_case=ignores_case)), entry)
+    return root
+
+
+def _fold(name: str, *, ignores_case: bool) -> str:
+    name = composed(name)
+    return glob.fold_case(name) if ignores_case else name
 
 
 def _closure(nodes: Iterable[_Node]) -> frozenset[_Node]:

@@ -21,10 +21,7 @@ _TYPE_NAMES = {
     "null": "empty",
 }
 _JSON_TYPES = {str: "string", list: "array", dict: "object", bool: "boolean", int: "integer"}
-_APPLIES_TO = {
-    "items": list,
-    **dict.fromkeys(("properties", "propertyNames", "additionalProperties"), dict),
-}
+_ABOUT_MAPPINGS = {"required", "properties", "additionalProperties", "propertyNames"}
 _NO_DEMAND = {"$schema", "title", "description", "errorMessage", "then", "else"}
 """The keywords that ask nothing of a value by themselves."""
 
@@ -62,6 +59,11 @@ def load_schema(path: Path) -> Schema:
     return Schema(json.loads(path.read_text(encoding="utf-8")))
 
 
+def listed_types(types: str | list[str]) -> list[str]:
+    """Return the names in a schema's `type`, which is one name or a list of them."""
+    return [types] if isinstance(types, str) else types
+
+
 def _plainly_fits(value: object, schema: Json | bool) -> bool:
     """Tell whether a value fits by the simplest keywords. Any other is left to the validator."""
     if isinstance(schema, bool):
@@ -71,37 +73,42 @@ def _plainly_fits(value: object, schema: Json | bool) -> bool:
 
 def _plainly_meets(value: object, keyword: str, schema: Json) -> bool:
     wanted = schema[keyword]
-    if not isinstance(value, _APPLIES_TO.get(keyword, object)):
-        return True
     match keyword, value:
         case "type", _:
-            types = [wanted] if isinstance(wanted, str) else wanted
-            return _JSON_TYPES.get(type(value)) in types
-        case "const", _:
-            return type(value) is type(wanted) is int and value == wanted
+            return _JSON_TYPES.get(type(value)) in listed_types(wanted)
         case "enum", str():
             return value in wanted
+        case "const", _:
+            return type(value) is type(wanted) is int and value == wanted
         case ("minLength", str() as sized) | ("minItems", list() as sized):
             return bool(len(sized) >= wanted)
-        case "items", list(items):
-            return all(_plainly_fits(item, wanted) for item in items)
-        case "required", dict(mapping):
-            return all(key in mapping for key in wanted)
-        case "properties", dict(mapping):
-            return all(_plainly_fits(mapping[key], wanted[key]) for key in mapping if key in wanted)
-        case "additionalProperties", dict(mapping):
-            others = mapping.keys() - schema.get("properties", ())
-            return all(_plainly_fits(mapping[key], wanted) for key in others)
-        case "propertyNames", dict(mapping):
-            return all(_plainly_fits(key, wanted) for key in mapping)
-        case "not", dict(mapping):
-            return any(key not in mapping for key in wanted.get("required", ()))
+        case "items", _:
+            return not isinstance(value, list) or all(_plainly_fits(v, wanted) for v in value)
         case "anyOf", _:
             return any(_plainly_fits(value, choice) for choice in wanted)
         case "if", str() | list() if wanted == {"type": "string"}:
             return _plainly_fits(
                 value, schema.get("then" if isinstance(value, str) else "else", {})
             )
+        case _, dict(mapping):
+            return _mapping_plainly_meets(mapping, keyword, schema)
+    return keyword in _ABOUT_MAPPINGS
+
+
+def _mapping_plainly_meets(mapping: Json, keyword: str, schema: Json) -> bool:
+    wanted = schema[keyword]
+    match keyword:
+        case "required":
+            return all(key in mapping for key in wanted)
+        case "not":
+            return any(key not in mapping for key in wanted.get("required", ()))
+        case "properties":
+            return all(_plainly_fits(mapping[key], wanted[key]) for key in mapping if key in wanted)
+        case "additionalProperties":
+            others = mapping.keys() - schema.get("properties", ())
+            return all(_plainly_fits(mapping[key], wanted) for key in others)
+        case "propertyNames":
+            return all(_plainly_fits(key, wanted) for key in mapping)
     return False
 
 
@@ -123,7 +130,7 @@ def _explain(error: "ValidationError") -> Iterator[Violation]:
             shown = "empty" if found is None else f"`{found}`"
             yield Violation(path, f"{key} cannot be {shown}; {_hint(found, choices)}")
         case "type":
-            types = [expected] if isinstance(expected, str) else expected
+            types = listed_types(expected)
             wanted = " or ".join(_TYPE_NAMES.get(name, name) for name in types)
             quote = "; put it in quotes" if "string" in types and found is not None else ""
             yield Violation(path, f"{key} must be {wanted}{quote}")
