@@ -14,7 +14,7 @@ from policies import policy_text
 from handrail.model.binary import find_opa
 
 RULES = 1000
-ROUNDS = 3
+ROUNDS = 5
 TARGET_SECONDS = 60
 THREE_RULES = """write path ./vendor/** deny: it is generated -> change its source
 command make deploy * ask: it is live

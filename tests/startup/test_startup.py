@@ -16,6 +16,7 @@ from typer.core import TyperGroup
 
 from handrail import compile_policy, load_policy, parse_policy
 from handrail.cli.app import app
+from handrail.compiler.bundle import is_cached
 from handrail.effects.catalogue.readers import READERS, VALUE_READERS, LazyReader
 from handrail.language import remembered
 from handrail.language.layers import join_layers
@@ -212,6 +213,16 @@ def test_the_same_policies_in_other_layers_have_another_bundle(policy):
         joined = join_layers(layers)
         assert joined.fingerprint
         assert compile_policy(joined).files == compile_policy(replace(joined)).files
+
+
+def test_generate_leaves_the_bundle_ready_for_test(folder, tmp_path):
+    path = tmp_path / "policy.handrail"
+    path.write_text("command make deploy ask\n")
+    assert not is_cached(load_policy(path))
+    command = [sys.executable, "-m", "handrail", "generate", path]
+    assert "make deploy" in subprocess.check_output(command, text=True)
+    assert is_cached(load_policy(path))
+    assert loaded(path) == compile_policy(parse_policy(path.read_text(), path)).files
 
 
 def test_other_code_remembers_nothing(folder, monkeypatch):

@@ -14,6 +14,7 @@ from handrail.cli.options import (
 )
 from handrail.cli.output import print_json
 from handrail.cli.progress import tracked
+from handrail.compiler.background import compiling
 from handrail.language.layers import under_baselines
 from handrail.language.loader import load_policy
 from handrail.model.documents import read_text, write_atomically
@@ -56,9 +57,10 @@ def command(
             f"{output} has text that `handrail generate` did not write; "
             "name another file, or replace it with --force"
         )
-    boundaries = ConciseBoundaries(loaded, packs=packs)
-    cases = list(tracked(decided_by_rules(boundaries), "Generating"))
-    text = render(boundaries.documents(cases), path, output.parent if output else Path.cwd())
+    with compiling(loaded):  # `test` comes next
+        boundaries = ConciseBoundaries(loaded, packs=packs)
+        cases = list(tracked(decided_by_rules(boundaries), "Generating"))
+        text = render(boundaries.documents(cases), path, output.parent if output else Path.cwd())
     if not output:
         print(text, end="")
         return
