@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 
 from handrail.effects.call import Call
-from handrail.effects.catalogue import Catalogue, read_catalogue
+from handrail.effects.catalogue import Catalogue
+from handrail.effects.catalogue.check import read_catalogue
 from handrail.effects.catalogue.library import PROGRAMS, families, family
 from handrail.effects.collector import EffectCollector
 from handrail.effects.environment import SUITE_WORKSPACE, Environment

@@ -3,8 +3,9 @@
 import pytest
 
 from handrail.effects.call import Call, no_shell
-from handrail.effects.catalogue import Catalogue, read_catalogue
+from handrail.effects.catalogue import Catalogue
 from handrail.effects.catalogue.apply import ROLES
+from handrail.effects.catalogue.check import read_catalogue
 from handrail.effects.catalogue.entries import REST_ROLES
 from handrail.effects.catalogue.normalise import NORMALISERS
 from handrail.effects.catalogue.readers import READERS

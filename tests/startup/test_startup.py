@@ -33,7 +33,7 @@ UNUSED = {
     "check": HEAVY | {"wasmtime", "importlib.metadata"},
     "probe --command ls": HEAVY | {"handrail.analysis"},
     "matrix": HEAVY,
-    "guard --staged": HEAVY | {"handrail.effects.shell.walker"},
+    "guard --staged": HEAVY | {"handrail.effects.shell.walker", "handrail.effects.catalogue.roles"},
 }
 
 

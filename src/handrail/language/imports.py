@@ -10,7 +10,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from handrail.effects.catalogue import read_catalogue
 from handrail.language.diagnostics import Diagnostic, Fix, error, misspelt, reporting
 from handrail.language.parser import parse, source_file
 from handrail.language.policy import PACK_PREFIX
@@ -202,6 +201,8 @@ class ImportResolver:
             if not os.path.isfile(location):
                 raise InputError(f"there is no file at `{name}`")
             if _is_catalogue(path):
+                from handrail.effects.catalogue.check import read_catalogue  # few policies have one
+
                 self.catalogues[identity] = read_catalogue(location)
                 return None
             text = read_text(location)

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
 from msgspec import structs
 
 from handrail.effects.catalogue import roles
 from handrail.effects.catalogue.context import CommandContext
-from handrail.effects.catalogue.entries import REST_ROLES, ProgramEntry
+from handrail.effects.catalogue.entries import REST_ROLES
 from handrail.effects.catalogue.parsed import Parsed, ParsedOption
 from handrail.effects.catalogue.readers import READERS, VALUE_READERS, LazyReader, elsewhere
 from handrail.effects.catalogue.readers.git import switches
+from handrail.effects.catalogue.traits import DELETING_ROLES, WRITING_ROLES
 from handrail.effects.catalogue.variables import STEERS_THE_GUARD
 from handrail.model.effects import UNKNOWN
 from handrail.model.vocabulary import CLASSES
@@ -23,56 +23,20 @@ _REST: dict[str, Callable[[CommandContext, Sequence[str]], None]] = roles.REST |
     "remote-line": elsewhere.remote_line,
 }
 
-_DELETES = frozenset({"delete", "delete-tree"})
-_WRITES = frozenset(
-    {"write", "write-tree", "output", "new-file", "new-directory", "git-new-worktree", "in-place"}
-)
 _PATHS = frozenset(
-    {*_WRITES, *_DELETES, "read", "read-tree", "emptied", "jest-cache", "settings", "project-code"}
+    {
+        *WRITING_ROLES,
+        *DELETING_ROLES,
+        "read",
+        "read-tree",
+        "emptied",
+        "jest-cache",
+        "settings",
+        "project-code",
+    }
     | {"credential", "env-file"}
 )
 """In an option's value the shell leaves `~` alone, and many programs then expand it themselves."""
-_RUNS = frozenset({"shell", "helper", "program"})
-_KEPT_IN_DRY_RUN = frozenset({"network_egress", "secret_access"})
-
-
-def traits_of(parsed: Parsed) -> set[str]:
-    """Return the words of the entry and of the options that were given."""
-    if parsed.only_asks_for_help:
-        return {"help"}
-    words = set(parsed.entry.does)
-    for given in parsed.given:
-        milder = "dry-run" in given.spec.does
-        if not milder or parsed.stands(given):
-            words.update(given.spec.does)
-    return words
-
-
-def classes_of(parsed: Parsed, traits: set[str]) -> set[str]:
-    """Return the classes that a command has, whatever its unknown words are."""
-    classes = traits & CLASSES.keys()
-    if _has_unknown_subcommand(parsed):
-        classes &= {
-            *parsed.entry.always,
-            *(word for option in parsed.given for word in option.spec.does),
-        }
-    if "dry-run" in traits:
-        classes &= _KEPT_IN_DRY_RUN
-    return classes
-
-
-def possible_classes_of(parsed: Parsed, traits: set[str]) -> set[str]:
-    """Return the classes that an unknown word could give a command."""
-    possible: set[str] = set()
-    if parsed.open:
-        possible |= (traits & CLASSES.keys()) | _implied(parsed.entry.option_words)
-    if _has_unknown_subcommand(parsed):
-        possible |= _classes_below(parsed.entry)
-    return possible
-
-
-def _has_unknown_subcommand(parsed: Parsed) -> bool:
-    return bool(parsed.entry.commands) and any(UNKNOWN in word for word in parsed.arguments[:1])
 
 
 def apply(context: CommandContext) -> None:
@@ -174,26 +138,4 @@ def _cast(parsed: Parsed, arguments: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def _is_spared(context: CommandContext, role: str) -> bool:
-    return "dry-run" in context.traits and (role in _WRITES or role in _DELETES)
-
-
-@cache
-def _implied(words: frozenset[str]) -> frozenset[str]:
-    """Return the classes that some words stand for, were their paths unknown."""
-    classes = set(words & CLASSES.keys())
-    if words & _DELETES or "may-delete" in words:
-        classes.add("file_delete")
-    if words & (_WRITES | _RUNS):
-        classes.add("write_outside_worktree")
-    return frozenset(classes)
-
-
-def _classes_below(entry: ProgramEntry, depth: int = 4) -> frozenset[str]:
-    if entry.classes_below is None:
-        first, between, last = entry.operands
-        operands = "+".join((*first, between or "", *last)).split("+")
-        children = filter(None, map(entry.command, entry.commands if depth else ()))
-        entry.classes_below = _implied(entry.option_words.union(entry.does, operands)).union(
-            *(_classes_below(child, depth - 1) for child in children)
-        )
-    return entry.classes_below
+    return "dry-run" in context.traits and (role in WRITING_ROLES or role in DELETING_ROLES)

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from handrail.effects.call import Call
 from handrail.effects.catalogue.library import Library
 from handrail.effects.catalogue.normalise.views import option_names
+from handrail.effects.catalogue.parse import UNLISTED, parse
 from handrail.effects.catalogue.parsed import Parsed
 from handrail.effects.catalogue.spellings import spellings
+from handrail.effects.catalogue.traits import classes_of, traits_of
 from handrail.effects.catalogue.variables import is_harmless
 from handrail.effects.catalogue.wrapped import views
 from handrail.model.effects import UNKNOWN, Command, Option
@@ -128,3 +130,20 @@ def _dressing_options(parsed: Parsed) -> list[str]:
 def _loggable(name: str, parsed: Parsed) -> str:
     subcommand = parsed.entry.title.partition(" ")[2]
     return f"{name} {subcommand}".strip() if UNKNOWN not in name else ""
+
+
+def describe(library: Library, call: Call) -> tuple[Command, ...]:
+    """Describe a command by its words alone."""
+    words = call.words or ("",)
+    program = Program.of(words[0], tilde_is_home=True)  # only a pattern still has one
+    entry, _ = library.find(program.name)
+    parsed = parse(words, entry or UNLISTED)
+    does = traits_of(parsed)
+    behaviour = Behaviour(
+        classes=tuple(sorted(classes_of(parsed, does))),
+        possible_classes=(),
+        cwd=call.cwd,
+        plumbing=program.genuine and "plumbing" in does,
+        protected="protected" in does,
+    )
+    return commands(call, program, parsed, behaviour, library)

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from handrail.effects.call import Call
 from handrail.effects.catalogue import roles
-from handrail.effects.catalogue.apply import apply, classes_of, possible_classes_of, traits_of
+from handrail.effects.catalogue.apply import apply
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.describe import Program
 from handrail.effects.catalogue.entries import REST_ROLES
@@ -16,6 +16,7 @@ from handrail.effects.catalogue.inherited import with_inherited_options
 from handrail.effects.catalogue.library import BUILT_IN, Library
 from handrail.effects.catalogue.parse import UNLISTED, other_readings, parse
 from handrail.effects.catalogue.parsed import Parsed
+from handrail.effects.catalogue.traits import classes_of, possible_classes_of, traits_of
 from handrail.effects.files import within
 from handrail.model.effects import UNKNOWN
 

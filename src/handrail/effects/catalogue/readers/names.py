@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from handrail.effects.call import Call
-from handrail.effects.catalogue.apply import traits_of
 from handrail.effects.catalogue.context import CommandContext
 from handrail.effects.catalogue.library import BUILT_IN
 from handrail.effects.catalogue.parse import parse
 from handrail.effects.catalogue.readers import grep, search, trees
 from handrail.effects.catalogue.readers.git import worktree
+from handrail.effects.catalogue.traits import traits_of
 from handrail.effects.catalogue.variables import is_harmless, watches_variable
 from handrail.effects.collector import EffectCollector
 from handrail.effects.files import Kind
