@@ -360,6 +360,26 @@ cases:
   - {command: "prettier --write '{app,db}/*.sql'", expect: deny}
   - {command: "cargo fmt -- db/1.sql", expect: deny}
   - {command: "mdformat db/1.sql", expect: deny}
+  - {command: "docformatter -i db/1.sql", expect: deny}
+  - {command: "typos -w db/1.sql", expect: deny}
+  - {command: "stylua db/1.sql", expect: deny}
+  - {command: "astyle db/1.sql", expect: deny}
+  - {command: "ktlint -F db/1.sql", expect: deny}
+  - {command: "google-java-format --replace db/1.sql", expect: deny}
+  - {command: "perltidy -b db/1.sql", expect: deny}
+  - {command: "pg_format -i db/1.sql", expect: deny}
+  - {command: "tidy -m db/1.sql", expect: deny}
+  - {command: "xmllint a.xml --output db/1.sql", expect: deny}
+  - {command: "zig fmt db/1.sql", expect: deny}
+  - {command: "mix format db/1.sql", expect: deny}
+  - {command: "typos db/1.sql", expect: allow}
+  - {command: "stylua --check db/1.sql", expect: allow}
+  - {command: "ktlint db/1.sql", expect: allow}
+  - {command: "google-java-format db/1.sql", expect: allow}
+  - {command: "pg_format db/1.sql", expect: allow}
+  - {command: "xmllint --noout db/1.sql", expect: allow}
+  - {command: "zig fmt --check db/1.sql", expect: allow}
+  - {command: "mix format --check-formatted db/1.sql", expect: allow}
 
 
 ---

@@ -1,4 +1,4 @@
-# Stream editors, editors, patches and formatters.
+# Stream editors, editors and patches.
 version: 1
 programs:
   sed|gsed:
@@ -71,50 +71,3 @@ programs:
       -e|--ed -B|--prefix=: opaque
     reader: patch
   apply_patch|applypatch: {reader: apply-patch}
-
-  # A formatter picks its own files from a folder, so the class says what no path does.
-  gofmt goimports gofumpt shfmt:
-    syntax: words
-    options: -l -d -s
-    with: {-w: in-place workspace_mutation}
-    operands: reformat...
-  mdformat:
-    does: in-place workspace_mutation
-    options: --number --wrap= --end-of-line= --exclude=
-    with: {--check: dry-run}
-    operands: reformat...
-  rustfmt:
-    does: in-place workspace_mutation
-    options: --edition=
-    with: {--check: dry-run}
-    operands: reformat...
-  pyupgrade: {does: in-place workspace_mutation, operands: reformat...}
-  taplo sqlfluff:
-    operands: file...
-    commands:
-      fmt format fix:
-        does: in-place workspace_mutation
-        with: {--check: dry-run}
-        operands: reformat...
-  rubocop:
-    with: {-a|--autocorrect -A|--autocorrect-all -x|--fix-layout: in-place workspace_mutation}
-    operands: reformat...
-  biome codespell clang-tidy oxlint:
-    with: {-w|--write|--write-changes|--fix: in-place workspace_mutation}
-    operands: reformat...
-  clang-format autopep8 yapf autoflake:
-    with: {-i|--in-place: in-place workspace_mutation}
-    operands: reformat...
-  golangci-lint:
-    options: >-
-      -v|--verbose -E|--enable= -D|--disable= --enable-only= --default= --fast --fast-only --tests
-      --timeout= -j|--concurrency= --build-tags= -n|--new --new-from-rev= --new-from-merge-base=
-      --max-issues-per-linter= --max-same-issues= --issues-exit-code= --no-config --color=
-    with:
-      --fix: workspace_mutation
-      -c|--config=: settings
-      --out-format=: report
-      --output.*.path=: stream
-      --cpu-profile-path= --mem-profile-path= --trace-path=: write
-    operands: file...
-    commands: {fmt: workspace_mutation}

@@ -151,7 +151,13 @@ programs:
       --only= --exclude= --include= --seed= --trace --stale --failed --cover --max-failures=
       --max-cases= --slowest= --timeout= --warnings-as-errors --no-start --color --no-color
     operands: file...
-    commands: {deps.get deps.update: package_install network_egress, hex.publish: network_egress}
+    commands:
+      deps.get deps.update: package_install network_egress
+      hex.publish: network_egress
+      format:
+        does: in-place workspace_mutation
+        with: {--check-formatted --dry-run: dry-run}
+        operands: reformat...
   dart flutter:
     operands: file...
     commands:
