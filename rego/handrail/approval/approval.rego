@@ -7,6 +7,7 @@ package handrail.approval
 import data.handrail.anchors
 import data.handrail.effects
 import data.handrail.finalize
+import data.handrail.request
 import data.handrail.sql
 
 # METADATA
@@ -59,13 +60,16 @@ _needs_no_rule(effect, judgement) if {
 	judgement.by_class == {}
 }
 
+# A command that shows a secret needs a rule that says so.
 _command_allowed(effect, judgement) := false if {
 	judgement.by_class.secret_access[_].rule == null
 } else if {
 	some rule in judgement.by_rules
 	rule.grants
-	[option | some option in effect.unknown_options; not option in object.get(rule, "unknown_options", [])] == []
-	anchors.within(effect.cwd, object.get(effect, "workspace", input.workspace))
+	every option in object.get(effect, "unknown_options", []) {
+		option in rule.unknown_options
+	}
+	anchors.within(effect.cwd, request.workspace_of(effect))
 } else if {
 	effect.plumbing
 	not effect.unknown_options[0]

@@ -32,13 +32,14 @@ _ids(table, keys) := {id |
 
 # The other forms of key are in use only where single tokens would leave too many rules together.
 _crowded_keys(tokens, forms) := array.concat(array.concat(heads, tails), pairs) if {
+	singles := {token | some [token] in tokens}
 	heads := [concat("", [substring(token, 0, size), "*"]) |
 		some size in forms.heads
-		some [token] in tokens
+		some token in singles
 	]
 	tails := [concat("", ["*", substring(token, count(token) - size, -1)]) |
 		some size in forms.tails
-		some [token] in tokens
+		some token in singles
 		count(token) >= size
 	]
 	pairs := [concat(" ", [first, tokens[i + 1][0]]) | forms.pairs; some i, [first] in tokens]
