@@ -12,6 +12,7 @@ from handrail import Judge, Request, compile_policy, open_opa, parse_policy
 from handrail.model.binary import find_opa
 
 RULES, REQUESTS = 10_000, 500
+TARGET = 220
 QUERY = "[1 | some each in input; data.handrail.decision with input as each]"
 
 
@@ -43,7 +44,8 @@ def main():
     for package, time in times.most_common():
         print(f"| `{package}` | {time / times.total():.0%} | {steps[package] / REQUESTS:.0f} |")
     slowest = max(line["total_time_ns"] for line in lines) / times.total()
-    print(f"{steps.total() / REQUESTS:.1f} expressions; the costliest line takes {slowest:.0%}")
+    print(f"{steps.total() / REQUESTS:.1f} expressions (target: at most {TARGET})")
+    print(f"the costliest line takes {slowest:.0%}")
 
 
 if __name__ == "__main__":

@@ -20,14 +20,9 @@ matches(pattern, location) if like(pattern.regex, below(pattern.anchor, location
 
 # METADATA
 # description: Whether text matches a regular expression, in any case if the file system ignores it.
-like(expression, text) if regex.match(concat("", [flags, expression]), text)
-
-# METADATA
-# description: What goes before a regular expression that is matched with a path.
-# scope: document
-default flags := ""
-
-flags := "(?i)" if input.ignore_case
+like(expression, text) := regex.match(concat("", ["(?i)", expression]), text) if {
+	input.ignore_case
+} else := regex.match(expression, text)
 
 # METADATA
 # description: Whether a path is a folder or lies in it.

@@ -10,8 +10,8 @@ import data.handrail.policy
 target(effect) := {
 	"label": concat(" ", effect.spellings[0]),
 	"matches": matching(command),
-	"classes": {class | some class in effect.classes} | {"process_spawn" | not effect.plumbing},
-	"changes": {"guardrails" | effect.protected},
+	"classes": _classes(effect),
+	"changes": _changes(effect),
 	"unknown": _unknown(command),
 } if {
 	not effect.tentative
@@ -20,7 +20,7 @@ target(effect) := {
 	"label": concat(" ", effect.spellings[0]),
 	"matches": set(),
 	"classes": set(),
-	"unknown": {"part": "program", "classes": possible, "changes": {"guardrails" | effect.protected}},
+	"unknown": {"part": "program", "classes": possible, "changes": _changes(effect)},
 } if {
 	effect.tentative
 	view(effect)
@@ -74,6 +74,14 @@ _program_keys(programs) := {key |
 	some program in programs
 	some key in [program, concat("", [substring(program, 0, 1), "*"]), ""]
 }
+
+_classes(effect) := {class | some class in effect.classes} if {
+	effect.plumbing
+} else := {"process_spawn"} | {class | some class in effect.classes}
+
+_changes(effect) := {"guardrails"} if {
+	effect.protected
+} else := set()
 
 # U+FFFD stands for unknown text. One in the program's name makes an opaque effect of its own.
 _unknown(command) := {"part": "word", "classes": object.get(command, "possible_classes", [])} if {

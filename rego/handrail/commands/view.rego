@@ -24,10 +24,9 @@ view(effect) := object.union(effect, {
 	operands := concat("\u0000", array.concat([""], effect.operands))
 	regex.match(`^(\x00[=?][^\x00]*)*$`, operands)
 	anchors.normalised(object.get(effect, "cwd", "/"))
-	[class | some key in ["classes", "possible_classes"]; some class in effect[key]; not vocabulary.classes[class]] == []
+	[class | some class in object.filter(effect, {"classes", "possible_classes"})[_]; not vocabulary.classes[class]] == []
 	[item |
-		some key in ["dressing", "unknown_options", "switched_off"]
-		some item in effect[key]
+		some item in object.filter(effect, {"dressing", "unknown_options", "switched_off"})[_]
 		not is_string(item)
 	] == []
 }

@@ -9,7 +9,11 @@ import data.handrail.request
 
 # METADATA
 # description: Each rule that lost, in the policy's order, with why and to which rule.
+# scope: document
+default lost(_) := []
+
 lost(judgement) := [loss | some [_, loss] in sort(losses)] if {
+	input.explain
 	[workspace, main] := [request.workspace_of(judgement.effect), input.workspace]
 	losses := _losses(judgement) with input.workspace as workspace with input.main_workspace as main
 }

@@ -6,8 +6,7 @@ import data.handrail.index
 import data.handrail.policy
 
 _matching(subjects, effect, location) := _rules_at(subjects, location) if {
-	not effect.aliases
-	not effect.ignored
+	object.filter(effect, {"aliases", "ignored"}) == {}
 } else := {rule | some rule in (_rules_at(subjects, location) | by_alias); not _kept_out(rule, effect)} if {
 	_has_valid_aliases(effect)
 	by_alias := {rule |
@@ -31,7 +30,7 @@ _rules_at(subjects, location) := {rule |
 	some subject in subjects
 	some id in index.candidates(subject, location.path)
 	rule := policy.rules[id]
-	regex.match(concat("", [anchors.flags, rule.regex]), anchors.below(rule.anchor, location))
+	anchors.like(rule.regex, anchors.below(rule.anchor, location))
 }
 
 # Whoever can replace a link could turn an allow that followed it on any folder.

@@ -11,10 +11,7 @@ import data.handrail.vocabulary
 read_target(effect) := {
 	"label": path,
 	"matches": _matching(["read"], effect, location),
-	"classes": {"secret_access" |
-		anchors.like(vocabulary.credentials, path)
-		not anchors.like(vocabulary.not_credentials, path)
-	},
+	"classes": _read_classes(path),
 	"inside": location.inside,
 } if {
 	path := effect.path
@@ -28,13 +25,14 @@ read_target(effect) := {
 # METADATA
 # description: The target of a write, or of a delete, which is also a write.
 change_target(effect, subjects, classes) := {
-	"label": location.path,
+	"label": path,
 	"matches": _matching(subjects, effect, location),
-	"classes": classes | {"write_outside_worktree" | location.inside == false},
-	"changes": {"files"} | {"guardrails" | _protected(effect, location)},
+	"classes": _with_place_class(classes, location.inside),
+	"changes": _changes(effect, location),
 } if {
-	anchors.normalised(effect.path)
-	location := anchors.locate(effect.path)
+	path := effect.path
+	anchors.normalised(path)
+	location := anchors.locate(path)
 } else := {"label": null, "matches": set(), "classes": classes, "changes": {"files"}, "unknown": unknown} if {
 	_is_unknown(effect)
 	unknown := {"part": "path", "classes": ["write_outside_worktree"], "changes": ["guardrails"], "subjects": subjects}
@@ -52,6 +50,19 @@ _is_unknown(effect) if {
 	effect.path == null
 	_has_valid_aliases(effect)
 }
+
+_with_place_class(classes, inside) := classes if {
+	inside == true
+} else := classes | {"write_outside_worktree"}
+
+_read_classes(path) := {"secret_access"} if {
+	anchors.like(vocabulary.credentials, path)
+	not anchors.like(vocabulary.not_credentials, path)
+} else := set()
+
+_changes(effect, location) := {"files", "guardrails"} if {
+	_protected(effect, location)
+} else := {"files"}
 
 _protected(effect, location) if {
 	anchors.like(vocabulary.guardrails, location.path)

@@ -27,8 +27,8 @@ valid := false if {
 }
 
 # METADATA
-# description: The name of each kind of scope that is in play, or "", which only the workspace has.
-scopes := {"workspace": "", "space": object.get(input, "space", ""), "agent": object.get(input, "agent", "")}
+# description: The name of each kind of scope that is in play.
+scopes := object.union({"workspace": ""}, object.filter(input, {"space", "agent"}))
 
 # METADATA
 # description: The mode's standings for the classes, its floors and its pinned tool; false if there is no such mode.
@@ -56,5 +56,5 @@ fits(effect) if {
 # description: Whether the shape of this name has each of an object's keys, and lists the type of its value.
 has_shape(value, name) if {
 	shape := vocabulary.shapes[name]
-	count([key | some key, field in value; contains(shape[key], type_name(field))]) == count(value)
+	object.keys(value) == {key | some key, field in value; shape[key][type_name(field)]}
 }

@@ -4,7 +4,7 @@ import data.handrail.request
 import data.testdata.fixtures
 
 test_the_workspace_scope_is_always_in_play if {
-	request.scopes == {"workspace": "", "agent": "", "space": ""} with input as {}
+	request.scopes == {"workspace": ""} with input as {}
 }
 
 test_a_named_agent_and_space_are_in_play if {

@@ -47,7 +47,7 @@ _entry(judgement) := object.union(
 		"kind": judgement.effect.kind,
 		"target": judgement.target.label,
 		"classes": sort(judgement.target.classes),
-		"lost": [loss | input.explain; some loss in explain.lost(judgement)],
+		"lost": explain.lost(judgement),
 	},
 )
 

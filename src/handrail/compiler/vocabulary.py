@@ -62,9 +62,9 @@ def _any_of(patterns: Iterable[PathPattern]) -> str:
     return "|".join(sorted({tail.removeprefix("^") for tail in tails}))
 
 
-def _shape(schema: Json) -> dict[str, str]:
-    """Name the types that each of a schema's keys may have, as Rego names them."""
+def _shape(schema: Json) -> Json:
+    """Give each of a schema's keys the set of its types, in Rego's names."""
     return {
-        key: " ".join(listed_types(field["type"])).replace("integer", "number")
+        key: {"number" if name == "integer" else name: True for name in listed_types(field["type"])}
         for key, field in schema["properties"].items()
     }
