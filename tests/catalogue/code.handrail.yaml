@@ -121,6 +121,15 @@ cases:
   - {command: "python -c \"import gzip; gzip.open(filename='db/x.gz', mode='wt')\"", expect: deny}
   - {command: "python -c \"import numpy; numpy.savetxt(fname='db/x', X=[1])\"", expect: deny}
   - {command: "python -c \"import shutil; shutil.make_archive('db/x', 'zip', 'src')\"", expect: deny}
+  - {command: "python -c \"import zipfile; zipfile.ZipFile('a.zip').extract('x', 'db')\"", expect: deny}
+  - {command: "python -c \"import zipfile; zipfile.ZipFile('a.zip', 'w').write('.env')\"", expect: deny}
+  - {command: "python -c \"import tarfile; tarfile.open('a.tar', 'w').add('.env')\"", expect: deny}
+  - {command: "python -c \"print(column.str.extract('db'))\"", expect: allow}
+  - {command: "python -c \"import os; os.symlink('db', 'l'); open('l/1.sql', 'w')\"", expect: deny}
+  - {command: "python -c \"import os; os.symlink('src', 'l'); open('l/1.sql', 'w')\"", expect: allow}
+  - {command: "python -c \"import os; os.link('.env', 'l')\"", expect: deny}
+  - {command: "python -c \"from pathlib import Path; Path('l').symlink_to('.env'); print(open('l').read())\"", expect: deny}
+  - {command: "node -e \"fs.symlinkSync('db', 'l'); fs.writeFileSync('l/1.sql', '')\"", expect: deny}
   - {command: "python -c \"import tempfile; tempfile.NamedTemporaryFile(dir='db')\"", expect: deny}
   - {command: "python -c \"import logging; logging.basicConfig(filename='db/x.log')\"", expect: deny}
   - {command: "python -c \"import xml.etree.ElementTree as E; E.parse('a.xml').write('db/a.xml')\"", expect: deny}

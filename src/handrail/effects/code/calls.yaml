@@ -56,7 +56,7 @@ python:
     runpy.run_path: path_name:read
     pandas.read_csv|read_table|read_json|read_excel|read_parquet|read_pickle: filepath_or_buffer:fetch
     ?.write_text|write_bytes: write
-    ?.touch|chmod|symlink_to|hardlink_to: write
+    ?.touch|chmod: write
     ?.rename|replace str.replace: text target:new-name
     os.truncate|chmod|chown|utime|mkfifo shutil.chown: path:write
     numpy.save|savez|savez_compressed: file:write
@@ -67,7 +67,11 @@ python:
     tempfile.NamedTemporaryFile: text text text text text text dir:write
     tempfile.mkstemp|mkdtemp: text text dir:write
     ?.to_csv|to_json|to_excel|to_parquet|to_pickle|savefig|save|tofile: text path_or_buf:named-output
-    os.symlink|link shutil.copymode|copystat: src:text dst:write
+    shutil.copymode|copystat: src:text dst:write
+    os.symlink: src:symbolic-link dst:destination
+    os.link: src:hard-link dst:destination
+    ?.symlink_to: destination target:symbolic-link
+    ?.hardlink_to: destination target:hard-link
     os.mkdir|makedirs ?.mkdir: name:new-directory
     os.remove|unlink|rmdir|removedirs ?.unlink|rmdir: path:delete
     shutil.rmtree: path:delete-tree
@@ -76,6 +80,9 @@ python:
     shutil.move os.rename|renames|replace Path.rename|replace|move: src:move dst:destination
     shutil.unpack_archive: filename:read extract_dir:unpack
     ?.extractall: text path:unpack
+    opened.archive.extract: member:text path:unpack
+    opened.archive.write: filename:read
+    opened.archive.add: name:read-tree
     configparser.parser.read: filenames:source
     os.chdir contextlib.chdir: path:chdir
     os.system|popen subprocess.getoutput|getstatusoutput: cmd:command
@@ -95,6 +102,7 @@ python:
     os.getenv|getenvb os.environ.get|pop|setdefault: key:variable
     eval exec: code
   results:
+    zipfile.ZipFile tarfile.open: opened.archive
     __import__ importlib.import_module: module
     getattr: attribute
     str os.fspath: text
@@ -166,7 +174,8 @@ javascript:
     fs.writeFile|appendFile|createWriteStream|truncate|chmod|chown|utimes: write
     fs.outputFile|writeJson|outputJson Bun.write Deno.writeFile|writeTextFile|create|truncate: write
     ?.writeFile|appendFile: text write
-    fs.symlink|link Deno.symlink|link: text write
+    fs.symlink Deno.symlink: symbolic-link destination
+    fs.link Deno.link: hard-link destination
     fs.mkdir|ensureDir|mkdirp Deno.mkdir: new-directory
     fs.unlink Path.delete|unlink: delete
     fs.rm|rmdir|remove|emptyDir Deno.remove rimraf rimraf.sync|rimraf: delete-tree

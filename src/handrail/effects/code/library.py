@@ -71,7 +71,7 @@ def _uses(
             pass  # a text's `replace` takes one argument more than a path's
         case "named-output" | "new-name":  # many objects have such a method, for other values too
             yield from (("write", (path,)) for path in texts(values) if path != UNKNOWN)
-        case "copy" | "copy-tree" | "move":
+        case "copy" | "copy-tree" | "move" | "symbolic-link" | "hard-link":
             target = given["destination"] or call.keywords.get("target", ())
             yield from ((role, pair) for pair in combinations([values, target]))
         case "command":

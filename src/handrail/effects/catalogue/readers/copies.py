@@ -50,18 +50,23 @@ def install(context: CommandContext) -> None:
 
 
 def link(context: CommandContext) -> None:
-    """Note each link that is made, so that later commands follow it."""
-    parsed = context.parsed
+    """Note each link that `ln` makes."""
+    symbolic = context.parsed.has("--symbolic")
     for source, target in _pairs(context, default="."):
-        context.path(Subject.WRITE, target, follow=False)
-        if not parsed.has("--symbolic"):  # a second name for a file is a way to read and change it
-            context.read(source)
-            context.write(source)
-            context.alter(Alteration.OLDER, target)
-        elif parsed.has("--relative"):
-            context.create(target, Kind.LINK, context.locate(source) or UNKNOWN)
-        else:
-            context.create(target, Kind.LINK, source)
+        is_located = symbolic and context.parsed.has("--relative")
+        leads_to = context.locate(source) or UNKNOWN if is_located else source
+        make_link(context, leads_to, target, symbolic=symbolic)
+
+
+def make_link(context: CommandContext, source: str, target: str, *, symbolic: bool) -> None:
+    """Note that a link is made at `target`, so that later commands follow it."""
+    context.path(Subject.WRITE, target, follow=False)
+    if symbolic:
+        context.create(target, Kind.LINK, source)
+    else:  # a second name for a file is a way to read and change it
+        context.read(source)
+        context.write(source)
+        context.alter(Alteration.OLDER, target)
 
 
 def scp(context: CommandContext) -> None:

@@ -152,7 +152,7 @@ def _note(context: CommandContext, operation: "Operation") -> None:
             context.opaque("runs code that is only known at run time")
         case "run":
             context.run(words)
-        case "copy" | "copy-tree" | "move":
+        case "copy" | "copy-tree" | "move" | "symbolic-link" | "hard-link":
             _transfer(context, role, *words)
         case "unpack":
             trees.unpack(context, words[0])
@@ -166,6 +166,9 @@ def _note(context: CommandContext, operation: "Operation") -> None:
 
 
 def _transfer(context: CommandContext, role: str, source: str, target: str) -> None:
+    if role.endswith("-link"):
+        copies.make_link(context, source, target, symbolic=role == "symbolic-link")
+        return
     if role != "copy-tree" and context.kind(target) is Kind.DIRECTORY:
         target = posixpath.join(target, posixpath.basename(source.rstrip("/")))
     walk_filter = None if role == "copy" else EVERYTHING
