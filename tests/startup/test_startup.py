@@ -225,6 +225,21 @@ def test_generate_leaves_the_bundle_ready_for_test(folder, tmp_path):
     assert loaded(path) == compile_policy(parse_policy(path.read_text(), path)).files
 
 
+@pytest.mark.parametrize(
+    "hindrance",
+    [
+        "import signal; signal.signal(signal.SIGCHLD, signal.SIG_IGN)",
+        "import os, unittest.mock as m; os.fork = m.Mock(side_effect=BlockingIOError)",
+    ],
+)
+def test_generate_does_not_depend_on_its_child_process(folder, tmp_path, hindrance):
+    path = tmp_path / "policy.handrail"
+    path.write_text("command make deploy ask\n")
+    code = f"{hindrance}; from handrail.cli import main; main()"
+    written = subprocess.check_output([sys.executable, "-c", code, "generate", path], text=True)
+    assert "make deploy" in written
+
+
 def test_other_code_remembers_nothing(folder, monkeypatch):
     assert remembered.remembered(("key",), lambda: "old") == "old"
     monkeypatch.setattr(remembered, "_CODE", "upgraded")
