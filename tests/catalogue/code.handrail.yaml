@@ -124,6 +124,7 @@ cases:
   - {command: "python -c \"import zipfile; zipfile.ZipFile('a.zip').extract('x', 'db')\"", expect: deny}
   - {command: "python -c \"import zipfile; zipfile.ZipFile('a.zip', 'w').write('.env')\"", expect: deny}
   - {command: "python -c \"import tarfile; tarfile.open('a.tar', 'w').add('.env')\"", expect: deny}
+  - {command: "python -c \"import tarfile; tarfile.TarFile('a.tar').extract(m, 'db')\"", expect: deny}
   - {command: "python -c \"print(column.str.extract('db'))\"", expect: allow}
   - {command: "python -c \"import os; os.symlink('db', 'l'); open('l/1.sql', 'w')\"", expect: deny}
   - {command: "python -c \"import os; os.symlink('src', 'l'); open('l/1.sql', 'w')\"", expect: allow}

@@ -102,7 +102,7 @@ python:
     os.getenv|getenvb os.environ.get|pop|setdefault: key:variable
     eval exec: code
   results:
-    zipfile.ZipFile tarfile.open: opened.archive
+    zipfile.ZipFile tarfile.open|TarFile: opened.archive
     __import__ importlib.import_module: module
     getattr: attribute
     str os.fspath: text
