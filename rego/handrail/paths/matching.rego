@@ -26,6 +26,7 @@ _has_valid_aliases(effect) if {
 	}
 }
 
+# This spells out `anchors.matches`, since OPA would copy each candidate whole to pass it there.
 _rules_at(subjects, location) := {rule |
 	some subject in subjects
 	some id in index.candidates(subject, location.path)

@@ -188,12 +188,14 @@ class Watchlist:
             for about, anchor, segments, covers in self._asked
             if about in subjects
         ]
-        anchored = _Node(floats=False)
+        anchored, floating = _Node(floats=False), []
         for entry in entries:
-            for place in () if entry.pattern.floats else self._places(entry.pattern):
+            if entry.pattern.floats:
+                floating.append(entry)
+                continue
+            for place in self._places(entry.pattern):
                 anchored.add(place, entry)
-        floating = tuple(entry for entry in entries if entry.pattern.floats)
-        return _Tries(anchored, _floating_trie(floating, ignores_case=self._ignores_case))
+        return _Tries(anchored, _floating_trie(tuple(floating), ignores_case=self._ignores_case))
 
     def at(self, subject: Subject, path: str) -> Cursor:
         """Follow the patterns from the root to a path."""

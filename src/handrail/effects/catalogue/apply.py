@@ -23,18 +23,10 @@ _REST: dict[str, Callable[[CommandContext, Sequence[str]], None]] = roles.REST |
     "remote-line": elsewhere.remote_line,
 }
 
-_PATHS = frozenset(
-    {
-        *WRITING_ROLES,
-        *DELETING_ROLES,
-        "read",
-        "read-tree",
-        "emptied",
-        "jest-cache",
-        "settings",
-        "project-code",
-    }
-    | {"credential", "env-file"}
+_PATHS = WRITING_ROLES.union(
+    DELETING_ROLES,
+    {"read", "read-tree", "emptied", "jest-cache", "settings", "project-code"},
+    {"credential", "env-file"},
 )
 """In an option's value the shell leaves `~` alone, and many programs then expand it themselves."""
 

@@ -53,9 +53,10 @@ def link(context: CommandContext) -> None:
     """Note each link that `ln` makes."""
     symbolic = context.parsed.has("--symbolic")
     for source, target in _pairs(context, default="."):
-        is_located = symbolic and context.parsed.has("--relative")
-        leads_to = context.locate(source) or UNKNOWN if is_located else source
-        make_link(context, leads_to, target, symbolic=symbolic)
+        if symbolic and context.parsed.has("--relative"):
+            make_link(context, context.locate(source) or UNKNOWN, target, symbolic=True)
+        else:
+            make_link(context, source, target, symbolic=symbolic)
 
 
 def make_link(context: CommandContext, source: str, target: str, *, symbolic: bool) -> None:
